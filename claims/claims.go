@@ -1,0 +1,136 @@
+// Package claims holds the contract: what must be true of a repository, and how
+// each statement is checked. It reads and writes bytes, and runs nothing.
+package claims
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Where the contract lives, from the repository's root.
+const (
+	Dir          = ".recurve"
+	SettingsFile = Dir + "/recurve.yaml"
+	DeferredFile = Dir + "/deferred.yaml"
+	LedgerFile   = Dir + "/ledger.yaml"
+	SuitesDir    = Dir + "/claims"
+	CapturedDir  = Dir + "/captured" // traps that an adversary found
+)
+
+// Version is the format of the settings and of the ledger.
+const Version = 1
+
+// Files maps slash-separated paths from the repository's root to their contents.
+type Files map[string][]byte
+
+// A Contract is a loaded, valid .recurve folder.
+type Contract struct {
+	Settings  Settings
+	Claims    []Claim // each comes after the claims that it needs
+	Deferrals Deferrals
+	Ledger    Ledger
+	Files     Files
+}
+
+// A Kind says what a claim is for.
+type Kind string
+
+// The kinds of claim.
+const (
+	Goal  Kind = "goal"  // behaviour to build
+	Guard Kind = "guard" // behaviour that already holds
+	Never Kind = "never" // behaviour that must be refused
+)
+
+// A Claim is one statement with one check: Test, Run or Probe.
+type Claim struct {
+	ID    string `yaml:"id"`
+	Kind  Kind   `yaml:"kind,omitempty"`
+	Says  string `yaml:"says"`
+	Test  string `yaml:"test,omitempty"`
+	Run   string `yaml:"run,omitempty"`
+	Probe string `yaml:"probe,omitempty"`
+
+	Needs        []string `yaml:"needs,omitempty"`
+	Weight       int      `yaml:"weight,omitempty"`
+	Optional     bool     `yaml:"optional,omitempty"`
+	Timeout      Duration `yaml:"timeout,omitempty"`
+	Scope        []string `yaml:"scope,omitempty"`
+	See          []string `yaml:"see,omitempty"`
+	Asserts      []string `yaml:"asserts,omitempty"`
+	Owner        string   `yaml:"owner,omitempty"`
+	Inputs       []string `yaml:"inputs,omitempty"`
+	Network      bool     `yaml:"network,omitempty"`
+	Traps        []string `yaml:"traps,omitempty"`
+	OracleWaiver string   `yaml:"oracle_waiver,omitempty"`
+
+	File  string   `yaml:"-"` // where it is declared
+	Line  int      `yaml:"-"`
+	Tests Selector `yaml:"-"` // Test, parsed
+}
+
+// DefaultTimeout is the go command's own limit for a test binary.
+const DefaultTimeout = 10 * time.Minute
+
+// Limit is how long the check, or each of its tests, may run.
+func (c Claim) Limit() time.Duration {
+	if c.Timeout > 0 {
+		return time.Duration(c.Timeout)
+	}
+	return DefaultTimeout
+}
+
+// Check describes the check as it is written in the file.
+func (c Claim) Check() string {
+	switch {
+	case c.Test != "":
+		return "test: " + c.Test
+	case c.Run != "":
+		return "run: " + c.Run
+	}
+	return "probe: " + c.Probe
+}
+
+// Path resolves a probe or a trap, which are named from the suite's folder.
+func (c Claim) Path(name string) string { return path.Join(path.Dir(c.File), name) }
+
+// TrapDir is the folder that holds the fixtures of the claim's probe.
+func (c Claim) TrapDir() string {
+	return strings.TrimSuffix(c.Path(c.Probe), path.Ext(c.Probe)) + ".trap"
+}
+
+// Under lists the files below dir, in order.
+func (f Files) Under(dir string) []string {
+	var names []string
+	for name := range f {
+		if strings.HasPrefix(name, dir+"/") {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Owned returns the files that the owner approves: all but those that recurve writes.
+func (f Files) Owned() Files {
+	owned := maps.Clone(f)
+	maps.DeleteFunc(owned, func(name string, _ []byte) bool {
+		return name == LedgerFile || strings.HasPrefix(name, CapturedDir+"/")
+	})
+	return owned
+}
+
+// Digest identifies the exact bytes of the owned files.
+func (f Files) Digest() string {
+	sum := sha256.New()
+	for _, name := range f.Owned().Under(Dir) {
+		_, _ = fmt.Fprintf(sum, "%d:%s%d:%s", len(name), name, len(f[name]), f[name])
+	}
+	return hex.EncodeToString(sum.Sum(nil))
+}

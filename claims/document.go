@@ -1,0 +1,98 @@
+package claims
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/goccy/go-yaml/ast"
+)
+
+// A document is a decoded file. It collects the faults that validation finds, each with its line.
+type document struct {
+	file   string
+	root   ast.Node
+	faults []error
+}
+
+// A place leads to a value through keys (strings) and list positions (ints).
+type place []any
+
+func at(steps ...any) place { return steps }
+
+func (p place) then(step any) place { return append(slices.Clip(p), step) }
+
+// line returns the line of p, or of as much of p as the file has.
+func (d *document) line(p place) int {
+	node, line := d.root, 1
+	for _, step := range p {
+		if anchor, ok := node.(*ast.AnchorNode); ok {
+			node = anchor.Value
+		}
+		switch parent := node.(type) {
+		case *ast.SequenceNode:
+			i, ok := step.(int)
+			if !ok || i >= len(parent.Values) {
+				return line
+			}
+			node = parent.Values[i]
+			line = node.GetToken().Position.Line
+		case *ast.MappingNode:
+			i := slices.IndexFunc(parent.Values, func(v *ast.MappingValueNode) bool { return v.Key.GetToken().Value == step })
+			if i < 0 {
+				return line
+			}
+			node, line = parent.Values[i].Value, parent.Values[i].Key.GetToken().Position.Line
+		}
+	}
+	return line
+}
+
+const maxFaults = 20
+
+func (d *document) require(ok bool, p place, problem, fix string) {
+	if !ok && len(d.faults) < maxFaults {
+		d.faults = append(d.faults, &Error{d.file, d.line(p), problem, fix})
+	}
+}
+
+func (d *document) err() error { return errors.Join(d.faults...) }
+
+func (d *document) version(v int) {
+	d.require(v > 0, at("version"), "the format version is missing", fmt.Sprintf("add the line `version: %d`", Version))
+	d.require(v <= Version, at("version"), fmt.Sprintf("format version %d is newer than this recurve reads", v), "upgrade recurve")
+}
+
+// path requires that name, read from the folder base, stays inside the repository.
+func (d *document) path(name, base string, p place) bool {
+	joined := path.Join(base, name)
+	inside := name != "" && !path.IsAbs(name) && !strings.HasPrefix(name, "~") && joined != ".." && !strings.HasPrefix(joined, "../")
+	slashes := !strings.Contains(name, `\`)
+	d.require(inside, p, "the path "+quote(name)+" leaves the repository", "write a relative path that stays inside it")
+	d.require(slashes, p, "the path "+quote(name)+" has a backslash", "separate folders with /")
+	return inside && slashes
+}
+
+func (d *document) paths(names []string, base string, p place) {
+	for i, name := range names {
+		d.path(name, base, p.then(i))
+	}
+}
+
+func (d *document) globs(patterns []string, p place) {
+	d.paths(patterns, ".", p)
+	for i, pattern := range patterns {
+		d.require(doublestar.ValidatePattern(pattern), p.then(i), quote(pattern)+" is not a valid glob", "close each [ and {")
+	}
+}
+
+// Match reports whether one of the contract's globs matches name, or a folder that holds it.
+func Match(globs []string, name string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		glob = path.Clean(glob)
+		return glob == "." || doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name)
+	})
+}

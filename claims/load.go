@@ -1,0 +1,154 @@
+package claims
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+)
+
+// Load parses and validates the files of a .recurve folder. Its errors are
+// [ErrNoContract], or one or more of [*Error].
+func Load(files Files) (*Contract, error) {
+	if err := misplaced(files); err != nil {
+		return nil, err
+	}
+	if _, ok := files[SettingsFile]; !ok {
+		return nil, ErrNoContract
+	}
+	c := &Contract{Files: files}
+	var settingsErr, deferralsErr, ledgerErr error
+	c.Settings, settingsErr = loadSettings(files[SettingsFile])
+	c.Deferrals, deferralsErr = loadDeferrals(files[DeferredFile])
+	c.Ledger, ledgerErr = loadLedger(files[LedgerFile])
+	faults := []error{settingsErr, deferralsErr, ledgerErr}
+
+	var all []declared
+	for _, name := range files.Under(SuitesDir) {
+		if isSuiteFile(name) {
+			suite, err := loadSuite(name, files)
+			all, faults = append(all, suite...), append(faults, err)
+		}
+	}
+	if err := errors.Join(faults...); err != nil {
+		return nil, err
+	}
+	var err error
+	if c.Claims, err = order(all); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// SuiteFile is the path of the claims of a suite.
+func SuiteFile(suite string) string { return path.Join(SuitesDir, suite, "claims.yaml") }
+
+func isSuiteFile(name string) bool { return name == SuiteFile(path.Base(path.Dir(name))) }
+
+// misplaced refuses YAML files that would go unread, and so silently weaken the contract.
+func misplaced(files Files) error {
+	for _, name := range files.Under(Dir) {
+		ext, depth := strings.ToLower(path.Ext(name)), strings.Count(name, "/")
+		if ext != ".yaml" && ext != ".yml" || isSuiteFile(name) {
+			continue
+		}
+		known := []string{SettingsFile, DeferredFile, LedgerFile}
+		inSuites := strings.HasPrefix(strings.ToLower(name), SuitesDir+"/")
+		namedClaims := strings.HasPrefix(strings.ToLower(path.Base(name)), "claim")
+		switch {
+		case depth == 1 && !namedClaims && !slices.Contains(known, name):
+			return &Error{name, 1, "recurve does not read this file", suggest(name, known, "move it out of "+Dir)}
+		case namedClaims && depth <= 3, inSuites && depth == 2:
+			return &Error{name, 1, "recurve does not read this file", "claims belong in " + SuiteFile("<suite>")}
+		}
+	}
+	return nil
+}
+
+type suiteFile struct {
+	Claims []Claim `yaml:"claims"`
+}
+
+// EncodeSuite writes a claims.yaml.
+func EncodeSuite(header string, claims []Claim) []byte { return encode(header, suiteFile{claims}) }
+
+// A declared claim remembers its place, for errors.
+type declared struct {
+	Claim
+	doc   *document
+	place place
+}
+
+func loadSuite(name string, files Files) ([]declared, error) {
+	var suite suiteFile
+	doc, err := decode(name, files[name], &suite)
+	if err != nil {
+		return nil, err
+	}
+	all := make([]declared, len(suite.Claims))
+	for i, claim := range suite.Claims {
+		d := declared{claim, doc, at("claims", i)}
+		d.File, d.Line = name, doc.line(d.place)
+		d.validate(files)
+		all[i] = d
+	}
+	return all, doc.err()
+}
+
+var validID = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
+
+func (d *declared) require(ok bool, key, problem, fix string) {
+	d.doc.require(ok, d.place.then(key), problem, fix)
+}
+
+func (d *declared) validate(files Files) {
+	d.require(d.ID != "", "id", "this claim has no id", "add one, as in `id: LIM-1`")
+	d.require(d.ID == "" || validID.MatchString(d.ID), "id", "the id "+quote(d.ID)+" is not valid", "use letters, digits, -, _ and .")
+	d.require(strings.TrimSpace(d.Says) != "", "says", "claim "+quote(d.ID)+" does not say what it claims", "add a sentence under `says`")
+
+	kinds := []string{string(Goal), string(Guard), string(Never)}
+	d.Kind = lo.CoalesceOrEmpty(Kind(strings.ToLower(string(d.Kind))), Goal)
+	if !slices.Contains(kinds, string(d.Kind)) {
+		d.require(false, "kind", "unknown kind "+quote(string(d.Kind)), suggest(string(d.Kind), kinds, "write goal, guard or never"))
+	}
+
+	checks := lo.CountBy([]string{d.Test, d.Run, d.Probe}, func(s string) bool { return strings.TrimSpace(s) != "" })
+	d.require(checks == 1, "id", fmt.Sprintf("claim %s has %d checks", quote(d.ID), checks), "give it exactly one of test, run and probe")
+	d.require(d.OracleWaiver == "" || d.Probe != "", "oracle_waiver", "only a probe can have an oracle_waiver", "remove it")
+	if d.Test != "" {
+		var err error
+		if d.Tests, err = ParseSelector(d.Test); d.doc.path(packageOf(d.Test), ".", d.place.then("test")) && err != nil {
+			d.require(false, "test", fmt.Sprintf("cannot read the test %s: %v", quote(d.Test), err), "write it as in `./limiter TestOverLimit` or `./...`")
+		}
+	}
+	if d.Probe != "" && d.contractFile(d.Probe, files, d.place.then("probe")) {
+		d.require(!bytes.Contains(files[d.Path(d.Probe)], []byte("\r\n")), "probe",
+			d.Path(d.Probe)+" has CRLF line ends, which bash cannot run", "save it with LF line ends")
+	}
+	for i, trap := range d.Traps {
+		d.contractFile(trap, files, d.place.then("traps").then(i))
+	}
+	d.doc.globs(d.Scope, d.place.then("scope"))
+	d.doc.globs(d.Inputs, d.place.then("inputs"))
+	d.doc.paths(d.See, ".", d.place.then("see"))
+}
+
+func packageOf(test string) string { return lo.FirstOr(strings.Fields(test), ".") }
+
+// contractFile requires a file inside the contract, where the digest covers it.
+func (d *declared) contractFile(name string, files Files, p place) bool {
+	if !d.doc.path(name, path.Dir(d.File), p) {
+		return false
+	}
+	_, ok := files[d.Path(name)]
+	if !ok {
+		d.doc.require(false, p, "the contract has no file "+quote(d.Path(name)),
+			suggest(d.Path(name), files.Under(Dir), "name a file under "+Dir+", from the suite's folder"))
+	}
+	return ok
+}

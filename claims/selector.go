@@ -1,0 +1,81 @@
+package claims
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+)
+
+// A Selector is a parsed `test` check: a package or a tree of packages, then
+// an optional name or anchored pattern, with one part for each level of subtest.
+type Selector struct {
+	Dir   string // from the repository's root
+	Below bool   // the package ended in /...
+	Name  string // empty for every test
+	parts []*regexp.Regexp
+}
+
+// ParseSelector reads a `test` check, such as "./limiter TestOverLimit".
+func ParseSelector(check string) (Selector, error) {
+	fields := strings.Fields(check)
+	if len(fields) == 0 || len(fields) > 2 || fields[0] != "." && !strings.HasPrefix(fields[0], "./") {
+		return Selector{}, errors.New("it is not a folder from the repository's root, then at most one name")
+	}
+	dir, below := strings.CutSuffix(fields[0], "/...")
+	s := Selector{Dir: path.Clean(dir), Below: below}
+	if len(fields) == 1 {
+		return s, nil
+	}
+	s.Name = fields[1]
+	for part := range strings.SplitSeq(s.Name, "/") {
+		pattern, err := regexp.Compile("^(?:" + part + ")$")
+		if err != nil {
+			return s, fmt.Errorf("its pattern is not valid: %w", err)
+		}
+		s.parts = append(s.parts, pattern)
+	}
+	return s, nil
+}
+
+// InPackage reports whether the selector reaches the package in dir.
+func (s Selector) InPackage(dir string) bool {
+	return dir == s.Dir || s.Below && (s.Dir == "." || strings.HasPrefix(dir, s.Dir+"/"))
+}
+
+// Subtests reports whether the selector names subtests.
+func (s Selector) Subtests() bool { return len(s.parts) > 1 }
+
+// Single reports whether the selector spells out one test, and so is no pattern.
+func (s Selector) Single() bool {
+	return !s.Below && s.Name != "" && (s.Subtests() || regexp.QuoteMeta(s.Name) == s.Name)
+}
+
+// Reaches reports whether the top-level test is named, or holds subtests that are.
+func (s Selector) Reaches(test string) bool { return s.Name == "" || s.parts[0].MatchString(test) }
+
+// NamesSubtest reports whether the selector names the subtest with this full name.
+func (s Selector) NamesSubtest(name string) bool {
+	if name == s.Name {
+		return true
+	}
+	levels := strings.Split(name, "/")
+	if len(levels) != len(s.parts) {
+		return false
+	}
+	for i, level := range levels {
+		if !s.parts[i].MatchString(level) {
+			return false
+		}
+	}
+	return true
+}
+
+// TestCheck writes the `test` check for one test of the package in dir.
+func TestCheck(dir, name string) string {
+	if dir != "." {
+		dir = "./" + dir
+	}
+	return dir + " " + name
+}

@@ -1,0 +1,82 @@
+package claims
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+)
+
+// Settings is recurve.yaml.
+type Settings struct {
+	Version   int               `yaml:"version"`
+	Agents    Agents            `yaml:"agents,omitempty"`
+	Setup     string            `yaml:"setup,omitempty"`
+	Env       map[string]string `yaml:"env,omitempty"`
+	Carry     []string          `yaml:"carry,omitempty"`
+	Protect   []string          `yaml:"protect,omitempty"`
+	Unprotect []string          `yaml:"unprotect,omitempty"`
+	NewCode   string            `yaml:"new_code,omitempty"` // "covered", or NewCodePinned
+	Limits    Limits            `yaml:"limits,omitempty"`
+}
+
+// NewCodePinned makes a run require that sabotage of the code it writes is noticed.
+const NewCodePinned = "pinned"
+
+// Agents gives each role its shell command.
+type Agents struct {
+	Builder   string `yaml:"builder,omitempty"`
+	Author    string `yaml:"author,omitempty"`
+	Adversary string `yaml:"adversary,omitempty"`
+}
+
+// Limits bound a run.
+type Limits struct {
+	Cycles   int     `yaml:"cycles"`
+	Hours    float64 `yaml:"hours"`
+	Dollars  float64 `yaml:"dollars"`
+	Patience int     `yaml:"patience"`
+	Pivots   int     `yaml:"pivots"`
+	Attacks  int     `yaml:"attacks"` // the adversary's turns after new claims close
+}
+
+// DefaultSettings is what an absent key means.
+func DefaultSettings() Settings {
+	return Settings{NewCode: "covered", Limits: Limits{Cycles: 50, Hours: 8, Patience: 2, Pivots: 3, Attacks: 2}}
+}
+
+const maxHours = 24 * 365
+
+var envName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+
+func loadSettings(data []byte) (Settings, error) {
+	s := DefaultSettings()
+	doc, err := decode(SettingsFile, data, &s)
+	if err != nil {
+		return s, err
+	}
+	doc.version(s.Version)
+	doc.require(s.NewCode == "covered" || s.NewCode == NewCodePinned, at("new_code"),
+		"new_code is neither covered nor pinned", "write one of the two")
+	for _, limit := range []struct {
+		key  string
+		ok   bool
+		want string
+	}{
+		{"cycles", s.Limits.Cycles >= 1, "1 or more"},
+		{"hours", s.Limits.Hours > 0 && s.Limits.Hours <= maxHours, "above 0, and at most a year"},
+		{"dollars", s.Limits.Dollars >= 0, "0 or more"},
+		{"patience", s.Limits.Patience >= 1, "1 or more"},
+		{"pivots", s.Limits.Pivots >= 0, "0 or more"},
+		{"attacks", s.Limits.Attacks >= 0, "0 or more"},
+	} {
+		doc.require(limit.ok, at("limits", limit.key), "limits."+limit.key+" is out of range", "make it "+limit.want)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
+		doc.require(envName.MatchString(name), at("env", name), quote(name)+" cannot name an environment variable",
+			"use letters, digits and underscores")
+	}
+	doc.paths(s.Carry, ".", at("carry"))
+	doc.globs(s.Protect, at("protect"))
+	doc.globs(s.Unprotect, at("unprotect"))
+	return s, doc.err()
+}
