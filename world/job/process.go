@@ -1,0 +1,96 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"time"
+)
+
+// A launch is a job made into a process.
+type launch struct {
+	cmd *exec.Cmd
+	// reap runs when the process has ended, and returns when its descendants have.
+	reap func()
+}
+
+// run is the life of a process, with or without a sandbox around it.
+func run(ctx context.Context, j Job, prepare func(Job) (launch, error)) (Result, error) {
+	j, out, err := withOut(j)
+	if err != nil {
+		return Result{}, err
+	}
+	if out != "" {
+		defer os.RemoveAll(out)
+	}
+	l, err := prepare(j)
+	if err != nil {
+		return Result{}, err
+	}
+	output := &Excerpt{Max: MaxOutput}
+	var sink io.Writer = output
+	if j.Watch != nil {
+		sink = io.MultiWriter(output, j.Watch)
+	}
+	result, err := l.wait(ctx, j, sink)
+	result.Output += output.String()
+	if out != "" {
+		result.Files = collect(out)
+	}
+	return result, errors.Join(err, ctx.Err())
+}
+
+// drainTime bounds the wait for a pipe that an escaped descendant still holds open.
+const drainTime = time.Second
+
+func (l launch) wait(ctx context.Context, j Job, sink io.Writer) (Result, error) {
+	// Linux sends the parent-death signal when the starting thread ends.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+
+	// With a pipe of our own, Wait returns when the process ends, whoever else holds the pipe.
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return Result{}, err
+	}
+	defer reader.Close()
+	cmd := l.cmd
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = writer, writer, drainTime
+	if j.Stdin != "" {
+		cmd.Stdin = strings.NewReader(j.Stdin)
+	}
+	detach(cmd)
+	start := time.Now()
+	err = cmd.Start()
+	for _, file := range append(cmd.ExtraFiles, writer) {
+		_ = file.Close()
+	}
+	if err != nil {
+		l.reap()
+		return Result{}, err
+	}
+	drained := make(chan struct{})
+	go func() {
+		defer close(drained)
+		_, _ = io.Copy(sink, reader)
+	}()
+
+	limited := ctx
+	if j.Limit > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeout(ctx, j.Limit)
+		defer cancel()
+	}
+	spare := context.AfterFunc(limited, func() { killGroup(cmd) })
+	_ = cmd.Wait() // the state below says how it ended
+	result := Result{TimedOut: !spare(), Exit: exitCode(cmd.ProcessState), Duration: time.Since(start)}
+	killGroup(cmd)
+	l.reap()
+	_ = reader.SetReadDeadline(time.Now().Add(drainTime))
+	<-drained
+	return result, nil
+}
