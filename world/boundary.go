@@ -1,0 +1,84 @@
+package world
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// A Boundary says why a path may not be written, or "" if it may.
+type Boundary func(path string) string
+
+// A Crossing is a change that the boundary forbids.
+type Crossing struct {
+	Path string `json:"path"`
+	Why  string `json:"why"`
+}
+
+// Crossings judges the changes that lead away from base.
+func (b Boundary) Crossings(base Files, changes []Change) []Crossing {
+	var crossings []Crossing
+	twins := twinsOfNew(base, changes)
+	for _, change := range changes {
+		why := b.forbids(change.Path)
+		if twin := twins[change.Path]; why == "" && twin != "" {
+			why = "it is the same file as " + twin + " where letter case is ignored"
+		}
+		if why == "" && change.New.IsLink() {
+			why = b.forbidsLink(change.Path, change.Target)
+		}
+		if why != "" {
+			crossings = append(crossings, Crossing{change.Path, why})
+		}
+	}
+	return crossings
+}
+
+func (b Boundary) forbids(name string) string {
+	if !fs.ValidPath(strings.ToValidUTF8(name, "_")) || slices.Contains(strings.Split(fold(name), "/"), ".git") {
+		return "it is outside the repository's files"
+	}
+	if why := b(name); why != "" {
+		return why
+	}
+	return b(fold(name))
+}
+
+func (b Boundary) forbidsLink(name, target string) string {
+	// After a name, ".." could climb out of another link's target.
+	climbs := strings.Count("/"+target+"/", "/../") > 0 && path.Clean(target) != strings.TrimSuffix(strings.TrimPrefix(target, "./"), "/")
+	if path.IsAbs(target) || climbs {
+		return "it is a link that can lead outside the repository"
+	}
+	to := path.Join(path.Dir(name), target)
+	if why := b.forbids(to); why != "" {
+		return "it is a link to " + to + ", and " + why
+	}
+	return ""
+}
+
+// fold gives the same string for names that macOS or Windows take for one.
+func fold(name string) string { return strings.ToLower(strings.ToUpper(norm.NFC.String(name))) }
+
+// twinsOfNew finds, for each added file, another path that folds to the same name.
+func twinsOfNew(base Files, changes []Change) map[string]string {
+	added, removed, twins := map[string]string{}, map[string]bool{}, map[string]string{}
+	for _, change := range changes {
+		removed[change.Path] = !change.New.Exists()
+		if !change.Old.Exists() {
+			twins[change.Path], added[fold(change.Path)] = added[fold(change.Path)], change.Path
+		}
+	}
+	if len(added) == 0 {
+		return nil
+	}
+	for _, file := range base {
+		if name, ok := added[fold(file.Path)]; ok && !removed[file.Path] {
+			twins[name] = file.Path
+		}
+	}
+	return twins
+}

@@ -1,0 +1,174 @@
+package world
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gofrs/flock"
+	"github.com/samber/lo"
+)
+
+// A Checkout is a scratch folder that is kept between uses, so that moving it
+// to another tree costs only the difference. One process holds it at a time.
+type Checkout struct {
+	Dir string
+
+	repo *Repo
+	lock *flock.Flock
+	tree Tree   // what Dir is known to hold; empty if anything may have happened to it
+	head Commit // what Dir/.git is known to say
+}
+
+// Checkout takes a free checkout of the given name.
+func (r *Repo) Checkout(name string) (*Checkout, error) {
+	for n := 0; ; n++ {
+		slot := filepath.Join(r.Cache, "checkouts", fmt.Sprint(name, "-", n))
+		if err := os.MkdirAll(slot, 0o700); err != nil {
+			return nil, err
+		}
+		lock := flock.New(filepath.Join(slot, "lock"))
+		if got, err := lock.TryLock(); err != nil || got {
+			return &Checkout{Dir: filepath.Join(slot, filepath.Base(r.Root)+".tree"), repo: r, lock: lock}, err
+		}
+	}
+}
+
+// Close frees the checkout for other processes.
+func (c *Checkout) Close() error { return c.lock.Unlock() }
+
+// Touched notes that something may have written to the checkout.
+func (c *Checkout) Touched() { c.tree, c.head = "", "" }
+
+func (c *Checkout) index() string { return filepath.Join(filepath.Dir(c.Dir), "index") }
+
+// git never reads the checkout's own .git folder, which a job can write.
+func (c *Checkout) git() git {
+	g := c.repo.private().with("GIT_WORK_TREE="+c.Dir, "GIT_INDEX_FILE="+c.index())
+	g.dir = c.Dir
+	return g
+}
+
+// Sync makes the checkout hold exactly tree, as a repository whose HEAD is head.
+func (c *Checkout) Sync(ctx context.Context, tree Tree, head Commit) error {
+	if c.tree != tree {
+		err := c.move(ctx, tree)
+		if err != nil && ctx.Err() == nil {
+			// Whatever happened to a kept checkout, a new one is right.
+			c.Touched()
+			err = errors.Join(RemoveAll(c.Dir), os.RemoveAll(c.index()), os.RemoveAll(c.index()+".lock"), c.move(ctx, tree))
+		}
+		if err != nil {
+			c.Touched()
+			return fmt.Errorf("cannot prepare the checkout %s: %w", c.Dir, err)
+		}
+		c.tree = tree
+	}
+	if c.head != head {
+		if err := c.makeRepository(ctx, head); err != nil {
+			return err
+		}
+		c.head = head
+	}
+	return nil
+}
+
+func (c *Checkout) move(ctx context.Context, tree Tree) error {
+	if c.tree != "" {
+		return c.git().run(ctx, "read-tree", "-m", "-u", string(c.tree), string(tree))
+	}
+	if err := os.MkdirAll(c.Dir, 0o755); err != nil {
+		return err
+	}
+	if err := c.git().run(ctx, "read-tree", "--reset", "-u", string(tree)); err != nil {
+		return err
+	}
+	return c.git().run(ctx, "clean", "-ffdxq")
+}
+
+// ErrUnreadable wraps the reason why a checkout's files cannot be made into a tree.
+var ErrUnreadable = errors.New("git cannot read the checkout")
+
+// Capture returns the tree that the checkout holds now, without ignored files
+// and without those under the paths in leave. It deletes both.
+func (c *Checkout) Capture(ctx context.Context, leave []string) (Tree, error) {
+	c.Touched()
+	tree, err := c.capture(ctx, leave)
+	if _, ok := errors.AsType[*GitError](err); ok {
+		return "", fmt.Errorf("%w: %w", ErrUnreadable, err)
+	}
+	c.tree = tree
+	return tree, err
+}
+
+func (c *Checkout) capture(ctx context.Context, leave []string) (Tree, error) {
+	found, err := scan(ctx, c.git())
+	if err != nil {
+		return "", err
+	}
+	// A repository inside the checkout counts as the files that it holds.
+	if nested := lo.Filter(found.untracked, func(name string, _ int) bool { return isNestedRepo(name) }); len(nested) > 0 {
+		if err := c.remove(lo.Map(nested, func(dir string, _ int) string { return dir + ".git" })); err != nil {
+			return "", err
+		}
+		return c.capture(ctx, leave)
+	}
+	dropped, err := c.ignored(ctx, found.untracked)
+	if err != nil {
+		return "", err
+	}
+	for _, name := range found.untracked {
+		if slices.ContainsFunc(leave, func(path string) bool { return name == path || strings.HasPrefix(name, path+"/") }) {
+			dropped = append(dropped, name)
+		}
+	}
+	found.untracked = lo.Without(found.untracked, dropped...)
+	tree, err := found.stage(ctx, c.git())
+	if err != nil {
+		return "", err
+	}
+	return tree, c.remove(dropped)
+}
+
+func (c *Checkout) ignored(ctx context.Context, names []string) ([]string, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	// The prefix keeps a name that starts with a colon from being read as a pathspec.
+	const here = "./"
+	ignored, err := c.git().records(ctx, joinRecords(lo.Map(names, func(name string, _ int) string { return here + name })),
+		"check-ignore", "-z", "--stdin", "--no-index")
+	if exitedWith(err, 1) {
+		return nil, nil
+	}
+	return lo.Map(ignored, func(name string, _ int) string { return strings.TrimPrefix(name, here) }), err
+}
+
+func (c *Checkout) remove(names []string) error {
+	for _, name := range names {
+		if err := RemoveAll(filepath.Join(c.Dir, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// RemoveAll is [os.RemoveAll] for folders in which a job may have taken away write permission.
+func RemoveAll(dir string) error {
+	if os.RemoveAll(dir) == nil {
+		return nil
+	}
+	_ = os.Chmod(filepath.Dir(dir), 0o700)
+	_ = filepath.WalkDir(dir, func(name string, entry fs.DirEntry, _ error) error {
+		if entry != nil && entry.IsDir() {
+			_ = os.Chmod(name, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(dir)
+}

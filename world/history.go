@@ -1,0 +1,46 @@
+package world
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// History is the path through which checkouts read the project's commits. A
+// sandbox shows it read-only, since the user's git folder is out of sight.
+func (r *Repo) History() string { return filepath.Join(r.Cache, "history") }
+
+// makeRepository gives the checkout a .git folder for its jobs to use.
+// recurve never reads it back.
+func (c *Checkout) makeRepository(ctx context.Context, head Commit) error {
+	r, gitDir := c.repo, filepath.Join(c.Dir, ".git")
+	if err := os.Symlink(r.objects(), r.History()); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	if err := RemoveAll(gitDir); err != nil {
+		return err
+	}
+	shallow, _ := os.ReadFile(filepath.Join(r.CommonDir, "shallow"))
+	config := "[core]\n\trepositoryformatversion = 0\n"
+	if r.format != "sha1" {
+		config = "[core]\n\trepositoryformatversion = 1\n[extensions]\n\tobjectformat = " + r.format + "\n"
+	}
+	for name, text := range map[string]string{
+		"HEAD":                    "ref: refs/heads/work\n",
+		"refs/heads/work":         string(head) + "\n",
+		"objects/info/alternates": r.History() + "\n",
+		"shallow":                 string(shallow),
+		"config":                  config + "[user]\n\tname = " + fallbackName + "\n\temail = " + fallbackEmail + "\n",
+	} {
+		if text == "" {
+			continue
+		}
+		name = filepath.Join(gitDir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(text), 0o644)); err != nil {
+			return err
+		}
+	}
+	return c.git().run(ctx, "read-tree", "--reset", "--index-output="+filepath.Join(gitDir, "index"), string(head))
+}

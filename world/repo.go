@@ -1,0 +1,162 @@
+// Package world is recurve's hold on a git repository: snapshots, scratch
+// checkouts, checkpoints and the write boundary. It is the only package that
+// runs git.
+//
+// It works through private indexes and a private object store. Into the user's
+// repository it writes only commits and the refs that hold them.
+package world
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A Tree is the id of a git tree, with the files of its submodules in place.
+type Tree string
+
+// A Commit is the id of a git commit.
+type Commit string
+
+// Short abbreviates the id for people.
+func (c Commit) Short() string { return string(c[:min(len(c), 10)]) }
+
+// A Repo is one work tree of a git repository.
+type Repo struct {
+	Root      string // the user's work tree
+	GitDir    string // this work tree's git folder
+	CommonDir string // the git folder that linked worktrees share
+	Head      Commit // HEAD when the repository was opened
+	Cache     string // where this work tree's checkouts and snapshots are; may be deleted
+
+	format string
+	user   git // the user's own objects
+	store  *store
+
+	once       sync.Once
+	identity   []string // variables that stand in for a missing git identity
+	submodules sync.Map // Commit to []File
+}
+
+// Open finds the repository around dir. Private files go in a folder below cacheRoot.
+func Open(ctx context.Context, dir, cacheRoot string) (*Repo, error) {
+	r, err := discover(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	r.Cache = filepath.Join(cacheRoot, FolderName(r.Root))
+	if err := os.MkdirAll(filepath.Join(r.Cache, "objects"), 0o700); err != nil {
+		return nil, fmt.Errorf("cannot make recurve's cache: %w; set RECURVE_HOME to a folder that you can write", err)
+	}
+	if r.Cache, err = filepath.EvalSymlinks(r.Cache); err != nil {
+		return nil, err
+	}
+	r.store = &store{dir: filepath.Join(r.Cache, "objects")}
+	r.store.borrow(r.objects())
+	return r, nil
+}
+
+// FolderName turns a path into a name that is unique and that a person can recognise.
+func FolderName(path string) string {
+	sum := sha256.Sum256([]byte(path))
+	return fmt.Sprintf("%s-%x", filepath.Base(strings.TrimSuffix(path, "/.git")), sum[:6])
+}
+
+func discover(ctx context.Context, dir string) (*Repo, error) {
+	if _, err := os.Stat(dir); err != nil {
+		return nil, err
+	}
+	out, err := newGit(dir).line(ctx, nil, "rev-parse", "--path-format=absolute",
+		"--show-toplevel", "--git-dir", "--git-common-dir", "--show-object-format", "--verify", "--quiet", "HEAD^{commit}")
+	lines := strings.Split(out, "\n")
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return nil, errors.New("git is not installed, or not on PATH; install git 2.31 or later")
+	case exitedWith(err, 1):
+		return nil, errors.New("this repository has no commit yet; make a first commit, then try again")
+	case err != nil && strings.Contains(err.Error(), "not a git repository"):
+		return nil, fmt.Errorf("%s is not in a git repository; run `git init` and commit your files, or pass -C DIR", dir)
+	case err != nil && strings.Contains(err.Error(), "must be run in a work tree"):
+		return nil, fmt.Errorf("%s has no work tree; run recurve in a checkout of the repository", dir)
+	case err != nil:
+		return nil, fmt.Errorf("git cannot read this repository (%w); if a newer git made it, upgrade git", err)
+	case len(lines) != 5:
+		return nil, errors.New("git's answer is not understood; recurve needs git 2.31 or later, and a path without line breaks")
+	}
+	r := &Repo{Root: lines[0], GitDir: lines[1], CommonDir: lines[2], format: lines[3], Head: Commit(lines[4])}
+	r.user = newGit(r.Root).with("GIT_DIR="+r.GitDir, "GIT_WORK_TREE="+r.Root)
+	return r, nil
+}
+
+func (r *Repo) objects() string { return filepath.Join(r.CommonDir, "objects") }
+
+// Private lists the folders that hold the user's checkouts and git data, for a sandbox to hide.
+func (r *Repo) Private() []string {
+	main := strings.TrimSuffix(r.CommonDir, string(filepath.Separator)+".git")
+	if main == r.Root {
+		return nil // a checkout is mounted over it
+	}
+	return []string{main}
+}
+
+// Resolve finds the commit that rev names.
+func (r *Repo) Resolve(ctx context.Context, rev string) (Commit, error) {
+	id, err := r.user.line(ctx, nil, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}")
+	if exitedWith(err, 1) {
+		err = fmt.Errorf("%q names no commit here; check the name, or fetch it", rev)
+	}
+	return Commit(id), err
+}
+
+// MergeBase finds where HEAD left the history of other.
+func (r *Repo) MergeBase(ctx context.Context, other Commit) (Commit, error) {
+	id, err := r.user.line(ctx, nil, "merge-base", string(r.Head), string(other))
+	if exitedWith(err, 1) {
+		err = fmt.Errorf("HEAD and %s share no history here; in a shallow clone, run `git fetch --unshallow`", other.Short())
+	}
+	return Commit(id), err
+}
+
+// RecentChanges counts, for each file, how many of the last n commits changed it.
+func (r *Repo) RecentChanges(ctx context.Context, n int) (map[string]int, error) {
+	names, err := r.user.records(ctx, nil, "log", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature",
+		"--min-parents=1", "--max-count="+fmt.Sprint(n), string(r.Head), "--")
+	counts := map[string]int{}
+	for _, name := range names {
+		counts[name]++
+	}
+	return counts, err
+}
+
+// A store is recurve's own object folder. It reads through to the user's.
+type store struct {
+	dir string
+
+	mu       sync.Mutex
+	borrowed []string
+	listed   []listing // the last few trees
+}
+
+func (s *store) borrow(objects string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	quoted := `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(objects) + `"`
+	if !slices.Contains(s.borrowed, quoted) {
+		s.borrowed = append(s.borrowed, quoted)
+	}
+}
+
+// private calls git so that new objects go to the store.
+func (r *Repo) private() git {
+	r.store.mu.Lock()
+	defer r.store.mu.Unlock()
+	return r.user.with("GIT_OBJECT_DIRECTORY="+r.store.dir,
+		"GIT_ALTERNATE_OBJECT_DIRECTORIES="+strings.Join(r.store.borrowed, string(os.PathListSeparator)))
+}

@@ -1,0 +1,124 @@
+package world
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Snapshot returns the user's work tree as it is: tracked files, and untracked
+// ones that are not ignored. Files outside a sparse checkout are as the index has them.
+func (r *Repo) Snapshot(ctx context.Context) (Tree, error) {
+	tree, err := r.withIndex(func(g git, index string) (Tree, error) {
+		// The user's index knows which files are unchanged, so only the others are read.
+		err := copyFile(filepath.Join(r.GitDir, "index"), index)
+		if errors.Is(err, fs.ErrNotExist) {
+			err = g.run(ctx, "read-tree", string(r.Head))
+		}
+		if err != nil {
+			return "", err
+		}
+		if err := r.unhide(ctx, g); err != nil {
+			return "", err
+		}
+		found, err := scan(ctx, g, "--exclude-standard")
+		if err != nil {
+			return "", err
+		}
+		cache, _ := filepath.Rel(r.Root, filepath.Dir(r.Cache))
+		found.untracked = slices.DeleteFunc(found.untracked, func(name string) bool {
+			return isNestedRepo(name) || strings.HasPrefix(name, filepath.ToSlash(cache)+"/")
+		})
+		return found.stage(ctx, g)
+	})
+	if err != nil {
+		return "", fmt.Errorf("cannot read the work tree: %w", err)
+	}
+	return r.flatten(ctx, tree, func(sub *Repo, _ Commit) (Tree, error) { return sub.Snapshot(ctx) })
+}
+
+// unhide clears the marks that tell git not to look at a file.
+func (r *Repo) unhide(ctx context.Context, g git) error {
+	records, err := g.records(ctx, nil, "ls-files", "-z", "-v")
+	if err != nil {
+		return err
+	}
+	var assumed, skipped []string
+	for _, record := range records {
+		tag, name := record[0], record[2:]
+		if tag == 'h' || tag == 's' {
+			assumed = append(assumed, name)
+		}
+		if tag == 'S' || tag == 's' {
+			if _, err := os.Lstat(filepath.Join(r.Root, name)); err == nil {
+				skipped = append(skipped, name)
+			}
+		}
+	}
+	return errors.Join(updateIndex(ctx, g, assumed, "--no-assume-unchanged"), updateIndex(ctx, g, skipped, "--no-skip-worktree"))
+}
+
+// A drift is how a folder differs from its index.
+type drift struct{ changed, deleted, untracked []string }
+
+func scan(ctx context.Context, g git, excludes ...string) (drift, error) {
+	var d drift
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		d.untracked, err = g.records(ctx, nil, append([]string{"ls-files", "-z", "--others"}, excludes...)...)
+		return err
+	})
+	group.Go(func() error {
+		records, err := g.records(ctx, nil, "diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules")
+		for pair := range slices.Chunk(records, 2) {
+			if pair[0] == "D" {
+				d.deleted = append(d.deleted, pair[1])
+			} else {
+				d.changed = append(d.changed, pair[1])
+			}
+		}
+		return err
+	})
+	return d, group.Wait()
+}
+
+// isNestedRepo recognises the one kind of folder that git lists as an untracked file.
+func isNestedRepo(name string) bool { return strings.HasSuffix(name, "/") }
+
+func (d drift) stage(ctx context.Context, g git) (Tree, error) {
+	if err := updateIndex(ctx, g, d.deleted, "--force-remove"); err != nil {
+		return "", err
+	}
+	if err := updateIndex(ctx, g, slices.Concat(d.changed, d.untracked), "--add", "--remove", "--replace"); err != nil {
+		return "", err
+	}
+	return writeTree(ctx, g)
+}
+
+func updateIndex(ctx context.Context, g git, names []string, flags ...string) error {
+	if len(names) == 0 {
+		return nil
+	}
+	_, err := g.pipe(ctx, joinRecords(names), slices.Concat([]string{"update-index"}, flags, []string{"-z", "--stdin"})...)
+	return err
+}
+
+// copyFile keeps the modification time, by which git knows which entries of an index to distrust.
+func copyFile(from, to string) error {
+	info, err := os.Stat(from)
+	if err != nil {
+		return err
+	}
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.WriteFile(to, data, 0o644), os.Chtimes(to, info.ModTime(), info.ModTime()))
+}
