@@ -82,3 +82,5 @@ func twinsOfNew(base Files, changes []Change) map[string]string {
 	}
 	return twins
 }
+
+func (c Crossing) String() string { return c.Path + " may not be changed: " + c.Why }

@@ -17,7 +17,8 @@ import (
 // A Checkout is a scratch folder that is kept between uses, so that moving it
 // to another tree costs only the difference. One process holds it at a time.
 type Checkout struct {
-	Dir string
+	Dir  string // the files
+	Slot string // a folder beside them, for whatever else only the holder may use
 
 	repo *Repo
 	lock *flock.Flock
@@ -34,7 +35,7 @@ func (r *Repo) Checkout(name string) (*Checkout, error) {
 		}
 		lock := flock.New(filepath.Join(slot, "lock"))
 		if got, err := lock.TryLock(); err != nil || got {
-			return &Checkout{Dir: filepath.Join(slot, filepath.Base(r.Root)+".tree"), repo: r, lock: lock}, err
+			return &Checkout{Dir: filepath.Join(slot, "tree", filepath.Base(r.Root)), Slot: slot, repo: r, lock: lock}, err
 		}
 	}
 }
@@ -45,7 +46,7 @@ func (c *Checkout) Close() error { return c.lock.Unlock() }
 // Touched notes that something may have written to the checkout.
 func (c *Checkout) Touched() { c.tree, c.head = "", "" }
 
-func (c *Checkout) index() string { return filepath.Join(filepath.Dir(c.Dir), "index") }
+func (c *Checkout) index() string { return filepath.Join(c.Slot, "index") }
 
 // git never reads the checkout's own .git folder, which a job can write.
 func (c *Checkout) git() git {
@@ -89,6 +90,12 @@ func (c *Checkout) move(ctx context.Context, tree Tree) error {
 		return err
 	}
 	return c.git().run(ctx, "clean", "-ffdxq")
+}
+
+// Untracked lists what has been added to the checkout, a whole folder as one path.
+func (c *Checkout) Untracked(ctx context.Context) ([]string, error) {
+	names, err := c.git().records(ctx, nil, "ls-files", "-z", "--others", "--directory", "--no-empty-directory")
+	return lo.Map(names, func(name string, _ int) string { return strings.TrimSuffix(name, "/") }), err
 }
 
 // ErrUnreadable wraps the reason why a checkout's files cannot be made into a tree.

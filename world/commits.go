@@ -52,10 +52,16 @@ func (r *Repo) CheckBranch(ctx context.Context, name string) error {
 	if name == "HEAD" || name == "" || name[0] == '-' || r.user.run(ctx, "check-ref-format", "refs/heads/"+name) != nil {
 		return fmt.Errorf("%q cannot name a branch; pick another name", name)
 	}
-	if r.user.run(ctx, "show-ref", "--verify", "--quiet", "refs/heads/"+name) == nil {
+	if r.HasRefs(ctx, "refs/heads/"+name) {
 		return fmt.Errorf("the branch %s exists; pick another name, or merge or delete it", name)
 	}
 	return nil
+}
+
+// HasRefs reports whether a ref has this name, or is below it.
+func (r *Repo) HasRefs(ctx context.Context, name string) bool {
+	found, _ := r.user.line(ctx, nil, "for-each-ref", "--count=1", name)
+	return found != ""
 }
 
 // SetRef moves a ref from old, which is empty for a new one. It never
@@ -85,4 +91,18 @@ func (r *Repo) CommitPaths(ctx context.Context, paths []string, message string) 
 		return "", err
 	}
 	return r.Resolve(ctx, "HEAD")
+}
+
+// Create makes the files in dir a new repository with one commit, whatever the user's git settings are.
+func Create(ctx context.Context, dir, message string) error {
+	if err := checkGit(); err != nil {
+		return err
+	}
+	g := newGit(dir).withIdentity(ctx)
+	for _, args := range [][]string{{"init", "--quiet", "--template=", "--initial-branch=main"}, {"add", "--all", "--force"}, {"commit", "--quiet", "--message", message}} {
+		if err := g.run(ctx, args...); err != nil {
+			return err
+		}
+	}
+	return nil
 }

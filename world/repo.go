@@ -77,8 +77,8 @@ func discover(ctx context.Context, dir string) (*Repo, error) {
 		"--show-toplevel", "--git-dir", "--git-common-dir", "--show-object-format", "--verify", "--quiet", "HEAD^{commit}")
 	lines := strings.Split(out, "\n")
 	switch {
-	case errors.Is(err, exec.ErrNotFound):
-		return nil, errors.New("git is not installed, or not on PATH; install git 2.31 or later")
+	case err != nil && checkGit() != nil:
+		return nil, checkGit()
 	case exitedWith(err, 1):
 		return nil, errors.New("this repository has no commit yet; make a first commit, then try again")
 	case err != nil && strings.Contains(err.Error(), "not a git repository"):
@@ -93,6 +93,13 @@ func discover(ctx context.Context, dir string) (*Repo, error) {
 	r := &Repo{Root: lines[0], GitDir: lines[1], CommonDir: lines[2], format: lines[3], Head: Commit(lines[4])}
 	r.user = newGit(r.Root).with("GIT_DIR="+r.GitDir, "GIT_WORK_TREE="+r.Root)
 	return r, nil
+}
+
+func checkGit() error {
+	if _, err := exec.LookPath("git"); err != nil {
+		return errors.New("git is not installed, or not on PATH; install git 2.31 or later")
+	}
+	return nil
 }
 
 func (r *Repo) objects() string { return filepath.Join(r.CommonDir, "objects") }

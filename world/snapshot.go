@@ -122,3 +122,9 @@ func copyFile(from, to string) error {
 	}
 	return errors.Join(os.WriteFile(to, data, 0o644), os.Chtimes(to, info.ModTime(), info.ModTime()))
 }
+
+// HasFolder reports whether the user's work tree has the folder. No tree shows an empty one.
+func (r *Repo) HasFolder(name string) bool {
+	info, err := os.Stat(filepath.Join(r.Root, name))
+	return err == nil && info.IsDir()
+}

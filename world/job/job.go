@@ -40,6 +40,8 @@ type Job struct {
 
 	// Watch, if set, gets all output as it comes, however much Result.Output keeps.
 	Watch io.Writer
+	// Started, if set, is called when the job's time begins to count.
+	Started func()
 }
 
 // A Tree is the checkout that a job works in.

@@ -73,6 +73,9 @@ func (l launch) wait(ctx context.Context, j Job, sink io.Writer) (Result, error)
 		l.reap()
 		return Result{}, err
 	}
+	if j.Started != nil {
+		j.Started()
+	}
 	drained := make(chan struct{})
 	go func() {
 		defer close(drained)

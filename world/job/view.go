@@ -79,31 +79,46 @@ func (v view) mounts(j Job) []mount {
 	for name, source := range j.Tree.Borrow {
 		all = append(all, v.throwaway(source, filepath.Join(j.Tree.At, name))...)
 	}
-	for mode, names := range [...][]string{readOnly: j.Read, writable: j.Write, throwaway: j.Scratch} {
+	for how, names := range [...][]string{readOnly: j.Read, writable: j.Write, throwaway: j.Scratch} {
 		for _, name := range names {
-			all = append(all, v.show(mode, name, j.Tree.Hide)...)
+			all = append(all, v.show(mode(how), name, all)...)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b mount) int {
-		return cmp.Compare(strings.Count(a.at, "/"), strings.Count(b.at, "/"))
-	})
+	slices.SortStableFunc(all, byDepth)
 	return all
 }
 
-func (v view) show(how int, name string, hiddenDirs []string) []mount {
+func byDepth(a, b mount) int { return cmp.Compare(strings.Count(a.at, "/"), strings.Count(b.at, "/")) }
+
+// show returns the mounts that add a path to those already there.
+func (v view) show(how mode, name string, there []mount) []mount {
 	source := resolve(name)
 	if source == "" {
 		return nil
 	}
 	// A link inside a hidden folder is gone, so its target takes its place.
 	at := filepath.Join(resolve(filepath.Dir(name)), filepath.Base(name))
-	if !slices.ContainsFunc(hiddenDirs, func(dir string) bool { return within(at, resolve(dir)) }) {
+	if innermost(there, at).mode != hidden {
 		at = source
 	}
-	if mode(how) == throwaway {
-		return v.throwaway(source, at)
+	switch outer := innermost(there, at); {
+	case how != throwaway:
+		return []mount{{how, source, at}}
+	case outer.mode == throwaway && outer.source == outer.at:
+		return nil // it is in a throwaway copy already
 	}
-	return []mount{{mode(how), source, at}}
+	return v.throwaway(source, at)
+}
+
+// innermost finds the mount that decides what a job sees at name.
+func innermost(mounts []mount, name string) mount {
+	found := mount{readOnly, "/", ""}
+	for _, m := range mounts {
+		if within(name, m.at) && byDepth(m, found) >= 0 {
+			found = m
+		}
+	}
+	return found
 }
 
 // throwaway mounts a copy of a folder. The kernel refuses an overlay on a
