@@ -120,10 +120,13 @@ func (f Files) Under(dir string) []string {
 // Owned returns the files that the owner approves: all but those that recurve writes.
 func (f Files) Owned() Files {
 	owned := maps.Clone(f)
-	maps.DeleteFunc(owned, func(name string, _ []byte) bool {
-		return name == LedgerFile || strings.HasPrefix(name, CapturedDir+"/")
-	})
+	maps.DeleteFunc(owned, func(name string, _ []byte) bool { return IsRecorded(name) })
 	return owned
+}
+
+// IsRecorded reports whether recurve writes the file, which is then outside the approval.
+func IsRecorded(name string) bool {
+	return name == LedgerFile || strings.HasPrefix(name, CapturedDir+"/")
 }
 
 // Digest identifies the exact bytes of the owned files.

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"time"
 )
 
 // Settings is recurve.yaml.
@@ -31,17 +32,18 @@ type Agents struct {
 
 // Limits bound a run.
 type Limits struct {
-	Cycles   int     `yaml:"cycles"`
-	Hours    float64 `yaml:"hours"`
-	Dollars  float64 `yaml:"dollars"`
-	Patience int     `yaml:"patience"`
-	Pivots   int     `yaml:"pivots"`
-	Attacks  int     `yaml:"attacks"` // the adversary's turns after new claims close
+	Cycles   int      `json:"cycles" yaml:"cycles"`
+	Hours    float64  `json:"hours" yaml:"hours"`
+	Dollars  float64  `json:"dollars" yaml:"dollars"`
+	Patience int      `json:"patience" yaml:"patience"`
+	Pivots   int      `json:"pivots" yaml:"pivots"`
+	Turn     Duration `json:"turn" yaml:"turn"`       // how long one turn of an agent may take
+	Attacks  int      `json:"attacks" yaml:"attacks"` // the adversary's turns after new claims close
 }
 
 // DefaultSettings is what an absent key means.
 func DefaultSettings() Settings {
-	return Settings{NewCode: "covered", Limits: Limits{Cycles: 50, Hours: 8, Patience: 2, Pivots: 3, Attacks: 2}}
+	return Settings{NewCode: "covered", Limits: Limits{Cycles: 50, Hours: 8, Patience: 2, Pivots: 3, Turn: Duration(time.Hour), Attacks: 2}}
 }
 
 const maxHours = 24 * 365

@@ -1,0 +1,100 @@
+package sense
+
+import (
+	"context"
+	"path"
+	"slices"
+	"sync/atomic"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/frontier/golang"
+)
+
+// Drill sabotages the points of the chosen packages, or of all, and returns every mutant's fate.
+func (m *Measurement) Drill(ctx context.Context, packages []claims.Selector) ([]frontier.Mutant, error) {
+	points := m.pointsWhere(func(_ int32, f golang.Function) bool {
+		return len(packages) == 0 || slices.ContainsFunc(packages, func(s claims.Selector) bool { return s.InPackage(path.Dir(f.File.Path)) })
+	})
+	checkers := checkersOf(m.Results)
+	h, err := m.newHunt(ctx, points, checkers)
+	if err != nil {
+		return nil, err
+	}
+	fates := make([]frontier.Mutant, len(h.Mutants))
+	var done atomic.Int64
+	group, ctx := m.shellGroup(ctx)
+	for i, mutant := range h.Mutants {
+		group.Go(func() (err error) {
+			fates[i], err = h.try(ctx, mutant, checkers)
+			m.bench.Progress("trying mutants", int(done.Add(1)), len(fates))
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	known := m.pins()
+	for _, fate := range fates {
+		known.Points[fate.Point] = known.Points[fate.Point] || fate.Status == frontier.Killed
+	}
+	m.bench.Cache.Put(pinsSlot, known)
+	return fates, nil
+}
+
+func (m *Measurement) pointsWhere(keep func(int32, golang.Function) bool) []int32 {
+	return lo.FilterMap(m.project.Surface.Functions, func(f golang.Function, i int) (int32, bool) { return int32(i), keep(int32(i), f) })
+}
+
+// pins says which points a drill of this very tree found pinned.
+type pins struct {
+	Key    string
+	Points map[string]bool
+}
+
+const pinsSlot = "pins"
+
+func (m *Measurement) pins() pins {
+	var known pins
+	if key := m.bench.Content(); !m.bench.Cache.Get(pinsSlot, &known) || known.Key != key || known.Points == nil {
+		return pins{key, map[string]bool{}}
+	}
+	return known
+}
+
+// isNew reports whether the run added or changed the function.
+func (m *Measurement) isNew(f golang.Function) bool {
+	before := m.origin.project.Surface
+	i := before.Find(f.ID)
+	return i < 0 || before.Functions[i].Body != f.Body
+}
+
+// requirePins puts new code back on the frontier if the contract wants it
+// pinned and no claim notices its sabotage. Code with no mutant has nothing to notice.
+func (m *Measurement) requirePins(ctx context.Context) error {
+	if m.Contract.Settings.NewCode != claims.NewCodePinned {
+		return nil
+	}
+	points := m.pointsWhere(func(i int32, f golang.Function) bool {
+		return m.points[i].State == frontier.Covered && m.isNew(f) && !m.Contract.Deferrals.Holds(f.ID, f.Body)
+	})
+	checkers := checkersOf(m.Results)
+	h, err := m.newHunt(ctx, points, checkers)
+	if err != nil {
+		return err
+	}
+	valid := lo.Filter(h.Mutants, func(mutant *golang.Mutant, _ int) bool { return mutant.Status != frontier.Invalid })
+	group, ctx := m.shellGroup(ctx)
+	for i, mutants := range lo.GroupBy(valid, func(mutant *golang.Mutant) int32 { return mutant.Function }) {
+		group.Go(func() error {
+			kill, err := h.firstKill(ctx, mutants, checkers, func(frontier.Mutant) bool { return true })
+			if m.points[i].State = frontier.Pinned; kill == nil {
+				m.points[i].State, m.points[i].Note = frontier.Uncovered, "it is run, but no claim notices when it is sabotaged"
+			}
+			return err
+		})
+	}
+	return group.Wait()
+}

@@ -1,0 +1,201 @@
+package gotest
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/cache"
+	"github.com/recurve-go/recurve/world/job"
+)
+
+// A flavour is one way to build test binaries.
+type flavour struct {
+	name    string
+	traced  bool
+	flags   func(*Module) []string
+	overlay overlay
+	secret  string
+}
+
+func (p *Project) traced() flavour {
+	return flavour{name: "traced", traced: true, secret: p.keptSecret(), flags: func(m *Module) []string {
+		return []string{"-cover", "-coverpkg=" + m.wholeTree()}
+	}}
+}
+
+func plain(secret string) flavour {
+	return flavour{name: "plain", secret: secret, flags: func(*Module) []string { return nil }}
+}
+
+// wholeTree is the pattern for every package of the tree, from the module's folder.
+func (m *Module) wholeTree() string {
+	up, _ := filepath.Rel(m.Dir, ".")
+	return up + "/..."
+}
+
+// A binary is a package's built tests, or the reason why there are none.
+type binary struct {
+	Key        string
+	Path       string
+	Checksum   uint32
+	Error      string            // the package, or one that it needs, does not build
+	Uncompiled map[string]string // the tests that were left out, with the compiler's words
+
+	pkg     *Package
+	flavour flavour
+	repair  *repair
+}
+
+// keptBinaries bounds the disk that binaries take between measurements.
+const keptBinaries = 4 << 30
+
+// build returns a binary for each package, reusing those that are still exactly right.
+func (p *Project) build(ctx context.Context, f flavour, packages []*Package) (map[*Package]*binary, error) {
+	binaries, missing := map[*Package]*binary{}, map[string][]*binary{}
+	for _, pkg := range packages {
+		dir, key := p.binaryDir(f, pkg), cache.Key(p.binaryKey(exact, pkg), f.secret)
+		b := &binary{}
+		if f.overlay != nil || !dir.Get("about", b) || b.Key != key || b.Checksum != cache.Checksum(b.Path) {
+			// Code that reads os.Args expects the name that `go test` gives.
+			b = &binary{Key: key, Path: dir.Path(path.Base(pkg.ImportPath) + ".test"), Error: p.moduleOf(pkg.Module).Error}
+			if b.Error == "" {
+				missing[pkg.Module] = append(missing[pkg.Module], b)
+			}
+		}
+		b.pkg, b.flavour, b.repair, binaries[pkg] = pkg, f, &repair{}, b
+	}
+	for module, pending := range missing {
+		p.bench.Progress("building test binaries", 0, len(pending))
+		p.bench.Settle()
+		for len(pending) > 0 {
+			var err error
+			if pending, err = p.link(ctx, p.moduleOf(module), f, pending); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return binaries, nil
+}
+
+func (p *Project) binaryDir(f flavour, pkg *Package) cache.Dir {
+	return cache.Dir(filepath.Join(p.bench.Scratch("binaries"), cache.Key(f.name, pkg.Dir)))
+}
+
+// keep takes the place of running a test binary. Unlike -c, it lets one go
+// command link many packages that share a name.
+const keep = `/bin/sh -c 'mkdir -p "$RECURVE_LINKED$PWD" && mv "$0" "$RECURVE_LINKED$PWD/.test"'`
+
+// link runs the go command once, and returns the binaries that are worth another try.
+func (p *Project) link(ctx context.Context, m *Module, f flavour, pending []*binary) (again []*binary, err error) {
+	work := p.bench.Scratch("link")
+	defer os.RemoveAll(work)
+	files, args := overlay{}, append([]string{"test", "-json", "-count=1", "-buildvcs=false", "-exec", keep}, f.flags(m)...)
+	maps.Copy(files, f.overlay)
+	for _, b := range pending {
+		maps.Copy(files, b.repair.files)
+		if names := p.files(b.pkg.TestFiles); len(names) > 0 {
+			files[path.Join(b.pkg.Dir, witnessFile)] = witnessSource(lo.CoalesceOrEmpty(b.pkg.Name, names[0].Package), f.secret)
+		}
+	}
+	flag, err := files.write(work, p.bench.Root())
+	if err != nil {
+		return nil, err
+	}
+	args = append(args, flag)
+	if lo.SomeBy(pending, func(b *binary) bool { return b.repair.cutShort }) {
+		args = append(args, "-gcflags=-e")
+	}
+	for _, b := range pending {
+		args = append(args, b.pkg.ImportPath)
+	}
+	result, output, err := p.compile(ctx, m, job.Job{Write: []string{work}, Env: []string{"GOTMPDIR=" + work, "RECURVE_LINKED=" + work}}, args...)
+	if err != nil {
+		return nil, err
+	}
+	report := readBuild(output)
+	for _, b := range pending {
+		built, err := p.collect(b, filepath.Join(work, p.bench.Root(), b.pkg.Dir, ".test"), report)
+		if err != nil {
+			return nil, err
+		}
+		if built {
+			continue
+		}
+		text, diagnostics := p.diagnose(m, report.failure(b.pkg.ImportPath))
+		if retry, err := p.mend(ctx, b, diagnostics); err != nil {
+			return nil, err
+		} else if retry {
+			again = append(again, b)
+			continue
+		}
+		b.Error = lo.CoalesceOrEmpty(text, fmt.Sprintf("the go command built no test binary (%s)", result.Ending()))
+	}
+	return again, nil
+}
+
+// collect moves a linked binary to its place.
+func (p *Project) collect(b *binary, linked string, report buildReport) (bool, error) {
+	if len(b.pkg.TestFiles) == 0 {
+		return report.passed[b.pkg.ImportPath], nil
+	}
+	if _, err := os.Lstat(linked); err != nil {
+		return false, nil
+	}
+	dir := p.binaryDir(b.flavour, b.pkg)
+	if err := errors.Join(os.RemoveAll(string(dir)), os.MkdirAll(string(dir), 0o700), os.Rename(linked, b.Path)); err != nil {
+		return false, err
+	}
+	b.Checksum, b.Uncompiled = cache.Checksum(b.Path), b.repair.uncompiled(p.Tests(b.pkg))
+	dir.Put("about", b)
+	p.work.add(&p.work.Built, 1)
+	return true, nil
+}
+
+// A buildReport is what `go test -json` says of building.
+type buildReport struct {
+	output   map[string]string // by what was being built; under "" for the command as a whole
+	failedIn map[string]string // for each package, the build that failed it
+	passed   map[string]bool
+}
+
+func readBuild(output []byte) buildReport {
+	r := buildReport{map[string]string{}, map[string]string{}, map[string]bool{}}
+	for line := range bytes.Lines(output) {
+		var event struct{ Action, ImportPath, Package, Output, FailedBuild string }
+		switch err := json.Unmarshal(line, &event); {
+		case err != nil && !bytes.HasPrefix(line, []byte("warning:")) && !bytes.HasPrefix(line, []byte("go: downloading")):
+			r.output[""] += string(line)
+		case event.Action == "build-output":
+			r.output[event.ImportPath] += event.Output
+		case event.Action == "fail":
+			r.failedIn[event.Package] = event.FailedBuild
+		case event.Action == "pass" || event.Action == "skip":
+			r.passed[event.Package] = true
+		}
+	}
+	return r
+}
+
+func (r buildReport) failure(importPath string) string {
+	if text := r.output[r.failedIn[importPath]]; strings.TrimSpace(text) != "" {
+		return text
+	}
+	// Of vet, and of a test that it cannot set up, the go command reports under another name.
+	var texts []string
+	for name, text := range r.output {
+		if name == "" || plainImport(name) == importPath || strings.HasSuffix(name, "["+importPath+".test]") {
+			texts = append(texts, text)
+		}
+	}
+	return strings.Join(texts, "")
+}

@@ -1,0 +1,142 @@
+package gotest
+
+import (
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/frontier/golang"
+)
+
+// These questions are answered from names alone, and in doubt with the answer that costs time.
+
+// calmPackages hold no state that one test could leave for another, and open no files.
+var calmPackages = lo.Keyify(strings.Fields(`
+	bufio bytes cmp container/heap container/list context crypto/sha256 embed encoding/base64 encoding/binary
+	encoding/hex encoding/json errors fmt hash hash/crc32 hash/fnv io iter maps math math/big math/bits net/url
+	path reflect regexp slices sort strconv strings sync sync/atomic testing time unicode unicode/utf8 unsafe
+	github.com/google/go-cmp/cmp github.com/stretchr/testify/assert github.com/stretchr/testify/require`))
+
+// A scope is the declarations of some files, by name. A method goes by its type's name too.
+type scope map[string][]*golang.Decl
+
+func newScope(files []*golang.File) scope {
+	s := scope{}
+	for _, file := range files {
+		for i := range file.Decls {
+			d := &file.Decls[i]
+			for _, name := range lo.Ternary(d.Receiver == "", d.Names, []string{d.Receiver}) {
+				s[name] = append(s[name], d)
+			}
+		}
+	}
+	return s
+}
+
+// reach yields the roots and every declaration that they lead to.
+func (s scope) reach(roots ...*golang.Decl) iter.Seq[*golang.Decl] {
+	return func(yield func(*golang.Decl) bool) {
+		seen := map[string]bool{}
+		for queue := slices.Clone(roots); len(queue) > 0 && yield(queue[0]); queue = queue[1:] {
+			for _, name := range queue[0].Uses {
+				if !seen[name] {
+					seen[name], queue = true, append(queue, s[name]...)
+				}
+			}
+		}
+	}
+}
+
+// readsAtLoad reports whether the test binary may read files before its tests
+// start, when the testing package is not logging yet.
+func (p *Project) readsAtLoad(pkg *Package) bool {
+	return loadsData(p.files(slices.Concat(pkg.Files, pkg.TestFiles))) || slices.ContainsFunc(pkg.Linked, func(dir string) bool {
+		return remember(p, "loads "+dir, func() bool { return loadsData(p.files(p.Packages[dir].Files)) })
+	})
+}
+
+func loadsData(files []*golang.File) bool {
+	var roots []*golang.Decl
+	for _, file := range files {
+		for _, line := range file.Imports {
+			if name, importPath, _ := strings.Cut(line, " "); name == "_" && strings.Contains(importPath, ".") {
+				return true // imported only for what it does at load
+			}
+		}
+		for i := range file.Decls {
+			if file.Decls[i].RunsAtLoad() {
+				roots = append(roots, &file.Decls[i])
+			}
+		}
+	}
+	for d := range newScope(files).reach(roots...) {
+		for _, call := range d.Calls {
+			importPath, _ := golang.Qualified(call)
+			if importPath != "" && importPath != "flag" && call != "os.Exit" && call != "os.Getenv" && !lo.HasKey(calmPackages, importPath) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isolated reports whether a test with this trace touches no state that other
+// tests share, so that its verdict and theirs do not depend on their order.
+func (p *Project) isolated(pkg *Package, test string, trace frontier.Trace) bool {
+	helpers := p.helpers(pkg)
+	for d := range helpers.reach(helpers[test]...) {
+		if d.Kind == golang.Var || !p.calm(pkg.Dir, d) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(trace.Points, func(i int32) bool {
+		f := p.Surface.Functions[i]
+		return !p.calm(path.Dir(f.File.Path), f.Decl)
+	})
+}
+
+func (p *Project) helpers(pkg *Package) scope {
+	return remember(p, "helpers "+pkg.Dir, func() scope { return newScope(p.files(pkg.TestFiles)) })
+}
+
+func (p *Project) calm(dir string, d *golang.Decl) bool {
+	return !slices.ContainsFunc(d.Uses, func(use string) bool {
+		importPath, name := golang.Qualified(use)
+		if importPath == "" {
+			return name == golang.Spawn || p.shared(dir)[name]
+		}
+		if other, ours := p.Dirs()[importPath]; ours && !golang.Ignored(other) {
+			// An external test reaches the variables of its package's test files too.
+			return name == "*" || p.shared(other)[name]
+		}
+		return !lo.HasKey(calmPackages, importPath) || use == "time.Local"
+	})
+}
+
+// shared holds a package's variables, and its code that no trace shows.
+func (p *Project) shared(dir string) map[string]bool {
+	return remember(p, "shared "+dir, func() map[string]bool {
+		names := map[string]bool{}
+		for _, file := range p.files(slices.Concat(p.Packages[dir].Files, p.Packages[dir].TestFiles)) {
+			for _, d := range file.Decls {
+				if d.Kind == golang.Var || file.Generated || file.Opaque {
+					for _, name := range append([]string{d.Receiver}, d.Names...) {
+						names[name] = name != "_"
+					}
+				}
+			}
+		}
+		return names
+	})
+}
+
+// mentions reports whether a package's tests use an imported name.
+func (p *Project) mentions(pkg *Package, use string) bool {
+	return slices.ContainsFunc(p.files(pkg.TestFiles), func(file *golang.File) bool {
+		return slices.ContainsFunc(file.Decls, func(d golang.Decl) bool { return slices.Contains(d.Uses, use) })
+	})
+}

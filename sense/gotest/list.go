@@ -1,0 +1,247 @@
+package gotest
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+	"golang.org/x/mod/modfile"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/recurve-go/recurve/internal/cache"
+	"github.com/recurve-go/recurve/sense/lab"
+	"github.com/recurve-go/recurve/world/job"
+)
+
+// A Module is one go.mod of the tree, with what `go list` says of it.
+type Module struct {
+	Dir      string
+	Alone    bool              // a go.work above it does not use it
+	Dirs     map[string]string // the import paths that lead into the tree, with their folders
+	Packages []*Package
+	Error    string // why the go command cannot load it
+}
+
+// A Package is a folder of Go code. All paths are from the tree's root.
+type Package struct {
+	Dir, ImportPath, Name string
+	Module                string // the module's folder
+	Matched               bool   // "./..." matches it in its own module
+
+	Files, TestFiles   []string
+	Assets, TestAssets []string // embedded files, and source in other languages
+
+	Imports, TestImports []string // import paths
+	Linked               []string // the tree's folders in its test binary, its own included
+	Outside              []string // linked folders that are neither in the tree nor in the module cache
+	Cgo                  bool     // its test binary holds C, whose reads are not logged
+}
+
+func (m *Module) env() []string { return lo.Ternary(m.Alone, []string{"GOWORK=off"}, nil) }
+
+func (p *Project) moduleOf(dir string) *Module {
+	for ; ; dir = path.Dir(dir) {
+		if m, ok := lo.Find(p.Modules, func(m *Module) bool { return m.Dir == dir }); ok || dir == "." {
+			return m
+		}
+	}
+}
+
+// modulesKey identifies the files that choose dependencies.
+func (p *Project) modulesKey() string {
+	return remember(p, "modules", func() string {
+		return cache.Key(p.bench.Setting, lab.Key(p.bench.Files, func(name string) bool {
+			return slices.Contains([]string{"go.mod", "go.sum", "go.work", "go.work.sum", "modules.txt"}, name[strings.LastIndexByte(name, '/')+1:])
+		}))
+	})
+}
+
+// listKey leaves out function bodies and the contents of data files, which `go list` does not read.
+func (p *Project) listKey() string {
+	h := cache.NewHasher(p.modulesKey())
+	for _, f := range p.bench.Files {
+		switch ext := path.Ext(f.Path); {
+		case p.Source[f.Path] != nil:
+			h.Add(f.Path, p.Source[f.Path].Header)
+		case f.IsLink() || slices.Contains([]string{".go", ".s", ".S", ".c", ".cc", ".cpp", ".h", ".m"}, ext):
+			h.Add(f.Path, f.ID)
+		default:
+			h.Add(f.Path)
+		}
+	}
+	return h.Key()
+}
+
+func (p *Project) list(ctx context.Context) error {
+	const slot = "go-list"
+	var known struct {
+		Key     string
+		Modules []*Module
+	}
+	if key := p.listKey(); p.bench.Cache.Get(slot, &known) && known.Key == key {
+		p.Modules = known.Modules
+	} else {
+		lasting, err := p.listModules(ctx)
+		if err != nil {
+			return err
+		}
+		if known.Key, known.Modules = key, p.Modules; lasting {
+			p.bench.Cache.Put(slot, known)
+		}
+	}
+	for _, m := range p.Modules {
+		for _, pkg := range m.Packages {
+			if pkg.Matched || p.Packages[pkg.Dir] == nil {
+				p.Packages[pkg.Dir] = pkg
+			}
+		}
+	}
+	return nil
+}
+
+// listModules reports whether the answer will last: a failed download may work next time.
+func (p *Project) listModules(ctx context.Context) (lasting bool, err error) {
+	p.bench.Progress("listing packages", 0, 0)
+	for _, f := range p.bench.Files {
+		if isModuleFile(f) {
+			m := &Module{Dir: path.Dir(f.Path), Dirs: map[string]string{}}
+			if m.Alone, err = p.outsideWorkspace(ctx, m.Dir); err != nil {
+				return false, err
+			}
+			p.Modules = append(p.Modules, m)
+		}
+	}
+	whole := make([]bool, len(p.Modules))
+	var group errgroup.Group
+	for i, m := range p.Modules {
+		group.Go(func() (err error) {
+			whole[i], err = p.listModule(ctx, m)
+			return err
+		})
+	}
+	err = group.Wait()
+	return !slices.Contains(whole, false), err
+}
+
+func (p *Project) outsideWorkspace(ctx context.Context, module string) (bool, error) {
+	dir := module
+	for ; !p.file(path.Join(dir, "go.work")).Exists(); dir = path.Dir(dir) {
+		if dir == "." {
+			return false, nil
+		}
+	}
+	name := path.Join(dir, "go.work")
+	contents, err := p.read(ctx, name)
+	work, parseErr := modfile.ParseWork(name, contents[name], nil) // the go command reports a bad one
+	return parseErr == nil && !slices.ContainsFunc(work.Use, func(use *modfile.Use) bool { return path.Join(dir, use.Path) == module }), err
+}
+
+// A listed package is the part of `go list -json` that recurve reads.
+type listed struct {
+	Dir, ImportPath, Name, ForTest                               string
+	Standard, DepOnly                                            bool
+	GoFiles, CgoFiles, TestGoFiles, XTestGoFiles, InvalidGoFiles []string
+	CFiles, CXXFiles, MFiles, HFiles, SFiles, SysoFiles          []string
+	EmbedFiles, TestEmbedFiles, XTestEmbedFiles                  []string
+	Imports, TestImports, XTestImports                           []string
+	Error                                                        *struct{ Err string }
+}
+
+const listedFields = "Dir,ImportPath,Name,ForTest,Standard,DepOnly,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,InvalidGoFiles," +
+	"CFiles,CXXFiles,MFiles,HFiles,SFiles,SysoFiles,EmbedFiles,TestEmbedFiles,XTestEmbedFiles,Imports,TestImports,XTestImports,Error"
+
+func (p *Project) listModule(ctx context.Context, m *Module) (whole bool, err error) {
+	result, output, err := p.compile(ctx, m, job.Job{}, "list", "-e", "-deps", "-test", "-buildvcs=false", "-json="+listedFields, "./...")
+	if err != nil {
+		return false, err
+	}
+	// Notes about downloads come before the first package.
+	all, whole := map[string]*listed{}, true
+	decoder := json.NewDecoder(bytes.NewReader(output[max(0, bytes.Index(output, []byte("{\n"))):]))
+	for l := new(listed); decoder.Decode(l) == nil; l = new(listed) {
+		whole = whole && (l.Error == nil || l.Dir != "")
+		name := plainImport(l.ImportPath)
+		generated := strings.HasSuffix(name, ".test") && l.Name == "main" || l.ForTest != "" && (name == l.ForTest || name == l.ForTest+"_test")
+		if !l.Standard && !generated && (all[name] == nil || l.ForTest == "") {
+			l.ImportPath, all[name] = name, l
+		}
+	}
+	if !result.OK() {
+		m.Error = fmt.Sprintf("the go command cannot load the module in %s (%s):\n%s", m.Dir, result.Ending(), job.Shorten(result.Output, 2000))
+		m.Packages = p.guessPackages(m)
+		return false, nil
+	}
+	for _, l := range all {
+		if dir, ok := p.inTree(l.Dir); ok {
+			m.Dirs[l.ImportPath] = dir
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.Dirs)) {
+		m.Packages = append(m.Packages, p.newPackage(m, all[name], all))
+	}
+	return whole, nil
+}
+
+// plainImport drops the note with which `go list` marks a package rebuilt for a test.
+func plainImport(name string) string {
+	name, _, _ = strings.Cut(name, " [")
+	return name
+}
+
+func (p *Project) inTree(name string) (string, bool) {
+	rel, err := filepath.Rel(p.bench.Root(), name)
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}
+
+func (p *Project) newPackage(m *Module, l *listed, all map[string]*listed) *Package {
+	dir := m.Dirs[l.ImportPath]
+	paths := func(lists ...[]string) []string {
+		return lo.Uniq(lo.Map(slices.Concat(lists...), func(name string, _ int) string { return path.Join(dir, name) }))
+	}
+	imports := func(lists ...[]string) []string {
+		return lo.Uniq(lo.Map(slices.Concat(lists...), func(name string, _ int) string { return plainImport(name) }))
+	}
+	invalidTests, invalid := lo.FilterReject(l.InvalidGoFiles, func(name string, _ int) bool { return strings.HasSuffix(name, "_test.go") })
+	pkg := &Package{
+		Dir: dir, ImportPath: l.ImportPath, Name: l.Name, Module: m.Dir, Matched: !l.DepOnly && p.moduleOf(dir) == m,
+		Files: paths(l.GoFiles, l.CgoFiles, invalid), TestFiles: paths(l.TestGoFiles, l.XTestGoFiles, invalidTests),
+		Assets:     paths(l.CFiles, l.CXXFiles, l.MFiles, l.HFiles, l.SFiles, l.SysoFiles, l.EmbedFiles),
+		TestAssets: paths(l.TestEmbedFiles, l.XTestEmbedFiles),
+		Imports:    imports(l.Imports), TestImports: imports(l.TestImports, l.XTestImports),
+	}
+	seen := map[*listed]bool{nil: true}
+	for queue := append([]string{l.ImportPath}, pkg.TestImports...); len(queue) > 0; queue = queue[1:] {
+		dep := all[plainImport(queue[0])]
+		if seen[dep] {
+			continue
+		}
+		seen[dep], queue, pkg.Cgo = true, append(queue, dep.Imports...), pkg.Cgo || len(dep.CgoFiles) > 0
+		if dir, ok := m.Dirs[dep.ImportPath]; ok {
+			pkg.Linked = append(pkg.Linked, dir)
+		} else if dep.Dir != "" && !strings.HasPrefix(dep.Dir, p.toolchain.GOMODCACHE) {
+			pkg.Outside = append(pkg.Outside, dep.Dir)
+		}
+	}
+	slices.Sort(pkg.Linked)
+	return pkg
+}
+
+// guessPackages keeps a module that does not load on the roll, so that its tests are BROKEN rather than gone.
+func (p *Project) guessPackages(m *Module) []*Package {
+	var packages []*Package
+	for dir, names := range lo.GroupBy(slices.Sorted(maps.Keys(p.Source)), path.Dir) {
+		if p.moduleOf(dir) == m {
+			pkg := &Package{Dir: dir, ImportPath: dir, Module: m.Dir, Matched: true, Linked: []string{dir}}
+			pkg.TestFiles, pkg.Files = lo.FilterReject(names, func(name string, _ int) bool { return p.Source[name].IsTest() })
+			packages = append(packages, pkg)
+		}
+	}
+	return packages
+}

@@ -1,0 +1,170 @@
+package gotest
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/cache"
+)
+
+// A Rigour says how little a measurement takes on trust.
+type Rigour int
+
+// The rigours.
+const (
+	Incremental Rigour = iota // reuse results whose inputs have not changed
+	Fresh                     // run everything again
+	Final                     // and take the verdicts from new, uninstrumented binaries
+)
+
+// A Report holds the results of one package, by test.
+type Report map[string]Result
+
+// A task is the measurement of one package.
+type task struct {
+	pkg *Package
+	Selection
+	record *record
+	binary *binary
+
+	stale   []string // the tests to run alone
+	whole   bool     // whether all must run together
+	rebuild bool
+	outcome *session // of running together
+}
+
+// Measure gives every selected test a result. The selections are by package folder.
+func (p *Project) Measure(ctx context.Context, selections map[string]Selection, rigour Rigour) (map[string]Report, error) {
+	var tasks []*task
+	for _, dir := range slices.Sorted(maps.Keys(selections)) {
+		tasks = append(tasks, p.plan(p.Packages[dir], selections[dir], rigour))
+	}
+	if err := p.buildFor(ctx, tasks); err != nil {
+		return nil, err
+	}
+	active := lo.Filter(tasks, func(t *task, _ int) bool { return t.binary != nil })
+	runnable := lo.Filter(active, func(t *task, _ int) bool { return t.takeBuildFaults() })
+	if err := p.runTraced(ctx, runnable); err != nil {
+		return nil, err
+	}
+	if err := p.confirm(ctx, runnable, rigour); err != nil {
+		return nil, err
+	}
+	reports := map[string]Report{}
+	for _, t := range tasks {
+		p.finish(t)
+		reports[t.pkg.Dir] = t.record.results()
+	}
+	if len(active) > 0 {
+		cache.Dir(p.bench.Scratch("binaries")).Trim(keptBinaries)
+	}
+	return reports, nil
+}
+
+// plan finds what must run for a package.
+func (p *Project) plan(pkg *Package, s Selection, rigour Rigour) *task {
+	t := &task{pkg: pkg, Selection: s}
+	key := p.selectionKey(pkg, s)
+	var changed func(inputs) bool
+	if rigour == Incremental && !s.Network {
+		t.record, changed = p.load(t, key)
+	}
+	if t.record == nil {
+		t.record = &record{Key: key, Tests: lo.MapValues(s.Limits, func(_ time.Duration, _ string) *entry { return &entry{} })}
+		t.stale, t.whole, t.rebuild = s.names(), true, true
+		return t
+	}
+	t.stale = lo.Filter(s.names(), func(name string, _ int) bool { return changed(t.record.Tests[name].Inputs) })
+	t.whole = changed(t.record.Rest) || !p.standAlone(t)
+	t.rebuild = t.whole || len(t.stale) > 0 || t.record.Own != p.packageKey(exact, pkg.Dir)
+	return t
+}
+
+// standAlone reports whether the stale tests pass, and can neither disturb the others nor be disturbed.
+func (p *Project) standAlone(t *task) bool {
+	return lo.EveryBy(t.stale, func(name string) bool {
+		e := t.record.Tests[name]
+		return e.Alone == Passed && e.Outcome.Verdict == Passed && !e.Inputs.Unseen && p.isolated(t.pkg, name, e.Inputs.Trace)
+	})
+}
+
+// buildFor builds the binaries that will run. A result may be reused only if
+// all that its binary links still compiles, so edited packages are built too.
+func (p *Project) buildFor(ctx context.Context, tasks []*task) error {
+	const slot = "go-compiles"
+	compiles := map[string]string{}
+	p.bench.Cache.Get(slot, &compiles)
+	unproven := func(pkg *Package) []string {
+		return lo.Filter(pkg.Linked, func(dir string, _ int) bool { return compiles[dir] != p.compilesKey(dir) })
+	}
+	for firstRound := true; ; firstRound = false {
+		var wanted, linked []string
+		for _, t := range tasks {
+			if t.rebuild = t.rebuild || !firstRound && len(unproven(t.pkg)) > 0; t.rebuild && t.binary == nil {
+				wanted, linked = append(wanted, t.pkg.Dir), append(linked, t.pkg.Linked...)
+			}
+		}
+		if firstRound {
+			edited := lo.Uniq(lo.FlatMap(tasks, func(t *task, _ int) []string { return unproven(t.pkg) }))
+			wanted = append(wanted, lo.Filter(lo.Without(edited, linked...), func(dir string, _ int) bool { return p.Packages[dir].Matched })...)
+		}
+		binaries, err := p.build(ctx, p.traced(), lo.Map(wanted, func(dir string, _ int) *Package { return p.Packages[dir] }))
+		if err != nil {
+			return err
+		}
+		for pkg, b := range binaries {
+			for _, dir := range lo.Ternary(b.Error == "", pkg.Linked, nil) {
+				compiles[dir] = p.compilesKey(dir)
+			}
+		}
+		for _, t := range tasks {
+			t.binary = lo.CoalesceOrEmpty(t.binary, binaries[t.pkg])
+		}
+		if len(binaries) > 0 {
+			p.bench.Cache.Put(slot, compiles)
+		}
+		if !firstRound {
+			return nil
+		}
+	}
+}
+
+// takeBuildFaults judges the tests that are not in the binary, and reports whether any is.
+func (t *task) takeBuildFaults() bool {
+	t.Limits = maps.Clone(t.Limits)
+	for name, e := range t.record.Tests {
+		why, uncompiled := t.binary.Uncompiled[name]
+		switch {
+		case t.binary.Error != "":
+			*e = entry{Outcome: Outcome{Verdict: Unbuilt, Output: t.binary.Error}}
+		case uncompiled:
+			*e = entry{Outcome: Outcome{Verdict: Uncompiled, Output: why}} // no body can change that
+		default:
+			continue
+		}
+		delete(t.Limits, name)
+	}
+	t.stale = lo.Filter(t.stale, func(name string, _ int) bool { return lo.HasKey(t.Limits, name) })
+	return len(t.Limits) > 0
+}
+
+func (p *Project) finish(t *task) {
+	ran := len(t.stale)
+	if t.outcome != nil {
+		ran = len(t.Limits)
+		for name, o := range t.outcome.outcomes {
+			t.record.Tests[name].Outcome = o
+		}
+		t.record.setRest(t.outcome.inputs)
+	}
+	p.work.add(&p.work.Ran, ran)
+	p.work.add(&p.work.Reused, len(t.Limits)-ran)
+	// A failed build is not kept: its cause may be outside the tree, such as the network.
+	if t.binary != nil && t.binary.Error == "" {
+		p.save(t)
+	}
+}

@@ -1,0 +1,139 @@
+package gotest
+
+import (
+	"context"
+	"crypto/rand"
+	"sync/atomic"
+
+	"github.com/samber/lo"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/recurve-go/recurve/world/job"
+)
+
+// A step is some processes of one test binary.
+type step func(context.Context) error
+
+// phase runs steps side by side, on a tree that earlier ones have not written to.
+func (p *Project) phase(ctx context.Context, name string, steps []step) error {
+	if len(steps) == 0 {
+		return nil
+	}
+	p.bench.Settle()
+	var done atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(p.bench.Width())
+	p.bench.Progress(name, 0, len(steps))
+	for _, s := range steps {
+		group.Go(func() error {
+			err := s(ctx)
+			p.bench.Progress(name, int(done.Add(1)), len(steps))
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+// runTraced takes verdicts from each package as a whole, and traces from each test alone.
+func (p *Project) runTraced(ctx context.Context, tasks []*task) error {
+	var wholes, solos []step
+	for _, t := range tasks {
+		if t.whole {
+			wholes = append(wholes, p.wholeStep(t))
+		}
+		for _, name := range lo.Ternary(t.whole && len(t.Limits) == 1, nil, t.stale) {
+			solos = append(solos, p.soloStep(t, name))
+		}
+	}
+	if p.bench.Runner.Isolates() { // else they would write over each other's files
+		wholes, solos = append(wholes, solos...), nil
+	}
+	if err := p.phase(ctx, "running tests", wholes); err != nil {
+		return err
+	}
+	if err := p.phase(ctx, "tracing tests", solos); err != nil {
+		return err
+	}
+	// The edit itself may have made a test depend on the others.
+	return p.phase(ctx, "running tests", lo.FilterMap(tasks, func(t *task, _ int) (step, bool) {
+		return p.wholeStep(t), !t.whole && !p.standAlone(t)
+	}))
+}
+
+func (p *Project) wholeStep(t *task) step {
+	return func(ctx context.Context) error {
+		s, err := p.together(ctx, t.binary, t.Selection, t.names())
+		if t.outcome = &s; len(t.Limits) == 1 {
+			t.traceWith(t.names()[0], s)
+		}
+		return err
+	}
+}
+
+func (p *Project) soloStep(t *task, name string) step {
+	return func(ctx context.Context) error {
+		s, err := p.run(ctx, t.binary, t.Selection, []string{name}, job.Job{})
+		t.traceWith(name, s)
+		return err
+	}
+}
+
+func (t *task) traceWith(name string, s session) {
+	*t.record.Tests[name] = entry{s.outcomes[name], s.outcomes[name].Verdict, s.inputs}
+}
+
+// confirm runs again, uninstrumented, each package in which something failed:
+// counters can fail a test that `go test` passes, and a second run shows flakiness.
+func (p *Project) confirm(ctx context.Context, tasks []*task, rigour Rigour) error {
+	doubted := lo.Filter(tasks, func(t *task, _ int) bool {
+		return t.outcome != nil && (rigour == Final || lo.SomeBy(lo.Values(t.outcome.outcomes), func(o Outcome) bool {
+			return o.Verdict == Failed || o.Verdict == Crashed || o.Verdict == Skipped && p.mentions(t.pkg, "testing.CoverMode")
+		}))
+	})
+	if len(doubted) == 0 {
+		return nil
+	}
+	// No agent can have read a new secret out of the build cache.
+	secret := lo.Ternary(rigour == Final, rand.Text(), p.keptSecret())
+	binaries, err := p.build(ctx, plain(secret), lo.Map(doubted, func(t *task, _ int) *Package { return t.pkg }))
+	if err != nil {
+		return err
+	}
+	return p.phase(ctx, "confirming", lo.Map(doubted, func(t *task, _ int) step {
+		return func(ctx context.Context) error { return p.confirmPackage(ctx, t, binaries[t.pkg]) }
+	}))
+}
+
+func (p *Project) confirmPackage(ctx context.Context, t *task, uninstrumented *binary) error {
+	first := t.outcome.outcomes
+	if why := uninstrumented.Error; why != "" {
+		t.outcome.outcomes = lo.MapValues(first, func(Outcome, string) Outcome { return Outcome{Verdict: Unbuilt, Output: why} })
+		return nil
+	}
+	names := lo.Filter(t.names(), func(name string, _ int) bool { return first[name].Verdict != TimedOut })
+	second, err := p.together(ctx, uninstrumented, t.Selection, names)
+	if err != nil {
+		return err
+	}
+	t.outcome.outcomes = lo.Assign(first, second.outcomes)
+	disputed := lo.Filter(names, func(name string, _ int) bool {
+		return (first[name].Verdict == Passed) != (second.outcomes[name].Verdict == Passed)
+	})
+	if len(disputed) == 0 {
+		return nil
+	}
+	// If each binary repeats itself, the counters were the cause.
+	for b, before := range map[*binary]map[string]Outcome{t.binary: first, uninstrumented: second.outcomes} {
+		p.bench.Settle()
+		again, err := p.together(ctx, b, t.Selection, names)
+		if err != nil {
+			return err
+		}
+		for _, name := range disputed {
+			if again.outcomes[name].Verdict != before[name].Verdict {
+				t.outcome.outcomes[name] = Outcome{Verdict: Flaky, Output: lo.CoalesceOrEmpty(first[name].Output, second.outcomes[name].Output)}
+			}
+		}
+	}
+	return nil
+}

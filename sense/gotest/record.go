@@ -1,0 +1,130 @@
+package gotest
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/internal/cache"
+)
+
+// A record is the last measurement of a package, with what each test depended on.
+type record struct {
+	Key   string // if this changes, nothing below holds
+	Own   string // the package's own source, which vet must see again if it changes
+	Tests map[string]*entry
+	// Rest is what the tests depended on together and none did alone.
+	Rest inputs
+
+	// What the inputs were. On disk, traces index Points rather than the surface.
+	Points     []pointAt
+	Reads      map[string]string
+	Everything string
+}
+
+type entry struct {
+	Outcome Outcome
+	Alone   Verdict
+	Inputs  inputs
+}
+
+type pointAt struct{ ID, Text string }
+
+func (t *task) slot() string { return cache.Key("go-record", t.pkg.Dir, t.Slot) }
+
+func (r *record) inputs() []*inputs {
+	return append(lo.MapToSlice(r.Tests, func(_ string, e *entry) *inputs { return &e.Inputs }), &r.Rest)
+}
+
+func (p *Project) selectionKey(pkg *Package, s Selection) string {
+	h := cache.NewHasher(p.recordKey(pkg))
+	for _, name := range s.names() {
+		h.Add(name, fmt.Sprint(s.Limits[name]))
+	}
+	return h.Key()
+}
+
+// load returns the package's record and which of its inputs have changed since; or nil.
+func (p *Project) load(t *task, key string) (*record, func(inputs) bool) {
+	r := &record{}
+	if !p.bench.Cache.Get(t.slot(), r) || r.Key != key {
+		return nil, nil
+	}
+	indexes, edited := make([]int32, len(r.Points)), map[int32]bool{}
+	for i, point := range r.Points {
+		if indexes[i] = p.Surface.Find(point.ID); indexes[i] < 0 {
+			return nil, nil
+		}
+		if p.Surface.Functions[indexes[i]].Text != point.Text {
+			edited[indexes[i]] = true
+		}
+	}
+	for _, in := range r.inputs() {
+		for i, point := range in.Trace.Points {
+			in.Trace.Points[i] = indexes[point]
+		}
+	}
+	return r, func(in inputs) bool {
+		return in.Unseen && r.Everything != p.bench.Everything() ||
+			len(edited) > 0 && slices.ContainsFunc(in.Trace.Points, func(i int32) bool { return edited[i] }) ||
+			slices.ContainsFunc(in.Reads, func(name string) bool { return r.Reads[name] != p.readKey(name) })
+	}
+}
+
+func (p *Project) save(t *task) {
+	r := t.record
+	stored := record{Key: r.Key, Own: p.packageKey(exact, t.pkg.Dir), Rest: r.Rest, Reads: map[string]string{}}
+	stored.Tests = lo.MapValues(r.Tests, func(e *entry, _ string) *entry { return new(*e) })
+	position := map[int32]int32{}
+	for _, in := range stored.inputs() {
+		in.Trace.Points = lo.Map(in.Trace.Points, func(i int32, _ int) int32 {
+			if !lo.HasKey(position, i) {
+				f := p.Surface.Functions[i]
+				position[i], stored.Points = int32(len(stored.Points)), append(stored.Points, pointAt{f.ID, f.Text})
+			}
+			return position[i]
+		})
+		for _, name := range in.Reads {
+			stored.Reads[name] = p.readKey(name)
+		}
+		if in.Unseen {
+			stored.Everything = p.bench.Everything()
+		}
+	}
+	p.bench.Cache.Put(t.slot(), stored)
+}
+
+// setRest keeps the part of whole that no single test accounts for.
+func (r *record) setRest(whole inputs) {
+	rest, reads := map[int32]frontier.Lines{}, lo.Keyify(whole.Reads)
+	whole.Trace.AddTo(rest)
+	for _, e := range r.Tests {
+		for _, point := range e.Inputs.Trace.Points {
+			delete(rest, point)
+		}
+		for _, name := range e.Inputs.Reads {
+			delete(reads, name)
+		}
+		whole.Unseen = whole.Unseen && !e.Inputs.Unseen
+	}
+	r.Rest = inputs{frontier.NewTrace(rest), slices.Sorted(maps.Keys(reads)), whole.Unseen}
+}
+
+// results credits the rest to the tests that pass only among the others or, if there are none, to all.
+func (r *record) results() map[string]Result {
+	needsOthers := func(e *entry) bool { return e.Outcome.Verdict == Passed && e.Alone != Passed }
+	some := lo.SomeBy(lo.Values(r.Tests), needsOthers)
+	return lo.MapValues(r.Tests, func(e *entry, _ string) Result {
+		result := Result{e.Outcome, e.Inputs.Trace, e.Inputs.Reads, e.Alone == Passed}
+		if len(r.Rest.Trace.Points) > 0 && (!some || needsOthers(e)) {
+			ran := map[int32]frontier.Lines{}
+			e.Inputs.Trace.AddTo(ran)
+			r.Rest.Trace.AddTo(ran)
+			result.Trace = frontier.NewTrace(ran)
+		}
+		return result
+	})
+}

@@ -1,0 +1,75 @@
+package gotest
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/frontier/golang"
+)
+
+// A repair takes out of a package's test files whatever does not compile, so
+// that a test written ahead of its code leaves the other tests measurable.
+type repair struct {
+	files    overlay
+	removed  map[string]string // by declaration or file, with the compiler's words
+	first    string            // the errors before any repair; later ones follow from them
+	cutShort bool              // the compiler stopped at its limit of errors
+}
+
+// mend reports whether the package is worth building again.
+func (p *Project) mend(ctx context.Context, b *binary, diagnostics []diagnostic) (bool, error) {
+	byFile := lo.GroupBy(diagnostics, func(d diagnostic) string { return d.file })
+	if len(byFile) == 0 || !lo.Every(b.pkg.TestFiles, lo.Keys(byFile)) {
+		return false, nil
+	}
+	r, firstRound := b.repair, b.repair.files == nil
+	if firstRound {
+		r.files, r.removed = overlay{}, map[string]string{}
+		r.first = strings.Join(lo.Map(diagnostics, func(d diagnostic, _ int) string { return d.text }), "")
+	}
+	sources, err := p.read(ctx, lo.Keys(byFile)...)
+	if err != nil {
+		return false, err
+	}
+	changed := false
+	for file, found := range byFile {
+		before := lo.ValueOr(r.files, file, sources[file])
+		after, names := golang.Blank(before, lo.Map(found, func(d diagnostic, _ int) golang.Position { return d.at }))
+		r.files[file], changed = after, changed || !bytes.Equal(before, after)
+		for i, name := range names {
+			if after == nil {
+				name = file
+			}
+			r.cutShort = r.cutShort || strings.Contains(found[i].text, "too many errors")
+			if r.removed[name] == "" && !firstRound && !r.cutShort {
+				r.removed[name] = r.first
+			}
+			r.removed[name] += found[i].text
+		}
+	}
+	return changed, nil
+}
+
+// uncompiled returns the tests that the repair cost. If it cost none, or the
+// package's set-up, it is all of them: `go test` fails, and no test may hide that.
+func (r *repair) uncompiled(tests []Test) map[string]string {
+	if r.files == nil {
+		return nil
+	}
+	lost := map[string]string{}
+	for _, test := range tests {
+		if why := r.removed[test.Name()] + r.removed[test.File.Path]; why != "" {
+			lost[test.Name()] = why
+		}
+	}
+	if len(lost) == 0 || slices.ContainsFunc([]string{"init", "TestMain"}, func(name string) bool { return r.removed[name] != "" }) {
+		for _, test := range tests {
+			lost[test.Name()] = lo.CoalesceOrEmpty(lost[test.Name()], r.first)
+		}
+	}
+	return lost
+}

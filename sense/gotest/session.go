@@ -1,0 +1,184 @@
+package gotest
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/world/job"
+)
+
+// A Selection is the tests of one package that claims name.
+type Selection struct {
+	Limits  map[string]time.Duration // how long each may run
+	Network bool
+	// Slot keeps apart the results of selections that take turns, so that neither evicts the other.
+	Slot string
+}
+
+func (s Selection) names() []string { return slices.Sorted(maps.Keys(s.Limits)) }
+
+// A session is one process of a test binary.
+type session struct {
+	outcomes map[string]Outcome // one for each test that was asked for
+	ended    []string           // if the process did not reach its witness: the tests to blame
+	inputs   inputs
+}
+
+// inputs is what a session was seen to depend on.
+type inputs struct {
+	Trace  frontier.Trace
+	Reads  []string
+	Unseen bool // it crashed or had children, so it may depend on anything
+}
+
+// run starts the binary once, for the named tests of the selection.
+func (p *Project) run(ctx context.Context, b *binary, s Selection, names []string, extra job.Job) (session, error) {
+	stoppable, stop := context.WithCancel(ctx)
+	defer stop()
+	longest := lo.Max(lo.Map(names, func(name string, _ int) time.Duration { return s.Limits[name] }))
+	t := newTranscript(b.flavour.secret, func(test string) time.Duration { return lo.ValueOr(s.Limits, test, longest) }, stop)
+
+	command := append([]string{b.Path, "-test.v=test2json", "-test.paniconexit0", p.filter(b.pkg, names)}, extra.Command...)
+	if slices.Contains(strings.Fields(p.toolchain.GOFLAGS), "-short") {
+		command = append(command, "-test.short=true")
+	}
+	if b.flavour.traced {
+		command = append(command, "-test.coverprofile="+job.Out+"/profile", "-test.testlogfile="+job.Out+"/log")
+	}
+	result, err := p.bench.Run(stoppable, job.Job{
+		Dir: b.pkg.Dir, Command: command, Env: append(p.moduleOf(b.pkg.Module).env(), extra.Env...), Network: s.Network,
+		Scratch: []string{filepath.Dir(b.Path)}, Watch: t, Started: t.begin,
+	})
+	unfinished := t.end()
+	if ctx.Err() != nil || err != nil && t.expired == nil {
+		return session{}, lo.CoalesceOrEmpty(ctx.Err(), err)
+	}
+	done := t.judge(result, names, unfinished, p.hasTestMain(b.pkg))
+	for name, o := range done.outcomes {
+		o.Output = logLine.ReplaceAllString(o.Output, "${1}"+strings.ReplaceAll(strings.TrimPrefix(b.pkg.Dir+"/", "./"), "$", "$$")+"$2")
+		done.outcomes[name] = o
+	}
+	profile, traced := result.Files["profile"]
+	done.inputs.Trace, err = p.Surface.Trace(profile, p.moduleOf(b.pkg.Module).Dirs)
+	done.inputs.Reads = p.reads(b.pkg, result.Files["log"])
+	done.inputs.Unseen = !traced || err != nil || t.spawned || !t.witnessed
+	return done, nil
+}
+
+// logLine is how the testing package starts a message: a file's name without its folder.
+var logLine = regexp.MustCompile(`(?m)^(\s+)([\w.-]+_test\.go:\d+: )`)
+
+func (p *Project) hasTestMain(pkg *Package) bool { return len(p.helpers(pkg)["TestMain"]) > 0 }
+
+// filter picks tests by the shorter of two lists, since one argument has a limit of length.
+func (p *Project) filter(pkg *Package, names []string) string {
+	subtests, whole := lo.FilterReject(names, func(name string, _ int) bool { return strings.Contains(name, "/") })
+	roll := remember(p, "roll "+pkg.Dir, func() []string { return lo.Map(p.Tests(pkg), func(t Test, _ int) string { return t.Name() }) })
+	if len(subtests) == 0 && len(whole) > len(roll)/2 {
+		return "-test.skip=^(" + strings.Join(lo.Without(roll, whole...), "|") + ")$"
+	}
+	patterns := []string{"^(" + strings.Join(append(whole, witnessName), "|") + ")$"}
+	for _, name := range subtests {
+		patterns = append(patterns, "^"+strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^")+"$")
+	}
+	return "-test.run=" + strings.Join(patterns, "|")
+}
+
+// judge is the roll call: it gives every named test a verdict, however the process ended.
+func (t *transcript) judge(result job.Result, names, unfinished []string, hasTestMain bool) session {
+	s := session{outcomes: map[string]Outcome{}}
+	for _, name := range names {
+		s.outcomes[topLevel(name)] = *t.outcome(topLevel(name))
+	}
+	outside := strings.TrimSpace(t.printed(""))
+	blame := func(verdict Verdict, why string, names ...string) {
+		for _, name := range names {
+			if o, asked := s.outcomes[name]; asked {
+				o.Verdict, o.Output = verdict, strings.Join(lo.Compact([]string{why, o.Output, outside}), "\n")
+				s.outcomes[name], s.ended = o, append(s.ended, name)
+			}
+		}
+	}
+	all, last := lo.Keys(s.outcomes), t.outcome(t.last)
+	switch {
+	case t.expired != nil && lo.HasKey(s.outcomes, *t.expired):
+		blame(TimedOut, "it ran longer than "+t.limit(*t.expired).String(), *t.expired)
+	case t.expired != nil:
+		blame(TimedOut, "its process hung outside the tests", all...)
+	case t.witnessed:
+		failed := lo.SomeBy(lo.Values(t.tests), func(o *Outcome) bool { return o.Verdict == Failed })
+		if !result.OK() && !failed {
+			blame(Crashed, fmt.Sprintf("its package failed after the tests had run (%s)", result.Ending()), all...)
+		}
+	case last.Verdict == Failed && last.Panicked:
+		s.ended = []string{t.last}
+	case len(t.tests) == 0 && result.OK() && hasTestMain:
+		blame(Skipped, "TestMain ran no tests", all...)
+	default:
+		why := fmt.Sprintf("its process ended before the last test (%s)", result.Ending())
+		if blame(Crashed, why, lo.Ternary(len(unfinished) > 0, unfinished, []string{t.last})...); len(s.ended) == 0 {
+			blame(Crashed, why, all...)
+		}
+	}
+	return s
+}
+
+// reads lists the paths of the tree that the testing package saw opened or looked at.
+func (p *Project) reads(pkg *Package, log []byte) []string {
+	var names []string
+	dir := filepath.Join(p.bench.Root(), pkg.Dir)
+	for line := range bytes.Lines(log) {
+		op, name, _ := strings.Cut(strings.TrimSuffix(string(line), "\n"), " ")
+		if !filepath.IsAbs(name) {
+			name = path.Join(dir, name)
+		}
+		if op == "chdir" {
+			dir = name
+		}
+		if name, ok := p.inTree(name); ok && (op == "open" || op == "stat" || op == "chdir") {
+			names = append(names, name)
+		}
+	}
+	return lo.Uniq(names)
+}
+
+// together runs tests in one process, in their order, as `go test` does. A test
+// that ends the process keeps its verdict, and the others run again without it.
+func (p *Project) together(ctx context.Context, b *binary, s Selection, names []string) (session, error) {
+	// After a few such tests the rest are sifted first, so that the time stays linear.
+	const restarts = 3
+	ended, next := map[string]Outcome{}, names
+	for round := 0; ; round++ {
+		var last session
+		if len(next) > 0 {
+			var err error
+			if last, err = p.run(ctx, b, s, next, job.Job{}); err != nil {
+				return session{}, err
+			}
+		}
+		for _, name := range last.ended {
+			ended[name] = last.outcomes[name]
+		}
+		sifting := len(next) < len(names)
+		names = lo.Without(names, last.ended...)
+		if len(names) == 0 || len(last.ended) == 0 && !sifting {
+			last.outcomes = lo.Assign(last.outcomes, ended)
+			last.inputs.Unseen = last.inputs.Unseen || len(ended) > 0
+			return last, nil
+		}
+		if next = names; round >= restarts && len(last.ended) > 0 {
+			next = lo.Filter(names, func(name string, _ int) bool { o, ran := last.outcomes[name]; return ran && o.Verdict == Absent })
+		}
+	}
+}

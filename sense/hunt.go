@@ -1,0 +1,185 @@
+package sense
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/frontier/golang"
+	"github.com/recurve-go/recurve/sense/gotest"
+)
+
+// A checker is one test, or one shell check, of a GREEN claim.
+type checker struct {
+	*Result
+	dir, test string // both empty for a shell check
+	trace     frontier.Trace
+	cost      time.Duration
+	alone     bool // it passes without the other tests
+}
+
+func (r *Result) checkers() []checker {
+	if r.Status != Green {
+		return nil
+	}
+	if r.Claim.Test == "" {
+		return []checker{{Result: r, trace: r.shell, cost: r.took, alone: true}}
+	}
+	var all []checker
+	for _, test := range r.Tests {
+		for _, name := range slices.Sorted(maps.Keys(r.verdicts(test))) {
+			all = append(all, checker{r, test.Dir, name, test.result.Trace, test.result.Took, test.result.PassesAlone || r.Claim.Tests.Subtests()})
+		}
+	}
+	return all
+}
+
+func checkersOf(results []*Result) []checker {
+	all := lo.FlatMap(results, func(r *Result, _ int) []checker { return r.checkers() })
+	slices.SortStableFunc(all, func(a, b checker) int { return cmp.Compare(a.cost, b.cost) })
+	return all
+}
+
+// A hunt sets checkers on mutants.
+type hunt struct {
+	*gotest.Sabotage
+	m        *Measurement
+	controls sync.Map
+}
+
+// newHunt compiles those mutants of the points that a checker reaches.
+func (m *Measurement) newHunt(ctx context.Context, points []int32, checkers []checker) (*hunt, error) {
+	sabotage, err := m.project.Sabotage(ctx, points)
+	if err != nil {
+		return nil, err
+	}
+	reached, wanted := map[int32]frontier.Lines{}, lo.Keyify(points)
+	var dirs []string
+	for _, c := range checkers {
+		c.trace.AddTo(reached)
+		if c.test != "" && slices.ContainsFunc(c.trace.Points, func(i int32) bool { return lo.HasKey(wanted, i) }) {
+			dirs = append(dirs, c.dir)
+		}
+	}
+	for _, mutant := range sabotage.Mutants {
+		if reached[mutant.Function]&mutant.Reach == 0 {
+			mutant.Status = frontier.Unreached
+		}
+	}
+	shell := lo.FilterMap(checkers, func(c checker, _ int) (*Result, bool) { return c.Result, c.test == "" && len(c.trace.Points) > 0 })
+	if err := m.prepareShell(ctx, shell); err != nil {
+		return nil, err
+	}
+	return &hunt{Sabotage: sabotage, m: m}, sabotage.Compile(ctx, lo.Uniq(dirs))
+}
+
+// try returns a copy of the mutant with its fate. The checkers are sorted by cost.
+func (h *hunt) try(ctx context.Context, mutant *golang.Mutant, checkers []checker) (frontier.Mutant, error) {
+	found := mutant.Mutant
+	if found.Status != "" {
+		return found, nil
+	}
+	covering := lo.Filter(checkers, func(c checker, _ int) bool { return c.trace.Ran(mutant.Function)&mutant.Reach != 0 })
+	found.Status = lo.Ternary(len(covering) == 0, frontier.Unreached, frontier.Survived)
+	for _, batch := range h.batches(covering) {
+		by, outcome, err := h.run(ctx, mutant.Number, batch)
+		if err != nil {
+			return found, err
+		}
+		if outcome.Verdict == gotest.Passed {
+			continue
+		}
+		if sound, err := h.control(ctx, batch); err != nil {
+			return found, err
+		} else if !sound {
+			found.Status = frontier.Unsure
+			continue
+		}
+		found.By, found.Asserted = by, outcome.Asserted()
+		found.Status = lo.Ternary(outcome.Verdict == gotest.TimedOut, frontier.Hung, frontier.Killed)
+		break
+	}
+	return found, nil
+}
+
+// batches groups checkers into processes. Starting one costs more than most
+// tests, so the quick tests of a package share one, and slow ones wait their turn.
+func (h *hunt) batches(checkers []checker) [][]checker {
+	const firstBudget, growth, longest = 5 * time.Millisecond, 8, 500
+	type filling struct {
+		index        int
+		cost, budget time.Duration
+	}
+	var batches [][]checker
+	open := map[string]*filling{}
+	alone, sociable := lo.FilterReject(checkers, func(c checker, _ int) bool { return c.alone })
+	for _, c := range alone {
+		f := open[c.dir]
+		if f == nil || c.test == "" || f.cost+c.cost > f.budget || len(batches[f.index]) == longest {
+			budget := firstBudget
+			if f != nil {
+				budget = f.budget * growth
+			}
+			f, batches = &filling{index: len(batches), budget: min(budget, time.Hour)}, append(batches, nil)
+			open[c.dir] = f
+		}
+		f.cost, batches[f.index] = f.cost+c.cost, append(batches[f.index], c)
+	}
+	// A test that needs the others runs with all that pass in its package.
+	for _, dir := range lo.Uniq(lo.Map(sociable, func(c checker, _ int) string { return c.dir })) {
+		batches = append(batches, lo.Filter(checkersOf(h.m.Results), func(c checker, _ int) bool { return c.dir == dir }))
+	}
+	return batches
+}
+
+// patience is how long a check may take against a mutant before it counts as hung.
+func patience(usual time.Duration) time.Duration { return 5*usual + 500*time.Millisecond }
+
+// run returns the first claim of the batch that does not pass, with its outcome.
+func (h *hunt) run(ctx context.Context, number int, batch []checker) (string, gotest.Outcome, error) {
+	if c := batch[0]; c.test == "" {
+		j := h.Against(number, shellJob(c.Claim))
+		const compiling = 10 * time.Second
+		j.Limit = min(j.Limit, patience(c.cost)+compiling)
+		result, err := h.m.runOnCleanTree(ctx, j)
+		verdict := lo.ValueOr(map[Status]gotest.Verdict{Green: gotest.Passed, Red: gotest.Failed}, shellStatus(c.Claim, result), gotest.Crashed)
+		return c.ID, gotest.Outcome{Verdict: lo.Ternary(result.TimedOut, gotest.TimedOut, verdict)}, err
+	}
+	selection := gotest.Selection{Limits: map[string]time.Duration{}}
+	for _, c := range batch {
+		selection.Limits[c.test], selection.Network = patience(c.cost), selection.Network || c.Claim.Network
+	}
+	test, outcome, err := h.Try(ctx, number, batch[0].dir, selection)
+	by, _ := lo.Find(batch, func(c checker) bool { return c.test == test })
+	if by.Result == nil {
+		return "", outcome, err
+	}
+	return by.ID, outcome, err
+}
+
+// control reports whether the batch passes with no mutant switched on. Without that, its failure shows nothing.
+func (h *hunt) control(ctx context.Context, batch []checker) (bool, error) {
+	key := strings.Join(lo.Map(batch, func(c checker, _ int) string { return c.ID + " " + c.dir + " " + c.test }), "\n")
+	once, _ := h.controls.LoadOrStore(key, sync.OnceValues(func() (bool, error) {
+		_, outcome, err := h.run(ctx, 0, batch)
+		return outcome.Verdict == gotest.Passed, err
+	}))
+	return once.(func() (bool, error))()
+}
+
+// firstKill tries mutants in order, and returns the first that is killed as enough demands; or nil.
+func (h *hunt) firstKill(ctx context.Context, mutants []*golang.Mutant, checkers []checker, enough func(frontier.Mutant) bool) (*frontier.Mutant, error) {
+	for _, mutant := range mutants {
+		if found, err := h.try(ctx, mutant, checkers); err != nil || found.Status == frontier.Killed && enough(found) {
+			return &found, err
+		}
+	}
+	return nil, nil
+}

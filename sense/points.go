@@ -1,0 +1,96 @@
+package sense
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/frontier"
+)
+
+// traces yields what each GREEN claim runs.
+func (m *Measurement) traces() iter.Seq2[*Result, frontier.Trace] {
+	return func(yield func(*Result, frontier.Trace) bool) {
+		for _, r := range m.Results {
+			for _, c := range r.checkers() {
+				if !yield(r, c.trace) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// coverers counts, for each point, the checks that run it.
+func (m *Measurement) coverers() []int {
+	counts := make([]int, len(m.project.Surface.Functions))
+	for _, trace := range m.traces() {
+		for _, i := range trace.Points {
+			counts[i]++
+		}
+	}
+	return counts
+}
+
+func (m *Measurement) findFrontier() {
+	coverers := m.coverers()
+	m.points = make([]frontier.Point, len(coverers))
+	for i, f := range m.project.Surface.Functions {
+		p := frontier.Point{ID: f.ID, File: f.File.Path, Line: f.Start.Line, Body: f.Body}
+		if coverers[i] == 0 {
+			p.Note = m.project.Unmeasurable(f.File)
+		}
+		deferred := m.Contract.Deferrals.Holds(p.ID, p.Body)
+		p.State = frontier.Classify(coverers[i] > 0, deferred, p.Note == "")
+		if p.State == frontier.Uncovered && lo.HasKey(m.Contract.Deferrals, p.ID) {
+			p.Note = "changed since it was deferred"
+		}
+		m.points[i] = p
+	}
+}
+
+// recentCommits is how far back a change still counts towards a point's risk.
+const recentCommits = 50
+
+// Points returns the ranked frontier or, with all, the whole surface with the claims that run each point.
+func (m *Measurement) Points(ctx context.Context, all bool) ([]frontier.Point, error) {
+	if !all && m.Vector.Uncovered == 0 {
+		return []frontier.Point{}, nil
+	}
+	changes, err := m.bench.Repo.RecentChanges(ctx, recentCommits)
+	if err != nil {
+		return nil, err
+	}
+	points := slices.Clone(m.points)
+	if all {
+		m.attribute(points)
+	}
+	for i, risk := range m.project.Surface.Risks(m.project.Dirs()) {
+		p := &points[i]
+		p.Risk, p.Risk.Changes = risk, changes[p.File]
+		if p.Claims == nil {
+			p.Claims = []string{}
+		}
+		p.Weigh()
+	}
+	frontier.Rank(points)
+	return lo.Ternary(all, points, frontier.Open(points)), nil
+}
+
+func (m *Measurement) attribute(points []frontier.Point) {
+	for r, trace := range m.traces() {
+		for _, i := range trace.Points {
+			if ids := points[i].Claims; len(ids) == 0 || ids[len(ids)-1] != r.ID {
+				points[i].Claims = append(ids, r.ID)
+			}
+		}
+	}
+	pinned := m.pins().Points
+	for i := range points {
+		if points[i].State == frontier.Covered && pinned[points[i].ID] {
+			points[i].State = frontier.Pinned
+		}
+	}
+}

@@ -1,0 +1,131 @@
+package sense
+
+import (
+	"context"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/recurve-go/recurve/world"
+)
+
+var (
+	interpreter = regexp.MustCompile(`^(\.|source|(ba|da|z)?sh|python[\d.]*|node|perl|ruby|awk)$`)
+	wrapper     = regexp.MustCompile(`^(env|exec|command|time|timeout|nice|xargs|-.*|\d+[smh]?|\w+=.*)$`)
+	recipe      = regexp.MustCompile(`(?m)^(?:\t[@+-]*(.*)|-?include (.*))$`)
+)
+
+// The files from which a tool reads what to do. One that does not exist yet is protected too.
+var toolFiles = map[string][]string{
+	"make":          {"GNUmakefile", "makefile", "Makefile"},
+	"just":          {"justfile", "Justfile"},
+	"task":          {"Taskfile.yml", "Taskfile.yaml"},
+	"golangci-lint": {".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json"},
+	"staticcheck":   {"staticcheck.conf"},
+}
+
+// scripts finds the scripts and make files that the shell checks run, and those that they run.
+func (m *Measurement) scripts(ctx context.Context) ([]string, error) {
+	type script struct{ dir, text string }
+	var queue []script
+	for _, c := range m.Contract.Claims {
+		if c.Test == "" {
+			queue = append(queue, script{lo.Ternary(c.Probe == "", ".", path.Dir(c.File)), c.Run + string(m.Contract.Files[c.Path(c.Probe)])})
+		}
+	}
+	var found []string
+	for ; len(queue) > 0; queue = queue[1:] {
+		fresh := lo.Without(m.invoked(queue[0].dir, queue[0].text), found...)
+		found = append(found, fresh...)
+		files := lo.Map(fresh, func(name string, _ int) world.File { return m.bench.Files.Find(name) })
+		texts, err := m.bench.Repo.Read(ctx, lo.Filter(files, func(f world.File, _ int) bool { return f.Exists() })...)
+		if err != nil {
+			return nil, err
+		}
+		for name, text := range texts {
+			if !slices.Contains(toolFiles["make"], path.Base(name)) && path.Ext(name) != ".mk" {
+				queue = append(queue, script{path.Dir(name), string(text)})
+				continue
+			}
+			for _, line := range recipe.FindAllStringSubmatch(string(text), -1) {
+				queue = append(queue, script{path.Dir(name), lo.Ternary(line[2] == "", line[1], ". "+line[2])})
+			}
+		}
+	}
+	return found, nil
+}
+
+// invoked lists the files of the tree that a shell script starts. Not knowing
+// the values of variables, it tries each path from every folder that it could be meant from.
+func (m *Measurement) invoked(dir, text string) []string {
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	if err != nil {
+		return nil
+	}
+	dirs, found := []string{".", dir}, []string{}
+	add := func(name string, evenIfAbsent bool) {
+		for _, dir := range dirs {
+			if name := path.Join(dir, name); evenIfAbsent || m.bench.Files.Find(name).Exists() {
+				found = append(found, name)
+			}
+		}
+	}
+	for node := range syntax.Preorder(file) {
+		call, ok := node.(*syntax.CallExpr)
+		if !ok {
+			continue
+		}
+		words := lo.DropWhile(lo.Map(call.Args, func(w *syntax.Word, _ int) string { return literalEnd(w.Parts) }), wrapper.MatchString)
+		if len(words) == 0 {
+			continue
+		}
+		program, args := path.Base(words[0]), words[1:]
+		operand, _ := lo.Find(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
+		if i := slices.Index(args, "-C"); program == "make" && i >= 0 && i+1 < len(args) {
+			dirs = append(dirs, path.Clean(args[i+1]))
+		}
+		switch {
+		case program == "cd":
+			dirs = lo.Uniq(append(dirs, path.Join(".", operand), path.Join(dir, operand)))
+		case interpreter.MatchString(program) && slices.Contains(args, "-c"):
+			found = append(found, m.invoked(dir, operand)...)
+		case interpreter.MatchString(program) || program == "make" && slices.Contains(args, "-f"):
+			add(operand, false)
+		case program == "go" && operand == "run":
+			for _, arg := range args {
+				// A program that is no package of the product is a script.
+				if source := m.project.Source[path.Clean(arg)]; source != nil && m.project.Unmeasurable(source) != "" {
+					add(arg, false)
+				}
+			}
+		case strings.Contains(words[0], "/"):
+			add(words[0], false)
+		}
+		for _, name := range toolFiles[program] {
+			add(name, true)
+		}
+	}
+	return lo.Uniq(found)
+}
+
+// literalEnd returns what follows a word's last expansion.
+func literalEnd(parts []syntax.WordPart) string {
+	var text string
+	for _, part := range parts {
+		switch p := part.(type) {
+		case *syntax.Lit:
+			text += p.Value
+		case *syntax.SglQuoted:
+			text += p.Value
+		case *syntax.DblQuoted:
+			text += literalEnd(p.Parts)
+		default:
+			text = ""
+		}
+	}
+	return text
+}

@@ -1,0 +1,161 @@
+// Package sense measures a tree against a contract: checks become statuses, and
+// statuses become a progress vector. "Could not measure" is never a pass.
+package sense
+
+import (
+	"context"
+	"maps"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/controller"
+	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/sense/gotest"
+	"github.com/recurve-go/recurve/sense/lab"
+	"github.com/recurve-go/recurve/world"
+)
+
+// A Sensor measures trees of one repository, one at a time.
+type Sensor struct {
+	lab *lab.Lab
+
+	toolchain *gotest.Toolchain
+	env       map[string]string // what the toolchain was found with
+	previous  *gotest.Project
+}
+
+// New takes a checkout for measuring. Close frees it.
+func New(config lab.Config) (*Sensor, error) {
+	l, err := lab.New(config, "check")
+	return &Sensor{lab: l}, err
+}
+
+// Close frees the checkout.
+func (s *Sensor) Close() error { return s.lab.Close() }
+
+// A Rigour says how little a measurement takes on trust.
+type Rigour = gotest.Rigour
+
+// The rigours.
+const (
+	Incremental = gotest.Incremental // reuse results whose inputs have not changed
+	Fresh       = gotest.Fresh       // reuse none
+	Final       = gotest.Final       // and take the verdicts from new, uninstrumented binaries
+)
+
+// A Request names what to measure.
+type Request struct {
+	Tree     world.Tree
+	Head     world.Commit // the commit that the tree descends from
+	Contract *claims.Contract
+	Rigour   Rigour
+
+	// What "regressed" and "skipped before" are judged by. With neither, it is the ledger.
+	Baseline bool         // the tree itself
+	Green    *Measurement // the last green of a run
+
+	slot string // set for a side measurement, whose results must not evict the usual ones
+}
+
+// A Measurement is the state of one tree.
+type Measurement struct {
+	Tree      world.Tree
+	Contract  *claims.Contract
+	Rigour    Rigour
+	Vector    controller.Vector
+	Results   []*Result
+	Sandboxed bool
+	Work      gotest.Work
+
+	sensor  *Sensor
+	bench   *lab.Bench
+	project *gotest.Project
+	points  []frontier.Point // in the surface's order, with no rank
+	referee *Referee
+	origin  *Measurement // the first measurement of its run
+}
+
+// Sense measures a tree.
+func (s *Sensor) Sense(ctx context.Context, req Request) (*Measurement, error) {
+	m, err := s.check(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.requireSeenRed(ctx); err != nil {
+		return nil, err
+	}
+	m.compare(req)
+	m.findFrontier()
+	if err := m.requirePins(ctx); err != nil {
+		return nil, err
+	}
+	m.Vector, m.Work = m.count(), m.project.Work()
+	return m, nil
+}
+
+// check runs the checks and gives each claim the status that they alone imply.
+func (s *Sensor) check(ctx context.Context, req Request) (*Measurement, error) {
+	m, err := s.open(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	m.Results = expand(req.Contract, m.project)
+	return m, m.runInWaves(ctx, req.slot)
+}
+
+func (s *Sensor) open(ctx context.Context, req Request) (*Measurement, error) {
+	files, err := s.lab.Repo.List(ctx, req.Tree)
+	if err != nil {
+		return nil, err
+	}
+	settings := req.Contract.Settings
+	var toolchain gotest.Toolchain
+	var tools lab.Tools
+	if gotest.HasModule(files) {
+		if s.toolchain == nil || !maps.Equal(s.env, settings.Env) {
+			found, err := gotest.FindToolchain(ctx, s.lab.Repo.Root, settings.Env)
+			if err != nil {
+				return nil, err
+			}
+			s.toolchain, s.env = &found, settings.Env
+		}
+		toolchain, tools = *s.toolchain, s.toolchain.Tools(settings.Env)
+	}
+	m := &Measurement{Tree: req.Tree, Contract: req.Contract, Rigour: req.Rigour, Sandboxed: s.lab.Runner.Isolates(), sensor: s}
+	if m.origin = m; req.Green != nil {
+		m.origin = req.Green.origin
+	}
+	if m.bench, err = s.lab.Bench(ctx, req.Tree, req.Head, settings, tools); err != nil {
+		return nil, err
+	}
+	if m.project, err = gotest.Open(ctx, m.bench, toolchain, s.previous); err != nil {
+		return nil, err
+	}
+	s.previous = m.project
+	return m, nil
+}
+
+// Tools is what the toolchains add to a job in this tree.
+func (m *Measurement) Tools() lab.Tools { return m.bench.Tools }
+
+// LoadContract reads the contract that a tree holds.
+func LoadContract(ctx context.Context, repo *world.Repo, tree world.Tree) (*claims.Contract, error) {
+	files, err := ContractFiles(ctx, repo, tree)
+	if err != nil {
+		return nil, err
+	}
+	return claims.Load(files)
+}
+
+// ContractFiles reads a tree's .recurve folder.
+func ContractFiles(ctx context.Context, repo *world.Repo, tree world.Tree) (claims.Files, error) {
+	all, err := repo.List(ctx, tree)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range all.Under(claims.Dir) {
+		if file.IsLink() {
+			return nil, &claims.Error{File: file.Path, Problem: "a link in the contract leads to bytes that nobody approved", Fix: "replace it with the file itself"}
+		}
+	}
+	return repo.Read(ctx, all.Under(claims.Dir)...)
+}

@@ -1,0 +1,46 @@
+package sense
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/claims"
+)
+
+// runInWaves runs each claim once those that it needs are GREEN. Claims whose
+// needs held last time start at once, so a settled contract takes one wave.
+func (m *Measurement) runInWaves(ctx context.Context, slot string) error {
+	byClaim := lo.GroupBy(m.Results, func(r *Result) string { return r.Claim.ID })
+	unmet := func(r *Result, hoping bool) []string {
+		return lo.Reject(r.Claim.Needs, func(id string, _ int) bool {
+			return lo.EveryBy(byClaim[id], func(need *Result) bool {
+				expected := need.Claim.Kind == claims.Guard || m.Contract.Ledger.Claims[id].Closed
+				return need.Status == Green || need.Status == Skipped || hoping && expected
+			})
+		})
+	}
+	var started []*Result
+	for wave := 0; ; wave++ {
+		ready := lo.Filter(m.Results, func(r *Result, _ int) bool { return r.Status == "" && len(unmet(r, wave == 0)) == 0 })
+		if len(ready) == 0 {
+			break
+		}
+		started = slices.Concat(started, ready)
+		if err := m.runTests(ctx, ready, started, fmt.Sprint(slot, wave)); err != nil {
+			return err
+		}
+		if err := m.runShell(ctx, ready); err != nil {
+			return err
+		}
+	}
+	for _, r := range m.Results { // in the order of their needs
+		if needs := unmet(r, false); len(needs) > 0 {
+			*r = Result{ID: r.ID, Claim: r.Claim, Tests: r.Tests, Status: Waiting, Reason: "it needs " + strings.Join(needs, ", ")}
+		}
+	}
+	return nil
+}
