@@ -1,0 +1,105 @@
+// Package prompt writes what an agent is told.
+package prompt
+
+import (
+	_ "embed"
+	"fmt"
+	"path"
+	"strings"
+	"sync"
+	"text/template"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/actor"
+	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/world/job"
+)
+
+// A Brief is all that goes into one prompt.
+type Brief struct {
+	Role     actor.Role
+	Claims   []*sense.Result  // the item, if it is claims; for the adversary, those just closed
+	Points   []frontier.Point // the item, if it is the frontier
+	Others   []*sense.Result  // what else is unmet
+	Carried  bool             // the checkout holds an earlier try
+	Tries    []Try
+	Boundary map[string][]string
+}
+
+// A Try is an earlier turn at the same item that was not committed.
+type Try struct {
+	Cycle int
+	Notes []string
+}
+
+//go:embed prompt.tmpl
+var source string
+
+// What one prompt shows at most.
+const (
+	mostClaims = 5
+	mostTries  = 4
+	mostPaths  = 8
+	mostOutput = 4000
+)
+
+var parsed = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"line":    text.Line,
+		"list":    func(items []string) string { return text.List(items, mostPaths) },
+		"quoted":  func(s string) string { return text.Indent(job.Shorten(s, mostOutput), 4) },
+		"first":   func(results []*sense.Result) []*sense.Result { return lo.Slice(results, 0, mostClaims) },
+		"rest":    func(results []*sense.Result) []string { return ids(lo.Drop(results, mostClaims)) },
+		"latest":  func(tries []Try) []Try { return tries[max(0, len(tries)-mostTries):] },
+		"places":  places,
+		"command": Command,
+		"blocked": func() string { return actor.BlockedExample },
+	}).Parse(source))
+})
+
+func (b Brief) String() string {
+	var out strings.Builder
+	if err := parsed().Execute(&out, b); err != nil {
+		panic(fmt.Sprint("prompt: ", err))
+	}
+	return out.String()
+}
+
+func ids(results []*sense.Result) []string {
+	return lo.Map(results, func(r *sense.Result, _ int) string { return r.ID })
+}
+
+func places(r *sense.Result) []string {
+	return lo.Map(r.Tests, func(t sense.Test, _ int) string { return fmt.Sprintf("%s:%d", t.File, t.Line) })
+}
+
+// Command runs a claim's check by hand, from the repository's root.
+func Command(r *sense.Result) string {
+	c := r.Claim
+	switch {
+	case c.Run != "":
+		return c.Run
+	case c.Probe != "":
+		return fmt.Sprintf("(cd %s && RECURVE_PROBE=%s bash %s)", word(path.Dir(c.File)), c.ID, word(c.Probe))
+	}
+	dir, packages, name := c.Tests.Dir, lo.Ternary(c.Tests.Below, "./...", "."), c.Tests.Name
+	if sense.Expands(c) && len(r.Tests) == 1 {
+		dir, packages, name = r.Tests[0].Dir, ".", r.Tests[0].Name
+	}
+	// -C finds the right module where a repository has several.
+	command := "go test " + lo.Ternary(dir == ".", "", "-C "+word(dir)+" ") + packages
+	if name != "" {
+		command += " -run " + word("^("+strings.ReplaceAll(name, "/", ")$/^(")+")$")
+	}
+	return command
+}
+
+func word(s string) string {
+	if strings.Trim(s, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./-") == "" {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}
