@@ -1,0 +1,155 @@
+// Package cli is the command line: it parses arguments, calls package project, and shows the answer.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/history"
+	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/text"
+)
+
+// The exit codes.
+const (
+	exitYes    = 0
+	exitNo     = 1 // measured, and no
+	exitUnsure = 2 // could not tell, or needs the owner
+	exitUsage  = 3 // bad usage, or an invalid contract
+)
+
+// An app is one invocation.
+type app struct {
+	*screen
+	dir       string
+	json      bool
+	noSandbox bool
+
+	exit   int
+	parsed bool // the arguments were accepted, and a command began
+}
+
+// Main runs a command and returns its exit code.
+func Main(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	a := &app{screen: newScreen()}
+	root := a.root()
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	a.clearProgress()
+	if err == nil {
+		return a.exit
+	}
+	message, exit := err.Error(), exitFor(err)
+	if !a.parsed {
+		message, exit = fmt.Sprintf("%s\nRun `%s --help` for usage.", message, cmd.CommandPath()), exitUsage
+	} else if ctx.Err() != nil {
+		message = "interrupted"
+	}
+	a.tell("%s %s", bad("recurve:"), text.Clean(message))
+	if a.json {
+		a.document("error", map[string]any{"error": message, "exit": exit})
+	}
+	return exit
+}
+
+func exitFor(err error) int {
+	_, contract := errors.AsType[*claims.Error](err)
+	_, usage := errors.AsType[project.UsageError](err)
+	_, vectors := errors.AsType[*history.Error](err)
+	if contract || usage || vectors || errors.Is(err, claims.ErrNoContract) {
+		return exitUsage
+	}
+	return exitUnsure
+}
+
+func (a *app) root() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "recurve",
+		Short: "Leave a coding agent alone with a goal, and trust what comes back",
+		Long: `recurve measures the tree after every turn of a coding agent, and alone decides
+when to go on, change course, roll back or stop.
+
+Exit codes: 0 yes, or reported; 1 measured, and no; 2 could not tell, or needs
+the owner; 3 bad usage, or an invalid contract.`,
+		Example: `  recurve demo                        # see the loop catch a cheating agent
+  recurve init                        # failing tests become goals, the others guards
+  recurve approve                     # review and commit the contract
+  recurve run --agent 'my-agent --yes'`,
+		Version: version(), SilenceErrors: true, SilenceUsage: true,
+	}
+	flags := root.PersistentFlags()
+	flags.StringVarP(&a.dir, "directory", "C", ".", "work in the repository at `DIR`")
+	flags.BoolVar(&a.json, "json", false, "print JSON")
+	flags.BoolVar(&a.noSandbox, "no-sandbox", false, "run checks and agents with all your rights")
+	_ = root.MarkPersistentFlagDirname("directory")
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Work:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.approveCommand(), a.runCommand(), a.deferCommand()}},
+		{"Measure:", []*cobra.Command{a.senseCommand(), a.matrixCommand(), a.frontierCommand(), a.drillCommand(), a.verifyCommand(), a.decideCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, cmd := range group.commands {
+			cmd.GroupID, cmd.ValidArgsFunction = group.title, cobra.NoFileCompletions
+			cmd.PreRun = func(*cobra.Command, []string) { a.parsed = true }
+			root.AddCommand(cmd)
+		}
+	}
+	return root
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return "unknown"
+}
+
+// An action is the body of a command that works in a repository.
+type action func(ctx context.Context, p *project.Project, args []string) error
+
+func (a *app) inProject(do action) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		if info, err := os.Stat(a.dir); err != nil || !info.IsDir() {
+			return project.Usagef("-C %s is not a folder", a.dir)
+		}
+		home, err := project.FindHome()
+		if err != nil {
+			return err
+		}
+		return a.open(cmd.Context(), a.dir, home, func(p *project.Project) error {
+			if p.Unsandboxed != nil && cmd.Name() != "run" {
+				a.tell("%s checks run with all your rights, as there is %s", warn("note:"), text.Line(p.Unsandboxed.Error()))
+			}
+			return do(cmd.Context(), p, args)
+		})
+	}
+}
+
+func (a *app) open(ctx context.Context, dir string, home project.Home, use func(*project.Project) error) error {
+	p, err := project.Open(ctx, project.Options{Dir: dir, Home: home, NoSandbox: a.noSandbox, Progress: a.progress})
+	if err != nil {
+		return err
+	}
+	defer p.Close()
+	return use(p)
+}
+
+// answer sets the exit code of a question that was measured.
+func (a *app) answer(yes bool) {
+	if a.exit = exitYes; !yes {
+		a.exit = exitNo
+	}
+}

@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/samber/lo"
+	"github.com/spf13/cobra"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/world"
+)
+
+func (a *app) initCommand() *cobra.Command {
+	var yes bool
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Write a first contract from the repository's tests",
+		Long: `Run the tests and write .recurve/. Passing tests become guards. Failing tests
+become goals if you agree, and optional claims if not. Functions that no test
+runs today are deferred, so that a run answers only for the code that it touches.`,
+		Example: `  recurve init
+  recurve init --yes`,
+		Args: cobra.NoArgs,
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
+			done, err := p.Init(ctx, func(failing []*sense.Result) (bool, error) {
+				names := lo.Map(failing, func(r *sense.Result, _ int) string { return r.Tests[0].Name })
+				return a.confirm(fmt.Sprintf("Failing: %s. Should the agent make %s pass?", text.List(names, 8), lo.Ternary(len(names) == 1, "it", "them")), yes)
+			})
+			if err == nil && a.json {
+				a.document("init", done)
+			} else if err == nil {
+				a.initialised(done)
+			}
+			return err
+		}),
+	}
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "make every failing test a goal, without asking")
+	return cmd
+}
+
+func (a *app) initialised(done project.Init) {
+	a.say("Wrote %s.\n", text.List(done.Files, 5))
+	if done.Runner == "" {
+		a.say("No Go module was found. Add claims with `run` or `probe` checks, then run `recurve approve`.")
+		return
+	}
+	rows := [][]string{{"guards", text.Count(done.Guards, "test")}}
+	for _, kind := range []lo.Entry[string, []string]{{Key: "goals", Value: done.Goals}, {Key: "optional", Value: done.Optional}} {
+		if len(kind.Value) > 0 {
+			rows = append(rows, []string{kind.Key, text.List(kind.Value, 8)})
+		}
+	}
+	a.table("  ", append(rows, []string{"deferred", text.Count(done.Deferred, "function") + " that no passing test runs"}))
+	if len(done.Broken) > 0 {
+		a.say("\nThese could not be measured, and count as work:")
+		a.evidence(done.Broken)
+	}
+	a.say("")
+	a.referee(done.Referee)
+	if len(done.Goals) == 0 {
+		a.say("\nThere is no goal yet: write a failing test, which is then open work.")
+	}
+	a.say("\nNext: `recurve approve`, then `recurve run --agent 'COMMAND'`.")
+}
+
+func (a *app) approveCommand() *cobra.Command {
+	var yes, noCommit bool
+	cmd := &cobra.Command{
+		Use:   "approve",
+		Short: "Review the contract, approve it, and commit it",
+		Long: `Measure the work tree as the baseline, show what has changed or weakened since
+the last approval, and approve the contract's exact bytes. Then offer to commit
+the contract with the files that its checks are made of, and nothing else.`,
+		Example: `  recurve approve
+  recurve approve --yes --no-commit`,
+		Args: cobra.NoArgs,
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
+			proposal, err := p.Propose(ctx)
+			if err != nil {
+				return err
+			}
+			if !a.json {
+				a.proposal(proposal)
+			}
+			var done approved
+			if len(proposal.Refused) == 0 {
+				if done, err = a.approve(ctx, p, proposal, yes, noCommit); err != nil {
+					return err
+				}
+			}
+			if a.answer(done.Approved); a.json {
+				a.document("approve", done, proposal)
+			} else {
+				a.approval(done, proposal)
+			}
+			return nil
+		}),
+	}
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "approve and commit without asking")
+	cmd.Flags().BoolVar(&noCommit, "no-commit", false, "leave committing to you")
+	return cmd
+}
+
+type approved struct {
+	Approved bool         `json:"approved"`
+	Commit   world.Commit `json:"commit,omitempty"`
+}
+
+func (a *app) approve(ctx context.Context, p *project.Project, proposal *project.Proposal, yes, noCommit bool) (done approved, err error) {
+	if done.Approved, err = a.confirm("Approve this contract?", yes); err != nil || !done.Approved {
+		return done, err
+	}
+	if err := p.Approve(proposal); err != nil || noCommit || len(proposal.Uncommitted) == 0 {
+		return done, err
+	}
+	if commit, err := a.confirm("Commit "+text.List(proposal.Uncommitted, 20)+"?", yes); err != nil || !commit {
+		return done, err
+	}
+	if done.Commit, err = p.Commit(ctx, proposal); err != nil {
+		err = fmt.Errorf("the contract is approved, but not committed: %w; commit it yourself", err)
+	}
+	return done, err
+}
+
+func (a *app) proposal(p *project.Proposal) {
+	quiet, shown := lo.FilterReject(p.Claims, func(r *sense.Result, _ int) bool { return r.Claim.Kind == claims.Guard && r.Status == sense.Green })
+	a.say("%s", strong("Baseline"))
+	a.table("  ", append(lo.Map(shown, claimRow), lo.Ternary(len(quiet) == 0, nil, [][]string{{word(sense.Green), text.Count(len(quiet), "guard")}})...))
+	a.say("  %s\n", p.Vector)
+	switch {
+	case p.First:
+		a.say("This is the repository's first contract.")
+	case len(p.Changes) == 0:
+		a.say("The contract is as it was approved.")
+	default:
+		a.say("%s", strong("Since the last approval"))
+	}
+	a.table("  ", lo.Map(p.Changes, func(c claims.Change, _ int) []string {
+		return []string{lo.Ternary(c.Weakens, bad("weakens"), "changes"), text.Line(c.What)}
+	}))
+}
+
+func (a *app) approval(done approved, p *project.Proposal) {
+	switch {
+	case len(p.Refused) > 0:
+		a.say("\n%s These checks can show nothing:", bad("Refused."))
+		a.evidence(p.Refused)
+	case !done.Approved:
+		a.say("Not approved.")
+	case done.Commit != "":
+		a.say("%s Committed %s as %s.", good("Approved."), text.List(p.Uncommitted, 8), done.Commit.Short())
+	case len(p.Uncommitted) > 0:
+		a.say("%s Before a run, commit %s.", good("Approved."), text.List(p.Uncommitted, 8))
+	default:
+		a.say("%s", good("Approved."))
+	}
+}

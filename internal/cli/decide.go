@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/samber/lo"
+	"github.com/spf13/cobra"
+
+	"github.com/recurve-go/recurve/controller"
+	"github.com/recurve-go/recurve/internal/history"
+	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/text"
+)
+
+// A decider is the `decide` command with its flags.
+type decider struct {
+	*app
+	given   func(flag string) bool
+	vector  controller.Vector
+	limits  controller.Limits
+	history string
+	reset   bool
+}
+
+func (a *app) decideCommand() *cobra.Command {
+	d := &decider{app: a}
+	cmd := &cobra.Command{
+		Use:   "decide [-]",
+		Short: "Print the controller's verdict, for a loop of your own",
+		Long: `Print CONTINUE, PIVOT, STOP-REVERT or STOP-SUCCESS.
+
+Bare, it measures the work tree and keeps the history itself. With "-" it reads
+a history from stdin, one "recurve sense --json" a line. The count flags give
+one vector by hand; a count that is left out is 0.`,
+		Example: `  recurve decide --reset
+  while [ "$(recurve decide)" = CONTINUE ]; do my-agent; done
+
+  recurve decide - < history.jsonl
+  recurve decide --open 2 --uncovered 5 --history history.jsonl`,
+		ValidArgs: []string{"-"},
+		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
+		RunE:      d.run,
+	}
+	flags := cmd.Flags()
+	d.given = flags.Changed
+	flags.IntVar(&d.vector.Open, "open", 0, "claims still to be met")
+	flags.IntVar(&d.vector.Regressed, "regressed", 0, "claims that no longer hold")
+	flags.IntVar(&d.vector.Broken, "broken", 0, "claims that could not be measured")
+	flags.IntVar(&d.vector.Uncovered, "uncovered", 0, "the size of the frontier")
+	flags.BoolVar(&d.vector.Divergent, "divergent", false, "a counterexample was accepted")
+	flags.IntVar(&d.vector.Alternatives, "alternatives", 0, "other items to pivot to")
+	flags.IntVar(&d.limits.Patience, "patience", controller.DefaultLimits.Patience, "stalls that end the work on an item")
+	flags.IntVar(&d.limits.Pivots, "pivots", controller.DefaultLimits.Pivots, "pivots allowed between two bests")
+	flags.StringVar(&d.history, "history", "", "keep the history in `FILE`")
+	flags.BoolVar(&d.reset, "reset", false, "forget the history, and measure nothing")
+	return cmd
+}
+
+func (d *decider) run(cmd *cobra.Command, args []string) error {
+	if err := history.Check(d.vector); err != nil {
+		return project.Usagef("%w", err)
+	}
+	if d.limits.Patience < 1 || d.limits.Pivots < 0 {
+		return project.Usagef("--patience must be 1 or more, and --pivots 0 or more")
+	}
+	if d.history != "" && !filepath.IsAbs(d.history) {
+		d.history = filepath.Join(d.dir, d.history)
+	}
+	byHand := slices.ContainsFunc([]string{"open", "regressed", "broken", "uncovered", "divergent"}, d.given)
+	switch {
+	case len(args) > 0 && (byHand || d.given("alternatives")):
+		return project.Usagef("give either - or counts, not both")
+	case len(args) > 0:
+		vectors, err := history.Read("stdin", os.Stdin)
+		if err != nil {
+			return err
+		}
+		return d.decide(vectors...)
+	case byHand:
+		return d.decide(d.vector)
+	case d.reset && d.history != "":
+		return d.decide()
+	}
+	return d.inProject(d.senseAndDecide)(cmd, args)
+}
+
+func (d *decider) senseAndDecide(ctx context.Context, p *project.Project, _ []string) error {
+	contract, err := p.Contract(ctx)
+	if err != nil {
+		return err
+	}
+	limits, ownHistory := contract.Settings.Limits, d.history == ""
+	d.limits.Patience = lo.Ternary(d.given("patience"), d.limits.Patience, limits.Patience)
+	d.limits.Pivots = lo.Ternary(d.given("pivots"), d.limits.Pivots, limits.Pivots)
+	if d.history = lo.CoalesceOrEmpty(d.history, p.HistoryFile(contract)); d.reset {
+		return d.decide()
+	}
+	vector, verified, err := p.Progress(ctx, contract)
+	if err != nil {
+		return err
+	}
+	for _, crossing := range verified.Crossings {
+		d.tell("%s %s", warn("not done:"), text.Line(crossing.String()))
+	}
+	vector.Alternatives = d.vector.Alternatives
+	if err := d.decide(vector); err != nil || !vector.Zero() || !ownHistory {
+		return err
+	}
+	return history.Reset(d.history) // nothing could ever beat this vector
+}
+
+func (d *decider) decide(vectors ...controller.Vector) (err error) {
+	if d.history != "" && d.reset {
+		err = history.Reset(d.history)
+	}
+	if d.history != "" && err == nil {
+		vectors, err = history.Extend(d.history, vectors...)
+	}
+	if err != nil {
+		return err
+	}
+	if decision := controller.Decide(vectors, d.limits); d.json {
+		d.document("decide", decision)
+	} else {
+		d.say("%s", decision.Verdict)
+	}
+	return nil
+}

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/recurve-go/recurve/internal/demo"
+	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/world"
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	var keep bool
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Watch the loop catch a cheating agent",
+		Long: `Run the real loop on a small built-in project, with a scripted agent that tries
+four ways to cheat before it does the work. It needs only Go and git.`,
+		Example: `  recurve demo
+  recurve demo --keep    # then look at the repository`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			dir, err := os.MkdirTemp("", "recurve-demo-")
+			if err != nil {
+				return err
+			}
+			repo := filepath.Join(dir, "limiter")
+			if keep {
+				defer a.tell("The repository is kept in %s.", repo)
+			} else {
+				defer func() { _ = world.RemoveAll(dir) }()
+			}
+			if err := demo.Create(cmd.Context(), repo); err != nil {
+				return err
+			}
+			home := project.Home{Cache: filepath.Join(dir, "cache"), Config: filepath.Join(dir, "config")}
+			return a.open(cmd.Context(), repo, home, func(p *project.Project) error { return a.demo(cmd.Context(), p) })
+		},
+	}
+	cmd.Flags().BoolVar(&keep, "keep", false, "do not delete the demo's repository")
+	return cmd
+}
+
+func (a *app) demo(ctx context.Context, p *project.Project) error {
+	run, err := p.PlanRun(ctx, project.RunOptions{Branch: "recurve/demo"})
+	if err != nil {
+		return err
+	}
+	end, err := a.follow(ctx, run, func() {
+		a.say("%s\n", demo.Story)
+		a.plan(run)
+	})
+	if end.Summary != nil && !a.json && a.exit == exitYes {
+		a.say("\nOnly the last try reached the branch. In your own repository, start with `recurve init`.")
+	}
+	return err
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+	"github.com/spf13/cobra"
+
+	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/text"
+)
+
+func (a *app) drillCommand() *cobra.Command {
+	var gate bool
+	cmd := &cobra.Command{
+		Use:   "drill [PKG...]",
+		Short: "Sabotage the code, and list what no claim notices",
+		Long: `Make many small wrong versions of the code, and run against each the passing
+claims that reach it. One that survives is a behaviour that nothing checks.
+Your files are never changed. With no contract, every Go test counts as a claim.`,
+		Example: `  recurve drill
+  recurve drill ./limiter ./internal/...`,
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+			packages, err := p.Packages(ctx, a.dir, args)
+			if err != nil {
+				return err
+			}
+			m, err := a.senseAnyRepository(ctx, p)
+			if err != nil {
+				return err
+			}
+			mutants, err := m.Drill(ctx, packages)
+			if err != nil {
+				return err
+			}
+			a.mutants(mutants, gate)
+			return nil
+		}),
+	}
+	cmd.Flags().BoolVar(&gate, "gate", false, "exit 1 if a mutant survives, or could not be judged")
+	return cmd
+}
+
+func (a *app) mutants(mutants []frontier.Mutant, gate bool) {
+	fates := lo.Map(mutants, func(m frontier.Mutant, _ int) frontier.Fate { return m.Status })
+	a.answer(!gate || !slices.Contains(fates, frontier.Survived) && !slices.Contains(fates, frontier.Unsure))
+	if a.json {
+		a.document("drill", map[string]any{"mutants": mutants, "counts": lo.CountValues(fates)})
+		return
+	}
+	for _, m := range mutants {
+		if m.Status != frontier.Survived && m.Status != frontier.Hung && m.Status != frontier.Unsure {
+			continue
+		}
+		_, function, _ := strings.Cut(m.Point, "#")
+		a.say("%s %s:%d in %s: %s", word(m.Status), text.Line(m.File), m.Line, text.Line(function), m.Change)
+		for line := range strings.Lines(text.Clean(m.Diff)) {
+			a.say("    %s", lo.Ternary(line[0] == '-', bad, good)(text.Line(line)))
+		}
+	}
+	byPoint := lo.GroupBy(mutants, func(m frontier.Mutant) string { return m.Point })
+	pinned := lo.CountBy(lo.Values(byPoint), func(all []frontier.Mutant) bool {
+		return slices.ContainsFunc(all, func(m frontier.Mutant) bool { return m.Status == frontier.Killed })
+	})
+	a.say("%s", strings.TrimSuffix(text.Count(len(mutants), "mutant")+": "+
+		tally(fates, frontier.Killed, frontier.Survived, frontier.Hung, frontier.Unsure, frontier.Unreached, frontier.Invalid), ": "))
+	a.say("%d of %s pinned", pinned, text.Count(len(byPoint), "function"))
+}

@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/samber/lo"
+	"github.com/spf13/cobra"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/sense"
+)
+
+func (a *app) frontierCommand() *cobra.Command {
+	var all, gate bool
+	var points, covered, deferred []string
+	cmd := &cobra.Command{
+		Use:   "frontier",
+		Short: "Rank the functions that no passing claim runs",
+		Long: `Trace the passing claims, and list the functions that none of them runs, the
+riskiest first. With no contract, every Go test counts as a claim.`,
+		Example: `  recurve frontier
+  recurve frontier --all --json
+  recurve frontier --point parse:5 --point print --covered print`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(points)+len(covered)+len(deferred) > 0 {
+				ranked, err := rankByHand(points, covered, deferred)
+				if err == nil {
+					a.frontier(ranked, all, gate)
+				}
+				return err
+			}
+			return a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
+				m, err := a.senseAnyRepository(ctx, p)
+				if err != nil {
+					return err
+				}
+				ranked, err := m.Points(ctx, true)
+				if err == nil {
+					a.frontier(ranked, all, gate)
+				}
+				return err
+			})(cmd, args)
+		},
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&all, "all", false, "list covered and deferred points too")
+	flags.BoolVar(&gate, "gate", false, "exit 1 unless the frontier is empty")
+	flags.StringArrayVar(&points, "point", nil, "rank `ID[:WEIGHT]` instead of the repository; repeatable")
+	flags.StringArrayVar(&covered, "covered", nil, "mark the --point `ID` as covered")
+	flags.StringArrayVar(&deferred, "deferred", nil, "mark the --point `ID` as deferred")
+	return cmd
+}
+
+// senseAnyRepository measures with or without a contract, and says which claims then count for nothing.
+func (a *app) senseAnyRepository(ctx context.Context, p *project.Project) (*sense.Measurement, error) {
+	m, err := p.SenseCode(ctx)
+	if err != nil {
+		return nil, err
+	}
+	failing := lo.FilterMap(m.Results, func(r *sense.Result, _ int) (string, bool) {
+		return r.ID + " (" + r.Reason + ")", r.Status == sense.Red || r.Status == sense.Broken
+	})
+	if len(failing) > 0 {
+		a.tell("%s only passing claims count, and these do not pass: %s", warn("note:"), text.List(failing, 3))
+	}
+	return m, nil
+}
+
+func rankByHand(specs, covered, deferred []string) ([]frontier.Point, error) {
+	var points []frontier.Point
+	var ids []string
+	for _, spec := range specs {
+		p := frontier.Point{ID: spec, Weight: 1, Reasons: []string{}, Claims: []string{}}
+		if colon := strings.LastIndexByte(spec, ':'); colon >= 0 {
+			weight, err := strconv.Atoi(spec[colon+1:])
+			if err != nil || weight < 0 {
+				return nil, project.Usagef("the weight in --point %s is not a whole number of 0 or more; write ID or ID:WEIGHT", spec)
+			}
+			p.ID, p.Weight = spec[:colon], weight
+		}
+		if p.ID == "" || slices.Contains(ids, p.ID) {
+			return nil, project.Usagef("--point %q has no id of its own; give each point one", spec)
+		}
+		p.State = frontier.Classify(slices.Contains(covered, p.ID), slices.Contains(deferred, p.ID), true)
+		points, ids = append(points, p), append(ids, p.ID)
+	}
+	if unknown := lo.Without(slices.Concat(covered, deferred), ids...); len(unknown) > 0 {
+		return nil, project.Usagef("%q is not among the points; add it with --point", unknown[0])
+	}
+	frontier.Rank(points)
+	return points, nil
+}
+
+func (a *app) frontier(points []frontier.Point, all, gate bool) {
+	open := frontier.Open(points)
+	a.answer(!gate || len(open) == 0)
+	shown, states := lo.Ternary(all, points, open), lo.Map(points, func(p frontier.Point, _ int) frontier.State { return p.State })
+	if a.json {
+		a.document("frontier", map[string]any{"points": append([]frontier.Point{}, shown...), "counts": lo.CountValues(states)})
+		return
+	}
+	a.points(shown)
+	a.say("%s%s", lo.Ternary(len(open) == 0, "The frontier is empty. ", ""), strings.TrimSuffix(text.Count(len(points), "point")+": "+
+		tally(states, frontier.Uncovered, frontier.Unmeasurable, frontier.Deferred, frontier.Covered, frontier.Pinned), ": "))
+}
+
+func (a *app) deferCommand() *cobra.Command {
+	var reason string
+	cmd := &cobra.Command{
+		Use:   "defer POINT... --reason TEXT",
+		Short: "Leave functions uncovered on purpose",
+		Long: `Take functions off the frontier, with a reason. A POINT is an id from
+"recurve frontier", or a file, folder or glob from the repository's root. A
+deferral lapses when the function's body changes.`,
+		Example: `  recurve defer 'cmd/app/main.go#main' --reason 'It only calls run.'
+  recurve defer internal/legacy --reason 'It goes away in March.'`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 || strings.TrimSpace(reason) == "" {
+				return project.Usagef("name at least one point, and say why with --reason")
+			}
+			return nil
+		},
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, names []string) error {
+			points, err := p.Defer(ctx, names, text.Line(reason))
+			if err != nil {
+				return err
+			}
+			ids := lo.Map(points, func(p frontier.Point, _ int) string { return p.ID })
+			if a.json {
+				a.document("defer", map[string]any{"deferred": ids})
+			} else {
+				a.say("Deferred %s in %s.\nThat weakens the contract: review and commit it with `recurve approve`.", text.List(ids, 5), claims.DeferredFile)
+			}
+			return nil
+		}),
+	}
+	cmd.Flags().StringVarP(&reason, "reason", "r", "", "why the points stay uncovered")
+	return cmd
+}

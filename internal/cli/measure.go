@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/samber/lo"
+	"github.com/spf13/cobra"
+
+	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/sense"
+)
+
+// measuring makes cmd measure the work tree and hand the result to show.
+func (a *app) measuring(cmd *cobra.Command, show func(*sense.Measurement)) *cobra.Command {
+	fresh := cmd.Flags().Bool("fresh", false, "run every check again, reusing no result")
+	cmd.Args = cobra.NoArgs
+	cmd.RunE = a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
+		contract, err := p.Contract(ctx)
+		if err == nil {
+			err = project.Admit(contract)
+		}
+		if err != nil {
+			return err
+		}
+		m, err := p.Sense(ctx, contract, lo.Ternary(*fresh, sense.Fresh, sense.Incremental))
+		if err == nil {
+			show(m)
+		}
+		return err
+	})
+	return cmd
+}
+
+func (a *app) senseCommand() *cobra.Command {
+	return a.measuring(&cobra.Command{
+		Use:   "sense",
+		Short: "Print the progress vector of the work tree",
+		Long: `Measure the work tree as it is, and print how far it is from the goal. Only
+checks whose inputs have changed are run again.`,
+		Example: `  recurve sense
+  recurve sense --json >> history.jsonl`,
+	}, func(m *sense.Measurement) {
+		if a.json {
+			a.document("sense", m.Vector)
+		} else {
+			a.say("%s", m.Vector)
+		}
+	})
+}
+
+func (a *app) matrixCommand() *cobra.Command {
+	var gate bool
+	cmd := a.measuring(&cobra.Command{
+		Use:   "matrix",
+		Short: "List every claim with its status",
+		Example: `  recurve matrix
+  recurve matrix --gate    # for CI: open goals pass, regressions do not`,
+	}, func(m *sense.Measurement) {
+		v := m.Vector
+		a.answer(!gate || v.Regressed == 0 && v.Broken == 0 && !v.Divergent)
+		if a.json {
+			a.document("matrix", map[string]any{"claims": lo.Map(m.Results, describeClaim), "vector": v, "sandboxed": m.Sandboxed, "work": m.Work})
+			return
+		}
+		a.table("", lo.Map(m.Results, claimRow))
+		if telling := lo.Filter(m.Unmet(), func(r *sense.Result, _ int) bool { return r.Output != "" }); len(telling) > 0 {
+			a.say("\nWhat the checks said:")
+			a.evidence(telling)
+		}
+		statuses := lo.Map(m.Results, func(r *sense.Result, _ int) sense.Status { return r.Status })
+		a.say("\n%s: %s\n%s", text.Count(len(statuses), "claim"), tally(statuses, sense.Green, sense.Red, sense.Broken, sense.Waiting, sense.Skipped), v)
+	})
+	cmd.Flags().BoolVar(&gate, "gate", false, "exit 1 if anything is regressed, broken or divergent")
+	return cmd
+}
+
+func describeClaim(r *sense.Result, _ int) any {
+	check := r.Claim.Check()
+	if sense.Expands(r.Claim) && len(r.Tests) == 1 {
+		check = "test: " + r.Tests[0].Check()
+	}
+	return struct {
+		*sense.Result
+		Kind     string `json:"kind"`
+		Says     string `json:"says"`
+		Check    string `json:"check"`
+		Optional bool   `json:"optional,omitempty"`
+	}{r, string(r.Claim.Kind), r.Claim.Says, check, r.Claim.Optional}
+}
+
+func (a *app) verifyCommand() *cobra.Command {
+	var base string
+	cmd := &cobra.Command{
+		Use:   "verify",
+		Short: "Say whether the work is done, and what to fix next",
+		Long: `Judge the work tree as a run judges its last commit: no result is reused, and
+the checks must be as the base has them. The base is HEAD unless --base names
+another, which then also gives the contract.`,
+		Example: `  recurve verify
+  recurve verify --base origin/main`,
+		Args: cobra.NoArgs,
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
+			v, err := p.Verify(ctx, base)
+			if err != nil {
+				return err
+			}
+			if a.answer(v.Done); a.json {
+				a.document("verify", v)
+			} else {
+				a.verification(v)
+			}
+			return nil
+		}),
+	}
+	cmd.Flags().StringVar(&base, "base", "", "compare with the commit at which HEAD left `REV`")
+	return cmd
+}
+
+func (a *app) verification(v project.Verification) {
+	against := lo.Ternary(v.Base == "", "The contract is not committed, so the checks were compared with no base.", "The base is "+v.Base.Short()+".")
+	if v.Done {
+		a.say("%s Nothing is open among %s, and the frontier is empty. %s", good("Done."), text.Count(v.Claims, "claim"), against)
+		return
+	}
+	a.say("%s %s\n\nFix next:", bad("Not done."), against)
+	for _, crossing := range v.Crossings {
+		a.say("  %s", text.Line(crossing.String()))
+	}
+	if len(v.Crossings) > 0 {
+		a.say("\nUndo these changes or, if they are the owner's, approve and commit them with `recurve approve`.")
+		return
+	}
+	a.evidence(v.Unmet)
+	const mostPoints = 10
+	a.points(lo.Slice(v.Frontier, 0, mostPoints))
+	for _, offer := range lo.Reject(v.Offers, func(o sense.Offer, _ int) bool { return o.Kept }) {
+		a.say("  the new test %s counts for nothing: %s", text.Line(offer.Test), lo.Ellipsis(text.Line(offer.Why), 200))
+	}
+	a.say("\n%s", v.Vector)
+}

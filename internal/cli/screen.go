@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"charm.land/huh/v2"
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/term"
+
+	"github.com/recurve-go/recurve/internal/text"
+)
+
+var (
+	good   = lipgloss.NewStyle().Foreground(lipgloss.Green).Render
+	bad    = lipgloss.NewStyle().Foreground(lipgloss.Red).Render
+	warn   = lipgloss.NewStyle().Foreground(lipgloss.Yellow).Render
+	faint  = lipgloss.NewStyle().Faint(true).Render
+	strong = lipgloss.NewStyle().Bold(true).Render
+)
+
+// A screen puts results on stdout, and progress and diagnostics on stderr.
+// Styles are dropped in a pipe, and under NO_COLOR.
+type screen struct {
+	out, err io.Writer
+	live     bool // stderr is a terminal that can redraw a line
+
+	mu    sync.Mutex
+	step  string
+	drawn time.Time // zero while no progress is shown
+}
+
+func newScreen() *screen {
+	return &screen{out: styled(os.Stdout), err: styled(os.Stderr), live: isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb"}
+}
+
+func styled(file *os.File) io.Writer {
+	if isTerminal(file) && os.Getenv("NO_COLOR") == "" {
+		return &colorprofile.Writer{Forward: file, Profile: min(colorprofile.Env(os.Environ()), colorprofile.ANSI)}
+	}
+	return &colorprofile.Writer{Forward: file, Profile: colorprofile.NoTTY}
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// say prints a line of the result.
+func (s *screen) say(format string, args ...any) { s.print(s.out, format, args) }
+
+// tell prints a line that is no part of the result.
+func (s *screen) tell(format string, args ...any) { s.print(s.err, format, args) }
+
+func (s *screen) print(w io.Writer, format string, args []any) {
+	s.clearProgress()
+	_, _ = fmt.Fprintf(w, format+"\n", args...)
+}
+
+// document prints the fields of the parts as one JSON object on one line.
+func (s *screen) document(kind string, parts ...any) {
+	out := fmt.Appendf(nil, `{"schema":"recurve.%s/1"`, kind)
+	for _, part := range parts {
+		var object bytes.Buffer
+		encoder := json.NewEncoder(&object)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(part); err != nil {
+			panic(err) // every part is plain data
+		}
+		if fields := object.Bytes()[1 : object.Len()-len("}\n")]; len(fields) > 0 {
+			out = append(append(out, ','), fields...)
+		}
+	}
+	s.clearProgress()
+	_, _ = os.Stdout.Write(append(out, "}\n"...))
+}
+
+// progress shows what is going on, on one line that the next overwrites.
+func (s *screen) progress(step string, done, total int) {
+	const redraw = 50 * time.Millisecond
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.live || step == s.step && time.Since(s.drawn) < redraw {
+		return
+	}
+	s.step, s.drawn = step, time.Now()
+	line := text.Line(step) + "…"
+	if total > 1 && done > 0 {
+		line += fmt.Sprintf(" %d/%d", done, total)
+	}
+	if width, _, err := term.GetSize(int(os.Stderr.Fd())); err == nil && width > 1 {
+		line = ansi.Truncate(line, width-1, "…")
+	}
+	_, _ = fmt.Fprint(os.Stderr, "\r"+ansi.EraseEntireLine)
+	_, _ = fmt.Fprint(s.err, faint(line))
+}
+
+func (s *screen) clearProgress() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.drawn.IsZero() {
+		_, _ = fmt.Fprint(os.Stderr, "\r"+ansi.EraseEntireLine)
+		s.drawn = time.Time{}
+	}
+}
+
+// confirm asks the owner, unless yes has answered already.
+func (s *screen) confirm(question string, yes bool) (bool, error) {
+	if yes {
+		return true, nil
+	}
+	if !isTerminal(os.Stdin) {
+		return false, fmt.Errorf("%s There is no terminal to ask on; pass --yes to agree", question)
+	}
+	s.clearProgress()
+	err := huh.NewForm(huh.NewGroup(huh.NewConfirm().Title(question).Value(&yes))).WithOutput(s.err).WithAccessible(true).Run()
+	if errors.Is(err, huh.ErrUserAborted) {
+		return false, nil
+	}
+	return yes, err
+}

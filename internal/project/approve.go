@@ -1,0 +1,111 @@
+package project
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/controller"
+	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/world"
+)
+
+// A Proposal is a contract that has been baselined, for the owner to read.
+type Proposal struct {
+	Digest      string            `json:"digest"`
+	First       bool              `json:"first"` // no contract was approved before
+	Changes     []claims.Change   `json:"changes"`
+	Vector      controller.Vector `json:"vector"`
+	Claims      []*sense.Result   `json:"claims"`
+	Refused     []*sense.Result   `json:"refused"`     // checks that can show nothing
+	Uncommitted []string          `json:"uncommitted"` // what the contract and its checks are made of, and HEAD lacks
+
+	contract *claims.Contract // with the ledger of the baseline
+}
+
+// Propose baselines the work tree's contract and compares it with the approved one.
+func (p *Project) Propose(ctx context.Context) (*Proposal, error) {
+	contract, err := p.Contract(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := Admit(contract); err != nil {
+		return nil, err
+	}
+	m, err := p.sensor.Start(ctx, p.tree, p.Repo.Head, contract, sense.Fresh)
+	if err != nil {
+		return nil, err
+	}
+	proposal := &Proposal{Digest: contract.Files.Digest(), Vector: m.Vector, Claims: m.Results, contract: m.Contract}
+	proposal.Refused = lo.Filter(m.Results, func(r *sense.Result, _ int) bool { return r.Faulty })
+	if proposal.Changes, proposal.First, err = p.sinceApproval(contract); err != nil {
+		return nil, err
+	}
+	referee, err := m.Referee(ctx)
+	if err != nil {
+		return nil, err
+	}
+	head, changed, err := p.uncommitted(ctx)
+	if err != nil {
+		return nil, err
+	}
+	committed, err := sense.ContractFiles(ctx, p.Repo, head)
+	changed = lo.Filter(changed, func(name string, _ int) bool { return name != claims.LedgerFile && referee.IsCheck(name) })
+	if !slices.Equal(committed[claims.LedgerFile], m.Contract.Files[claims.LedgerFile]) {
+		changed = append(changed, claims.LedgerFile)
+	}
+	proposal.Uncommitted = slices.Sorted(slices.Values(changed))
+	return proposal, err
+}
+
+// Admit refuses a contract under which there would be nothing to measure.
+func Admit(contract *claims.Contract) error {
+	if lo.EveryBy(contract.Claims, func(c claims.Claim) bool { return c.Optional }) {
+		return Usagef("the contract has no required claim, so nothing could be measured; add one to %s", claims.SuiteFile("<suite>"))
+	}
+	return nil
+}
+
+func (p *Project) sinceApproval(contract *claims.Contract) (changes []claims.Change, first bool, err error) {
+	approved, err := p.approvals.Find(contract.Files.Digest())
+	if err != nil || approved == nil {
+		return []claims.Change{}, true, err
+	}
+	old, err := claims.Load(approved.Files)
+	if err != nil {
+		return nil, false, err
+	}
+	changes = claims.Diff(old, contract)
+	if len(changes) == 0 && approved.Digest != contract.Files.Digest() {
+		changes = []claims.Change{{What: "comments, layout or lapsed deferrals differ"}}
+	}
+	return append([]claims.Change{}, changes...), false, nil
+}
+
+// approved is false for a first contract, and an error for one that differs from the approved.
+func (p *Project) approved(contract *claims.Contract) (bool, error) {
+	changes, first, err := p.sinceApproval(contract)
+	if len(changes) > 0 {
+		whats := lo.Map(changes, func(c claims.Change, _ int) string { return c.What })
+		err = fmt.Errorf("the contract has changed since it was approved (%s); review it with `recurve approve`", text.List(whats, 2))
+	}
+	return !first, err
+}
+
+// Approve records the approval, and the baseline in the ledger.
+func (p *Project) Approve(proposal *Proposal) error {
+	files := proposal.contract.Files
+	if err := p.write(claims.Files{claims.LedgerFile: files[claims.LedgerFile]}); err != nil {
+		return err
+	}
+	return p.approvals.Approve(files)
+}
+
+// Commit commits what an approved proposal is made of, and nothing else.
+func (p *Project) Commit(ctx context.Context, proposal *Proposal) (world.Commit, error) {
+	return p.Repo.CommitPaths(ctx, proposal.Uncommitted, "Approve the recurve contract\n\nRecurve-Contract: sha256:"+proposal.Digest)
+}

@@ -1,0 +1,55 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/sense/gotest"
+	"github.com/recurve-go/recurve/world"
+)
+
+// SenseCode measures the work tree for questions about its Go code, which need no contract.
+func (p *Project) SenseCode(ctx context.Context) (*sense.Measurement, error) {
+	contract, err := p.ContractOrDefault(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if files, err := p.Repo.List(ctx, p.tree); err == nil && !gotest.HasModule(files) {
+		return nil, errors.New("this repository has no go.mod, and recurve traces only Go; run `go mod init`, or check that git does not ignore it")
+	}
+	return p.Sense(ctx, contract, sense.Incremental)
+}
+
+// Packages reads package patterns as the go command does, from the folder dir.
+func (p *Project) Packages(ctx context.Context, dir string, patterns []string) ([]claims.Selector, error) {
+	files, err := p.Repo.List(ctx, p.tree)
+	if err != nil {
+		return nil, err
+	}
+	if dir, err = filepath.Abs(dir); err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var selectors []claims.Selector
+	for _, pattern := range patterns {
+		folder, below := strings.CutSuffix(pattern, "/...")
+		if !filepath.IsAbs(folder) {
+			folder = filepath.Join(dir, folder)
+		}
+		rel, _ := filepath.Rel(p.Repo.Root, folder)
+		s := claims.Selector{Dir: filepath.ToSlash(rel), Below: below}
+		if !slices.ContainsFunc(files, func(f world.File) bool { return path.Ext(f.Path) == ".go" && s.InPackage(path.Dir(f.Path)) }) {
+			return nil, Usagef("%s holds no Go files of this repository; name a folder, as in ./limiter or ./...", pattern)
+		}
+		selectors = append(selectors, s)
+	}
+	return selectors, nil
+}

@@ -1,0 +1,112 @@
+package project
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/sense/gotest"
+)
+
+const firstSettings = `version: 1
+
+# The agent is any shell command that reads its prompt from stdin and edits files.
+# agents: {builder: my-agent --yes}
+
+# limits: {cycles: 50, hours: 8, patience: 2, pivots: 3}
+`
+
+var (
+	firstSuite = claims.SuiteFile("tests")
+	everyTest  = claims.Claim{ID: "suite", Kind: claims.Guard, Says: "The existing tests pass.", Test: "./..."}
+)
+
+// An Init is what setting up found and wrote.
+type Init struct {
+	Runner   string              `json:"runner"` // empty if none was found
+	Files    []string            `json:"files"`
+	Guards   int                 `json:"guards"`
+	Goals    []string            `json:"goals"`
+	Optional []string            `json:"optional"` // failing tests that the owner does not want worked on
+	Broken   []*sense.Result     `json:"broken"`
+	Deferred int                 `json:"deferred"`
+	Referee  map[string][]string `json:"referee"`
+}
+
+// Init writes a first contract. areGoals is asked about the failing tests, if there are any.
+func (p *Project) Init(ctx context.Context, areGoals func(failing []*sense.Result) (bool, error)) (Init, error) {
+	for _, name := range []string{claims.SettingsFile, firstSuite} {
+		if p.exists(name) {
+			return Init{}, Usagef("%s exists, so nothing was changed; edit the contract, or delete %s to start again", name, claims.Dir)
+		}
+	}
+	contract, err := p.ContractOrDefault(ctx)
+	if err != nil {
+		return Init{}, err
+	}
+	m, err := p.Sense(ctx, contract, sense.Incremental)
+	if err != nil {
+		return Init{}, err
+	}
+	done := Init{Goals: []string{}, Optional: []string{}, Broken: []*sense.Result{}}
+	var suite []claims.Claim
+	if all, _ := p.Repo.List(ctx, p.tree); gotest.HasModule(all) && contract.Files[firstSuite] != nil {
+		done.Runner = "go test"
+		if suite, err = done.sort(m.Results, areGoals); err != nil {
+			return done, err
+		}
+	}
+	points, err := m.Points(ctx, false)
+	if err != nil {
+		return done, err
+	}
+	referee, err := m.Referee(ctx)
+	if err != nil {
+		return done, err
+	}
+	files := claims.Files{claims.SettingsFile: []byte(firstSettings)}
+	if contract.Files[firstSuite] != nil {
+		files[firstSuite] = claims.EncodeSuite("What must be true. Each claim has an id, a sentence and one check: test, run or probe.", suite)
+	}
+	if len(points) > 0 {
+		files[claims.DeferredFile] = withDeferred(contract.Deferrals, points, "No test ran it when recurve was set up.").Encode()
+	}
+	done.Files, done.Deferred, done.Referee = files.Under(claims.Dir), len(points), referee.Describe()
+	return done, p.write(files)
+}
+
+// sort makes a claim of each failing test, and one guard of all the others.
+func (done *Init) sort(results []*sense.Result, areGoals func([]*sense.Result) (bool, error)) ([]claims.Claim, error) {
+	failing := lo.Filter(results, func(r *sense.Result, _ int) bool { return r.Status == sense.Red })
+	done.Broken = lo.Filter(results, func(r *sense.Result, _ int) bool { return r.Status == sense.Broken })
+	done.Guards = lo.CountBy(results, func(r *sense.Result) bool { return len(r.Tests) > 0 }) - len(failing)
+	goals := true
+	if len(failing) > 0 {
+		var err error
+		if goals, err = areGoals(failing); err != nil {
+			return nil, err
+		}
+	}
+	suite, used := []claims.Claim{}, map[string]int{everyTest.ID: 1}
+	for _, r := range failing {
+		test := r.Tests[0]
+		claim := claims.Claim{ID: test.Name, Says: test.Name + " passes.", Test: test.Check(), Optional: !goals}
+		if used[strings.ToLower(test.Name)]++; used[strings.ToLower(test.Name)] > 1 {
+			claim.ID += fmt.Sprint("-", used[strings.ToLower(test.Name)])
+		}
+		list := lo.Ternary(goals, &done.Goals, &done.Optional)
+		suite, *list = append(suite, claim), append(*list, claim.ID)
+	}
+	return append(suite, everyTest), nil
+}
+
+func withDeferred(old claims.Deferrals, points []frontier.Point, reason string) claims.Deferrals {
+	return lo.Assign(old, lo.SliceToMap(points, func(p frontier.Point) (string, claims.Deferral) {
+		return p.ID, claims.Deferral{Body: p.Body, Reason: reason}
+	}))
+}

@@ -1,0 +1,158 @@
+// Package project is what each command does in a repository. The command line
+// only parses arguments for it and shows what it returns.
+package project
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/approval"
+	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/sense/lab"
+	"github.com/recurve-go/recurve/world"
+	"github.com/recurve-go/recurve/world/job"
+)
+
+// A Home is where recurve keeps what is not the repository's.
+type Home struct{ Cache, Config string }
+
+// FindHome follows RECURVE_HOME, or else the platform's conventions.
+func FindHome() (Home, error) {
+	if dir := os.Getenv("RECURVE_HOME"); dir != "" {
+		dir, err := filepath.Abs(dir)
+		return Home{filepath.Join(dir, "cache"), filepath.Join(dir, "config")}, err
+	}
+	cache, cacheErr := os.UserCacheDir()
+	config, configErr := os.UserConfigDir()
+	if cacheErr != nil || configErr != nil {
+		return Home{}, errors.New("there is no home folder for recurve's cache and approvals; set HOME or RECURVE_HOME")
+	}
+	return Home{filepath.Join(cache, "recurve"), filepath.Join(config, "recurve")}, nil
+}
+
+// Options say how to open a project.
+type Options struct {
+	Dir       string
+	Home      Home
+	NoSandbox bool
+	Progress  func(step string, done, total int)
+}
+
+// A Project is an open repository.
+type Project struct {
+	Repo *world.Repo
+	// Unsandboxed is why jobs run without a sandbox, unless that was asked for.
+	Unsandboxed error
+
+	config    lab.Config
+	sensor    *sense.Sensor
+	approvals approval.Store
+	tree      world.Tree // the work tree, as it was when the project was opened
+}
+
+// Open finds the repository around a folder, and a sandbox if there is one.
+func Open(ctx context.Context, o Options) (*Project, error) {
+	p := &Project{config: lab.Config{Runner: job.Plain{}, Hide: []string{o.Home.Cache, o.Home.Config}, Progress: o.Progress}}
+	var started sync.WaitGroup
+	defer started.Wait()
+	if !o.NoSandbox {
+		started.Go(func() {
+			var sandbox *job.Sandbox
+			if sandbox, p.Unsandboxed = job.NewSandbox(ctx); p.Unsandboxed == nil {
+				p.config.Runner = sandbox
+			}
+		})
+	}
+	repo, err := world.Open(ctx, o.Dir, o.Home.Cache)
+	if err != nil {
+		return nil, err
+	}
+	p.tree, err = repo.Snapshot(ctx)
+	if started.Wait(); err != nil {
+		return nil, err
+	}
+	p.Repo, p.config.Repo, p.approvals = repo, repo, approval.Open(o.Home.Config, repo)
+	p.sensor, err = sense.New(p.config)
+	return p, err
+}
+
+// Close frees the project's checkout.
+func (p *Project) Close() error { return p.sensor.Close() }
+
+// Sandboxed reports whether jobs run in a sandbox.
+func (p *Project) Sandboxed() bool { return p.config.Runner.Isolates() }
+
+// A UsageError is a request that cannot be right, whatever the tree holds.
+type UsageError struct{ error }
+
+// Usagef makes a [UsageError].
+func Usagef(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
+
+// Contract reads the contract of the work tree.
+func (p *Project) Contract(ctx context.Context) (*claims.Contract, error) {
+	contract, err := sense.LoadContract(ctx, p.Repo, p.tree)
+	if errors.Is(err, claims.ErrNoContract) && p.exists(claims.SettingsFile) {
+		err = &claims.Error{File: claims.SettingsFile, Problem: "git ignores this file", Fix: "remove the rule that `git check-ignore -v " + claims.SettingsFile + "` names"}
+	}
+	return contract, err
+}
+
+// ContractOrDefault stands in for a missing contract with one that guards every test.
+func (p *Project) ContractOrDefault(ctx context.Context) (*claims.Contract, error) {
+	files, err := sense.ContractFiles(ctx, p.Repo, p.tree)
+	if err != nil {
+		return nil, err
+	}
+	if _, ok := files[claims.SettingsFile]; !ok {
+		files = maps.Clone(files)
+		files[claims.SettingsFile] = []byte(firstSettings)
+		if len(files.Under(claims.SuitesDir)) == 0 {
+			files[firstSuite] = claims.EncodeSuite("", []claims.Claim{everyTest})
+		}
+	}
+	return claims.Load(files)
+}
+
+// Sense measures the work tree as it is.
+func (p *Project) Sense(ctx context.Context, contract *claims.Contract, rigour sense.Rigour) (*sense.Measurement, error) {
+	return p.sensor.Sense(ctx, sense.Request{Tree: p.tree, Head: p.Repo.Head, Contract: contract, Rigour: rigour})
+}
+
+func (p *Project) exists(name string) bool {
+	_, err := os.Lstat(filepath.Join(p.Repo.Root, name))
+	return err == nil
+}
+
+// write puts contract files into the work tree. Only the owner's commands call it.
+func (p *Project) write(files claims.Files) error {
+	if info, err := os.Lstat(filepath.Join(p.Repo.Root, claims.Dir)); err == nil && !info.IsDir() {
+		return Usagef("%s is not a folder; move it away", claims.Dir)
+	}
+	for name, data := range files {
+		name = filepath.Join(p.Repo.Root, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), renameio.WriteFile(name, data, 0o644)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// uncommitted lists how the work tree differs from HEAD.
+func (p *Project) uncommitted(ctx context.Context) (head world.Tree, paths []string, err error) {
+	if head, err = p.Repo.TreeOf(ctx, p.Repo.Head); err != nil {
+		return "", nil, err
+	}
+	changes, err := p.Repo.Diff(ctx, head, p.tree)
+	for _, change := range changes {
+		paths = append(paths, change.Path)
+	}
+	return head, paths, err
+}

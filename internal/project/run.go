@@ -1,0 +1,162 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve"
+	"github.com/recurve-go/recurve/actor"
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/controller"
+	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/world"
+)
+
+// RunOptions override the contract's settings for one run. A zero value overrides nothing.
+type RunOptions struct {
+	Agent, Branch    string
+	Cycles, Patience int
+}
+
+// A Run is ready to start.
+type Run struct {
+	Branch    string                `json:"branch"`
+	Base      world.Commit          `json:"base"`
+	Agents    map[actor.Role]string `json:"agents"`
+	Limits    claims.Limits         `json:"limits"`
+	Sandboxed bool                  `json:"sandboxed"`
+	Approved  bool                  `json:"approved"`
+	Left      []string              `json:"uncommitted,omitempty"` // changes that the run does not see
+
+	project  *Project
+	tree     world.Tree
+	contract *claims.Contract
+}
+
+// PlanRun checks all that can be checked before a run spends anything.
+func (p *Project) PlanRun(ctx context.Context, o RunOptions) (*Run, error) {
+	contract, err := p.Contract(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := Admit(contract); err != nil {
+		return nil, err
+	}
+	settings := contract.Settings
+	r := &Run{Branch: o.Branch, Base: p.Repo.Head, Limits: settings.Limits, Sandboxed: p.Sandboxed(), project: p}
+	r.Limits.Cycles, r.Limits.Patience = lo.CoalesceOrEmpty(o.Cycles, r.Limits.Cycles), lo.CoalesceOrEmpty(o.Patience, r.Limits.Patience)
+	r.Agents = lo.OmitByValues(map[actor.Role]string{
+		actor.Builder:   lo.CoalesceOrEmpty(o.Agent, settings.Agents.Builder),
+		actor.Author:    lo.CoalesceOrEmpty(o.Agent, settings.Agents.Author, settings.Agents.Builder),
+		actor.Adversary: settings.Agents.Adversary,
+	}, []string{""})
+	if r.Branch == "" {
+		r.Branch = p.newBranchName(ctx)
+	}
+	if err := p.Repo.CheckBranch(ctx, r.Branch); err != nil {
+		return nil, UsageError{err}
+	}
+	if err := r.requireCommitted(ctx, contract); err != nil {
+		return nil, err
+	}
+	if r.contract, err = sense.LoadContract(ctx, p.Repo, r.tree); err != nil {
+		return nil, err
+	}
+	r.Approved, err = p.approved(r.contract)
+	return r, err
+}
+
+func (p *Project) newBranchName(ctx context.Context) string {
+	stamp := time.Now().Format("recurve/20060102-150405")
+	name := stamp
+	for n := 2; p.Repo.HasRefs(ctx, "refs/heads/"+name); n++ {
+		name = fmt.Sprint(stamp, "-", n)
+	}
+	return name
+}
+
+func (r *Run) requireCommitted(ctx context.Context, contract *claims.Contract) (err error) {
+	p := r.project
+	if r.tree, r.Left, err = p.uncommitted(ctx); err != nil || len(r.Left) == 0 {
+		return err
+	}
+	named, err := p.sensor.Named(ctx, sense.Request{Tree: p.tree, Head: p.Repo.Head, Contract: contract})
+	if err != nil {
+		return err
+	}
+	missing := lo.Filter(r.Left, func(name string, _ int) bool {
+		return claims.Match([]string{claims.Dir}, name) && name != claims.LedgerFile || slices.Contains(named, name)
+	})
+	if len(missing) > 0 {
+		return fmt.Errorf("a run starts from HEAD, and these files of the contract and its checks are not committed: %s; `recurve approve` offers to commit them", text.List(missing, 8))
+	}
+	return nil
+}
+
+// A Preview is what a run would do first.
+type Preview struct {
+	Vector  controller.Vector   `json:"vector"`
+	Referee map[string][]string `json:"referee"`
+	Role    actor.Role          `json:"role,omitempty"`
+	Item    string              `json:"item,omitempty"`
+	Prompt  string              `json:"prompt,omitempty"`
+}
+
+// Preview measures the base. It starts no agent, and makes no branch and no approval.
+func (r *Run) Preview(ctx context.Context) (Preview, error) {
+	m, err := r.project.sensor.Start(ctx, r.tree, r.Base, r.contract, sense.Incremental)
+	if err != nil {
+		return Preview{}, err
+	}
+	referee, err := m.Referee(ctx)
+	if err != nil {
+		return Preview{}, err
+	}
+	turn, _, err := recurve.FirstTurn(ctx, m)
+	return Preview{m.Vector, referee.Describe(), turn.Role, turn.Item, turn.Prompt}, err
+}
+
+// Ready refuses a run that lacks an agent, a sandbox or an approval. yes approves a first contract.
+func (r *Run) Ready(yes bool) error {
+	switch {
+	case r.Agents[actor.Builder] == "":
+		return Usagef("no agent is named; pass --agent 'COMMAND', or set agents.builder in %s", claims.SettingsFile)
+	case r.project.Unsandboxed != nil:
+		return fmt.Errorf("%w. To let the agent run with all your rights instead, pass --no-sandbox", r.project.Unsandboxed)
+	case !r.Approved && !yes:
+		return errors.New("the contract is not approved; review it with `recurve approve`, or pass --yes")
+	}
+	return nil
+}
+
+// Start runs the loop, after [Run.Ready]. started is called once the run has its branch.
+func (r *Run) Start(ctx context.Context, started func(), observe func(recurve.Event)) (_ recurve.Event, err error) {
+	p := r.project
+	unlock, err := p.Repo.LockRun("on the branch " + r.Branch)
+	if err != nil {
+		return recurve.Event{}, err
+	}
+	defer func() { err = errors.Join(err, unlock()) }()
+	branch, err := recurve.NewBranch(ctx, p.config, r.Branch)
+	if err != nil {
+		return recurve.Event{}, err
+	}
+	defer branch.Close()
+	if !r.Approved {
+		if err := p.approvals.Approve(r.contract.Files); err != nil {
+			return recurve.Event{}, err
+		}
+		r.Approved = true
+	}
+	started()
+	actors := lo.MapValues(r.Agents, func(command string, _ actor.Role) recurve.Actor {
+		return actor.Shell{Command: command, Env: world.Environ()}
+	})
+	return recurve.Loop{World: branch, Sensor: p.sensor, Actors: actors, Limits: r.Limits, Observe: observe}.Run(ctx, r.Base, r.tree, r.contract)
+}

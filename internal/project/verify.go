@@ -1,0 +1,131 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/controller"
+	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/world"
+)
+
+// A Verification says whether the work tree is done and, if not, what to fix.
+type Verification struct {
+	Done      bool               `json:"done"`
+	Base      world.Commit       `json:"base,omitempty"`
+	Crossings []world.Crossing   `json:"crossings"`
+	Vector    *controller.Vector `json:"vector,omitempty"` // absent if a crossing kept the tree from being measured
+	Unmet     []*sense.Result    `json:"unmet"`
+	Frontier  []frontier.Point   `json:"frontier"`
+	Offers    []sense.Offer      `json:"offers,omitempty"`
+	Claims    int                `json:"claims"`
+	Sandboxed bool               `json:"sandboxed"`
+}
+
+// Verify judges the work tree as the loop judges a candidate. The base is where
+// HEAD left rev, and gives the contract. With no rev it is HEAD, if that has the same contract.
+func (p *Project) Verify(ctx context.Context, rev string) (Verification, error) {
+	base, contract, err := p.verifyAgainst(ctx, rev)
+	if err == nil {
+		err = Admit(contract)
+	}
+	if err != nil {
+		return Verification{}, err
+	}
+	v := Verification{Base: base, Crossings: []world.Crossing{}, Unmet: []*sense.Result{}, Frontier: []frontier.Point{}, Sandboxed: p.Sandboxed()}
+	var m *sense.Measurement
+	if base != "" {
+		if m, err = p.judge(ctx, &v, contract, rev != ""); err != nil || len(v.Crossings) > 0 {
+			return v, err
+		}
+	}
+	if m == nil {
+		if m, err = p.Sense(ctx, contract, sense.Final); err != nil {
+			return v, err
+		}
+	}
+	v.Done, v.Vector, v.Unmet, v.Claims = m.Vector.Zero(), &m.Vector, m.Unmet(), len(m.Results)
+	v.Frontier, err = m.Points(ctx, false)
+	return v, err
+}
+
+func (p *Project) verifyAgainst(ctx context.Context, rev string) (world.Commit, *claims.Contract, error) {
+	if rev != "" {
+		other, err := p.Repo.Resolve(ctx, rev)
+		if err != nil {
+			return "", nil, UsageError{err}
+		}
+		base, err := p.Repo.MergeBase(ctx, other)
+		if err != nil {
+			return "", nil, err
+		}
+		contract, err := p.contractAt(ctx, base)
+		if errors.Is(err, claims.ErrNoContract) {
+			err = Usagef("the base %s has no contract; name a commit that has one", base.Short())
+		}
+		return base, contract, err
+	}
+	contract, err := p.Contract(ctx)
+	if err != nil {
+		return "", nil, err
+	}
+	if _, err := p.approved(contract); err != nil {
+		return "", nil, err
+	}
+	if committed, err := p.contractAt(ctx, p.Repo.Head); err == nil && committed.Files.Digest() == contract.Files.Digest() {
+		return p.Repo.Head, committed, nil
+	}
+	return "", contract, nil
+}
+
+func (p *Project) contractAt(ctx context.Context, commit world.Commit) (*claims.Contract, error) {
+	tree, err := p.Repo.TreeOf(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	return sense.LoadContract(ctx, p.Repo, tree)
+}
+
+// judge returns no measurement if the work tree is the base, or crosses the boundary.
+func (p *Project) judge(ctx context.Context, v *Verification, contract *claims.Contract, named bool) (*sense.Measurement, error) {
+	baseTree, err := p.Repo.TreeOf(ctx, v.Base)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := p.Repo.Diff(ctx, baseTree, p.tree)
+	if err != nil {
+		return nil, err
+	}
+	// What recurve records is believed only as the base has it.
+	recorded := lo.FilterMap(changes, func(c world.Change, _ int) (world.File, bool) { return c.Old, claims.IsRecorded(c.Path) })
+	if len(recorded) == len(changes) && named {
+		return nil, fmt.Errorf("nothing differs from the base %s, so there is no work to verify; name the branch that the work started from, or leave out --base", v.Base.Short())
+	} else if len(recorded) == len(changes) {
+		return nil, nil
+	}
+	tree, err := p.Repo.Put(ctx, p.tree, recorded...)
+	if err != nil {
+		return nil, err
+	}
+	green, err := p.sensor.Start(ctx, baseTree, v.Base, contract, sense.Incremental)
+	if err != nil {
+		return nil, err
+	}
+	j, err := p.sensor.Judge(ctx, sense.Candidate{Tree: tree, Green: green, Head: v.Base, Rigour: sense.Fresh, Rules: sense.Rules{Role: "builder"}})
+	v.Crossings, v.Offers = append(v.Crossings, j.Crossings...), j.Offers
+	if err != nil || j.Measurement == nil || j.Candidate == tree {
+		return j.Measurement, err
+	}
+	// A run would drop some new tests. Here they stay, so they must pass too.
+	whole, err := p.sensor.Sense(ctx, sense.Request{Tree: tree, Head: v.Base, Contract: green.Contract, Green: green, Rigour: sense.Final})
+	if err != nil {
+		return nil, err
+	}
+	return slices.MaxFunc([]*sense.Measurement{j.Measurement, whole}, func(a, b *sense.Measurement) int { return len(a.Unmet()) - len(b.Unmet()) }), nil
+}
