@@ -9,8 +9,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/google/renameio/v2"
@@ -80,8 +82,8 @@ func parse(line []byte) (v controller.Vector, err error) {
 			return v, fmt.Errorf("%q cannot be %s", field.name, raw)
 		}
 	}
-	for name := range fields {
-		return v, fmt.Errorf("unknown field %q", name)
+	if len(fields) > 0 {
+		return v, fmt.Errorf("unknown field %q", slices.Min(slices.Collect(maps.Keys(fields))))
 	}
 	if err != nil {
 		return v, errors.New(strings.ReplaceAll(err.Error(), "\n", ", "))

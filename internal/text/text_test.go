@@ -1,0 +1,41 @@
+package text_test
+
+import (
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+
+	"github.com/recurve-go/recurve/internal/seeded"
+	"github.com/recurve-go/recurve/internal/text"
+)
+
+func TestWords(t *testing.T) {
+	for _, c := range [][2]string{
+		{text.Clean("\x1b[31mred\x1b[0m\tx\r\n"), "red\tx\n"},
+		{text.Clean("a\x1b]0;title\ab\u202ec\x00"), "abc"},
+		{text.Clean("żółć 日本語 ✓ \xff"), "żółć 日本語 ✓ \uFFFD"},
+		{text.Line(" a\n\tb\u2028c "), "a b c"},
+		{text.Indent("a\r\n# b\n\n", 2), "  a\n  # b"},
+		{text.Count(0, "claim"), "0 claims"},
+		{text.Count(1, "claim"), "1 claim"},
+		{text.List([]string{"a", "b\nc"}, 2), "a, b c"},
+		{text.List([]string{"a", "b", "c"}, 1), "a and 2 more"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
+
+func TestCleanLeavesNoControl(t *testing.T) {
+	pieces := rapid.SliceOf(rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"\x1b", "[", "]", "2J", "\x9b", "\u009b", "\u009c", "✓", "\x1bP", "\x1b_", "\r", "\xc2"})))
+	seeded.Check(t, func(t *rapid.T) {
+		got := text.Clean(strings.Join(pieces.Draw(t, "pieces"), ""))
+		if !utf8.ValidString(got) || strings.ContainsFunc(got, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
+			t.Fatalf("got %q", got)
+		}
+	})
+}
