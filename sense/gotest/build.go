@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/samber/lo"
@@ -123,6 +124,7 @@ func (p *Project) link(ctx context.Context, m *Module, f flavour, pending []*bin
 		return nil, err
 	}
 	report := readBuild(output)
+	var bystanders []*binary
 	for _, b := range pending {
 		built, err := p.collect(b, filepath.Join(work, p.bench.Root(), b.pkg.Dir, ".test"), report)
 		if err != nil {
@@ -131,7 +133,17 @@ func (p *Project) link(ctx context.Context, m *Module, f flavour, pending []*bin
 		if built {
 			continue
 		}
+		culprit := report.failedIn[b.pkg.ImportPath]
+		if len(pending) > 1 && culprit != "" && !m.buildsFor(b.pkg, culprit) {
+			bystanders = append(bystanders, b)
+			continue
+		}
 		text, diagnostics := p.diagnose(m, report.failure(b.pkg.ImportPath))
+		if len(diagnostics) == 0 {
+			if diagnostics, err = p.importsOf(ctx, b, culprit, text); err != nil {
+				return nil, err
+			}
+		}
 		if retry, err := p.mend(ctx, b, diagnostics); err != nil {
 			return nil, err
 		} else if retry {
@@ -140,7 +152,26 @@ func (p *Project) link(ctx context.Context, m *Module, f flavour, pending []*bin
 		}
 		b.Error = lo.CoalesceOrEmpty(text, fmt.Sprintf("the go command built no test binary (%s)", result.Ending()))
 	}
+	// With coverage on, one failed build fails every package of the command.
+	if len(bystanders) < len(pending) {
+		return append(again, bystanders...), nil
+	}
+	for _, b := range bystanders {
+		alone, err := p.link(ctx, m, f, []*binary{b})
+		if err != nil {
+			return nil, err
+		}
+		again = append(again, alone...)
+	}
 	return again, nil
+}
+
+// buildsFor reports whether a build, as the go command names it, is known to be part of pkg's test binary.
+func (m *Module) buildsFor(pkg *Package, build string) bool {
+	if build != plainImport(build) {
+		return strings.HasSuffix(build, "["+pkg.ImportPath+".test]")
+	}
+	return slices.Contains(pkg.Linked, m.Dirs[build]) || slices.Contains(pkg.TestImports, build)
 }
 
 // collect moves a linked binary to its place.

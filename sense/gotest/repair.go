@@ -3,7 +3,12 @@ package gotest
 import (
 	"bytes"
 	"context"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/samber/lo"
@@ -52,6 +57,34 @@ func (p *Project) mend(ctx context.Context, b *binary, diagnostics []diagnostic)
 		}
 	}
 	return changed, nil
+}
+
+// importsOf places a complaint about a package at the test files' imports of it.
+// With coverage on, the go command gives no place for a package that is missing.
+func (p *Project) importsOf(ctx context.Context, b *binary, importPath, complaint string) ([]diagnostic, error) {
+	if slices.Contains(b.pkg.Imports, importPath) {
+		return nil, nil
+	}
+	sources, err := p.read(ctx, b.pkg.TestFiles...)
+	var found []diagnostic
+	for _, file := range b.pkg.TestFiles {
+		for _, line := range importLines(lo.ValueOr(b.repair.files, file, sources[file]), importPath) {
+			found = append(found, diagnostic{file: file, at: golang.Position{Line: line}, text: fmt.Sprintf("%s:%d: %s", file, line, complaint)})
+		}
+	}
+	return found, err
+}
+
+func importLines(src []byte, importPath string) []int {
+	fset := token.NewFileSet()
+	tree, err := parser.ParseFile(fset, "", src, parser.ImportsOnly)
+	if err != nil {
+		return nil
+	}
+	return lo.FilterMap(tree.Imports, func(spec *ast.ImportSpec, _ int) (int, bool) {
+		imported, _ := strconv.Unquote(spec.Path.Value)
+		return fset.PositionFor(spec.Pos(), false).Line, imported == importPath
+	})
 }
 
 // uncompiled returns the tests that the repair cost. If it cost none, or the
