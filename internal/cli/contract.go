@@ -28,7 +28,7 @@ runs today are deferred, so that a run answers only for the code that it touches
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
 			done, err := p.Init(ctx, func(failing []*sense.Result) (bool, error) {
 				names := lo.Map(failing, func(r *sense.Result, _ int) string { return r.Tests[0].Name })
-				return a.confirm(fmt.Sprintf("Failing: %s. Should the agent make %s pass?", text.List(names, 8), lo.Ternary(len(names) == 1, "it", "them")), yes)
+				return a.confirm(ctx, fmt.Sprintf("Failing: %s. Should the agent make %s pass?", text.List(names, 8), lo.Ternary(len(names) == 1, "it", "them")), yes)
 			})
 			if err == nil && a.json {
 				a.document("init", done)
@@ -111,13 +111,13 @@ type approved struct {
 }
 
 func (a *app) approve(ctx context.Context, p *project.Project, proposal *project.Proposal, yes, noCommit bool) (done approved, err error) {
-	if done.Approved, err = a.confirm("Approve this contract?", yes); err != nil || !done.Approved {
+	if done.Approved, err = a.confirm(ctx, "Approve this contract?", yes); err != nil || !done.Approved {
 		return done, err
 	}
 	if err := p.Approve(proposal); err != nil || noCommit || len(proposal.Uncommitted) == 0 {
 		return done, err
 	}
-	if commit, err := a.confirm("Commit "+text.List(proposal.Uncommitted, 20)+"?", yes); err != nil || !commit {
+	if commit, err := a.confirm(ctx, "Commit "+text.List(proposal.Uncommitted, 20)+"?", yes); err != nil || !commit {
 		return done, err
 	}
 	if done.Commit, err = p.Commit(ctx, proposal); err != nil {

@@ -1,16 +1,19 @@
 package cli
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
-	"charm.land/huh/v2"
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
@@ -30,6 +33,7 @@ var (
 // A screen puts results on stdout, and progress and diagnostics on stderr.
 // Styles are dropped in a pipe, and under NO_COLOR.
 type screen struct {
+	in       *bufio.Reader
 	out, err io.Writer
 	live     bool // stderr is a terminal that can redraw a line
 
@@ -39,7 +43,7 @@ type screen struct {
 }
 
 func newScreen() *screen {
-	return &screen{out: styled(os.Stdout), err: styled(os.Stderr), live: isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb"}
+	return &screen{in: bufio.NewReader(os.Stdin), out: styled(os.Stdout), err: styled(os.Stderr), live: isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb"}
 }
 
 func styled(file *os.File) io.Writer {
@@ -109,18 +113,44 @@ func (s *screen) clearProgress() {
 	}
 }
 
-// confirm asks the owner, unless yes has answered already.
-func (s *screen) confirm(question string, yes bool) (bool, error) {
+// confirm asks the owner, unless yes has answered already. A signal or the end of input is no answer, but an error.
+func (s *screen) confirm(ctx context.Context, question string, yes bool) (bool, error) {
 	if yes {
 		return true, nil
 	}
 	if !isTerminal(os.Stdin) {
-		return false, fmt.Errorf("%s There is no terminal to ask on; pass --yes to agree", question)
+		return false, fmt.Errorf("there is no terminal on which to ask %q; pass --yes to agree", question)
 	}
 	s.clearProgress()
-	err := huh.NewForm(huh.NewGroup(huh.NewConfirm().Title(question).Value(&yes))).WithOutput(s.err).WithAccessible(true).Run()
-	if errors.Is(err, huh.ErrUserAborted) {
-		return false, nil
+	for {
+		_, _ = fmt.Fprintf(s.err, "%s [y/n] ", strong(question))
+		line, err := s.readLine(ctx)
+		if err != nil {
+			s.tell("")
+			return false, errors.New("the question got no answer")
+		}
+		switch strings.ToLower(strings.TrimSpace(line)) {
+		case "y", "yes":
+			return true, nil
+		case "n", "no":
+			return false, nil
+		}
 	}
-	return yes, err
+}
+
+// readLine gives up when ctx ends, which a read of the terminal would not notice.
+func (s *screen) readLine(ctx context.Context) (string, error) {
+	var line string
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		line, err = s.in.ReadString('\n')
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return line, cmp.Or(err, ctx.Err())
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
 }
