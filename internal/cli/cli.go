@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -51,7 +53,8 @@ func Main(args []string) int {
 	}
 	message, exit := err.Error(), exitFor(err)
 	if !a.parsed {
-		message, exit = fmt.Sprintf("%s\nRun `%s --help` for usage.", message, cmd.CommandPath()), exitUsage
+		message, exit = fmt.Sprintf("%s\nRun `%s --help` for usage.", strings.TrimSpace(message), cmd.CommandPath()), exitUsage
+		a.json = a.json || slices.Contains(args, "--json") // parsing may have stopped before it
 	} else if ctx.Err() != nil {
 		message = "interrupted"
 	}
@@ -102,11 +105,13 @@ the owner; 3 bad usage, or an invalid contract.`,
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {
-			cmd.GroupID, cmd.ValidArgsFunction = group.title, cobra.NoFileCompletions
-			cmd.PreRun = func(*cobra.Command, []string) { a.parsed = true }
+			if cmd.GroupID, cmd.PreRunE = group.title, a.checkFlags; cmd.ValidArgsFunction == nil {
+				cmd.ValidArgsFunction = cobra.NoFileCompletions
+			}
 			root.AddCommand(cmd)
 		}
 	}
+	addBuiltins(root)
 	return root
 }
 
@@ -122,9 +127,6 @@ type action func(ctx context.Context, p *project.Project, args []string) error
 
 func (a *app) inProject(do action) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		if info, err := os.Stat(a.dir); err != nil || !info.IsDir() {
-			return project.Usagef("-C %s is not a folder", a.dir)
-		}
 		home, err := project.FindHome()
 		if err != nil {
 			return err

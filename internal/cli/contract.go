@@ -24,7 +24,7 @@ become goals if you agree, and optional claims if not. Functions that no test
 runs today are deferred, so that a run answers only for the code that it touches.`,
 		Example: `  recurve init
   recurve init --yes`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
 			done, err := p.Init(ctx, func(failing []*sense.Result) (bool, error) {
 				names := lo.Map(failing, func(r *sense.Result, _ int) string { return r.Tests[0].Name })
@@ -77,7 +77,7 @@ the last approval, and approve the contract's exact bytes. Then offer to commit
 the contract with the files that its checks are made of, and nothing else.`,
 		Example: `  recurve approve
   recurve approve --yes --no-commit`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
 			proposal, err := p.Propose(ctx)
 			if err != nil {

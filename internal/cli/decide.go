@@ -40,9 +40,13 @@ one vector by hand; a count that is left out is 0.`,
 
   recurve decide - < history.jsonl
   recurve decide --open 2 --uncovered 5 --history history.jsonl`,
-		ValidArgs: []string{"-"},
-		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
-		RunE:      d.run,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 && !slices.Equal(args, []string{"-"}) {
+				return project.Usagef("the only argument is -; to read a file, write `recurve decide - < %s`", lo.LastOrEmpty(args))
+			}
+			return nil
+		},
+		RunE: d.run,
 	}
 	flags := cmd.Flags()
 	d.given = flags.Changed

@@ -21,7 +21,7 @@ func (a *app) demoCommand() *cobra.Command {
 four ways to cheat before it does the work. It needs only Go and git.`,
 		Example: `  recurve demo
   recurve demo --keep    # then look at the repository`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			dir, err := os.MkdirTemp("", "recurve-demo-")
 			if err != nil {

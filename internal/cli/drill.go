@@ -23,6 +23,7 @@ claims that reach it. One that survives is a behaviour that nothing checks.
 Your files are never changed. With no contract, every Go test counts as a claim.`,
 		Example: `  recurve drill
   recurve drill ./limiter ./internal/...`,
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
 			packages, err := p.Packages(ctx, a.dir, args)
 			if err != nil {

@@ -27,7 +27,7 @@ riskiest first. With no contract, every Go test counts as a claim.`,
 		Example: `  recurve frontier
   recurve frontier --all --json
   recurve frontier --point parse:5 --point print --covered print`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(points)+len(covered)+len(deferred) > 0 {
 				ranked, err := rankByHand(points, covered, deferred)
@@ -121,6 +121,7 @@ func (a *app) deferCommand() *cobra.Command {
 deferral lapses when the function's body changes.`,
 		Example: `  recurve defer 'cmd/app/main.go#main' --reason 'It only calls run.'
   recurve defer internal/legacy --reason 'It goes away in March.'`,
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 || strings.TrimSpace(reason) == "" {
 				return project.Usagef("name at least one point, and say why with --reason")

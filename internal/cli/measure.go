@@ -14,7 +14,7 @@ import (
 // measuring makes cmd measure the work tree and hand the result to show.
 func (a *app) measuring(cmd *cobra.Command, show func(*sense.Measurement)) *cobra.Command {
 	fresh := cmd.Flags().Bool("fresh", false, "run every check again, reusing no result")
-	cmd.Args = cobra.NoArgs
+	cmd.Args = noArgs
 	cmd.RunE = a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
 		contract, err := p.Contract(ctx)
 		if err == nil {
@@ -99,7 +99,7 @@ the checks must be as the base has them. The base is HEAD unless --base names
 another, which then also gives the contract.`,
 		Example: `  recurve verify
   recurve verify --base origin/main`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
 			v, err := p.Verify(ctx, base)
 			if err != nil {

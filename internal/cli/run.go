@@ -34,7 +34,7 @@ Exit codes: 0 STOP-SUCCESS; 1 STOP-REVERT; 2 a halt.`,
 			if changed := cmd.Flags().Changed; changed("cycles") && options.Cycles < 1 || changed("patience") && options.Patience < 1 {
 				return project.Usagef("--cycles and --patience must be 1 or more")
 			}
-			return cobra.NoArgs(cmd, args)
+			return noArgs(cmd, args)
 		},
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
 			run, err := p.PlanRun(ctx, options)
