@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/samber/lo"
@@ -30,7 +28,7 @@ riskiest first. With no contract, every Go test counts as a claim.`,
 		Args: noArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(points)+len(covered)+len(deferred) > 0 {
-				ranked, err := rankByHand(points, covered, deferred)
+				ranked, err := project.RankByHand(points, covered, deferred)
 				if err == nil {
 					a.frontier(ranked, all, gate)
 				}
@@ -71,31 +69,6 @@ func (a *app) senseAnyRepository(ctx context.Context, p *project.Project) (*sens
 		a.tell("%s only passing claims count, and these do not pass: %s", warn("note:"), text.List(failing, 3))
 	}
 	return m, nil
-}
-
-func rankByHand(specs, covered, deferred []string) ([]frontier.Point, error) {
-	var points []frontier.Point
-	var ids []string
-	for _, spec := range specs {
-		p := frontier.Point{ID: spec, Weight: 1, Reasons: []string{}, Claims: []string{}}
-		if colon := strings.LastIndexByte(spec, ':'); colon >= 0 {
-			weight, err := strconv.Atoi(spec[colon+1:])
-			if err != nil || weight < 0 {
-				return nil, project.Usagef("the weight in --point %s is not a whole number of 0 or more; write ID or ID:WEIGHT", spec)
-			}
-			p.ID, p.Weight = spec[:colon], weight
-		}
-		if p.ID == "" || slices.Contains(ids, p.ID) {
-			return nil, project.Usagef("--point %q has no id of its own; give each point one", spec)
-		}
-		p.State = frontier.Classify(slices.Contains(covered, p.ID), slices.Contains(deferred, p.ID), true)
-		points, ids = append(points, p), append(ids, p.ID)
-	}
-	if unknown := lo.Without(slices.Concat(covered, deferred), ids...); len(unknown) > 0 {
-		return nil, project.Usagef("%q is not among the points; add it with --point", unknown[0])
-	}
-	frontier.Rank(points)
-	return points, nil
 }
 
 func (a *app) frontier(points []frontier.Point, all, gate bool) {

@@ -66,7 +66,7 @@ func (a *app) matrixCommand() *cobra.Command {
 		a.table("", lo.Map(m.Results, claimRow))
 		if telling := lo.Filter(m.Unmet(), func(r *sense.Result, _ int) bool { return r.Output != "" }); len(telling) > 0 {
 			a.say("\nWhat the checks said:")
-			a.evidence(telling)
+			a.evidence(lo.UniqBy(telling, func(r *sense.Result) string { return r.Output }))
 		}
 		statuses := lo.Map(m.Results, func(r *sense.Result, _ int) sense.Status { return r.Status })
 		a.say("\n%s: %s\n%s", text.Count(len(statuses), "claim"), tally(statuses, sense.Green, sense.Red, sense.Broken, sense.Waiting, sense.Skipped), v)

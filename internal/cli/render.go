@@ -42,6 +42,7 @@ func (s *screen) table(indent string, rows [][]string) {
 	}
 	var lines []string
 	for _, row := range rows {
+		row = lo.DropRightWhile(row, func(cell string) bool { return ansi.StringWidth(cell) == 0 })
 		cells := lo.Map(row, func(cell string, i int) string {
 			return cell + strings.Repeat(" ", max(0, widths[i]-ansi.StringWidth(cell)))
 		})
@@ -78,7 +79,7 @@ func (s *screen) evidence(results []*sense.Result) {
 		shown[r.Output] = true
 	}
 	if len(results) > mostClaims {
-		s.say("  and %d more; `recurve matrix` lists them all", len(results)-mostClaims)
+		s.say("  and %d more; `recurve matrix --json` has them all", len(results)-mostClaims)
 	}
 }
 

@@ -42,7 +42,7 @@ Exit codes: 0 STOP-SUCCESS; 1 STOP-REVERT; 2 a halt.`,
 				return err
 			}
 			if dry {
-				return a.preview(ctx, run)
+				return a.preview(ctx, run, yes)
 			}
 			if err := run.Ready(yes); err != nil {
 				return err
@@ -100,7 +100,7 @@ func (a *app) plan(run *project.Run) {
 	}
 }
 
-func (a *app) preview(ctx context.Context, run *project.Run) error {
+func (a *app) preview(ctx context.Context, run *project.Run, yes bool) error {
 	preview, err := run.Preview(ctx)
 	if err != nil {
 		return err
@@ -117,7 +117,7 @@ func (a *app) preview(ctx context.Context, run *project.Run) error {
 	} else {
 		a.say("\nThe first prompt, for the %s:\n\n%s", preview.Role, text.Indent(preview.Prompt, 2))
 	}
-	if err := run.Ready(false); err != nil {
+	if err := run.Ready(yes); err != nil {
 		a.tell("\n%s %s", warn("A run would not start:"), text.Line(err.Error()))
 	}
 	return nil
