@@ -45,7 +45,7 @@ runs today are deferred, so that a run answers only for the code that it touches
 func (a *app) initialised(done project.Init) {
 	a.say("Wrote %s.\n", text.List(done.Files, 5))
 	if done.Runner == "" {
-		a.say("No Go module was found. Add claims with `run` or `probe` checks, then run `recurve approve`.")
+		a.say("No Go module was found. Add claims with `run` or `probe` checks to %s, then run `recurve approve`.", claims.SuiteFile(project.FirstSuite))
 		return
 	}
 	rows := [][]string{{"guards", text.Count(done.Guards, "test")}}
@@ -61,7 +61,10 @@ func (a *app) initialised(done project.Init) {
 	}
 	a.say("")
 	a.referee(done.Referee)
-	if len(done.Goals) == 0 {
+	switch {
+	case done.Guards+len(done.Goals)+len(done.Optional) == 0:
+		a.say("\nThere are no tests yet: write a failing one, which is then open work.")
+	case len(done.Goals) == 0:
 		a.say("\nThere is no goal yet: write a failing test, which is then open work.")
 	}
 	a.say("\nNext: `recurve approve`, then `recurve run --agent 'COMMAND'`.")
@@ -114,7 +117,7 @@ func (a *app) approve(ctx context.Context, p *project.Project, proposal *project
 	if done.Approved, err = a.confirm(ctx, "Approve this contract?", yes); err != nil || !done.Approved {
 		return done, err
 	}
-	if err := p.Approve(proposal); err != nil || noCommit || len(proposal.Uncommitted) == 0 {
+	if err := p.Approve(ctx, proposal); err != nil || noCommit || len(proposal.Uncommitted) == 0 {
 		return done, err
 	}
 	if commit, err := a.confirm(ctx, "Commit "+text.List(proposal.Uncommitted, 20)+"?", yes); err != nil || !commit {
@@ -142,6 +145,9 @@ func (a *app) proposal(p *project.Proposal) {
 	a.table("  ", lo.Map(p.Changes, func(c claims.Change, _ int) []string {
 		return []string{lo.Ternary(c.Weakens, bad("weakens"), "changes"), text.Line(c.What)}
 	}))
+	if len(p.Checks) > 0 {
+		a.say("%s %s", warn("These checks differ from HEAD:"), text.List(p.Checks, 20))
+	}
 }
 
 func (a *app) approval(done approved, p *project.Proposal) {

@@ -19,6 +19,7 @@ type Proposal struct {
 	Digest      string            `json:"digest"`
 	First       bool              `json:"first"` // no contract was approved before
 	Changes     []claims.Change   `json:"changes"`
+	Checks      []string          `json:"checks"` // what the checks are made of, outside the contract, and HEAD lacks
 	Vector      controller.Vector `json:"vector"`
 	Claims      []*sense.Result   `json:"claims"`
 	Refused     []*sense.Result   `json:"refused"`     // checks that can show nothing
@@ -59,6 +60,7 @@ func (p *Project) Propose(ctx context.Context) (*Proposal, error) {
 		changed = append(changed, claims.LedgerFile)
 	}
 	proposal.Uncommitted = slices.Sorted(slices.Values(changed))
+	proposal.Checks = lo.Reject(proposal.Uncommitted, func(name string, _ int) bool { return claims.Match([]string{claims.Dir}, name) })
 	return proposal, err
 }
 
@@ -97,9 +99,9 @@ func (p *Project) approved(contract *claims.Contract) (bool, error) {
 }
 
 // Approve records the approval, and the baseline in the ledger.
-func (p *Project) Approve(proposal *Proposal) error {
+func (p *Project) Approve(ctx context.Context, proposal *Proposal) error {
 	files := proposal.contract.Files
-	if err := p.write(claims.Files{claims.LedgerFile: files[claims.LedgerFile]}); err != nil {
+	if err := p.write(ctx, claims.Files{claims.LedgerFile: files[claims.LedgerFile]}); err != nil {
 		return err
 	}
 	return p.approvals.Approve(files)

@@ -16,6 +16,9 @@ import (
 // point's id, or a file, folder or glob that stands for its points on the frontier.
 // Deferrals that have lapsed are dropped.
 func (p *Project) Defer(ctx context.Context, names []string, reason string) ([]frontier.Point, error) {
+	if _, err := p.Contract(ctx); err != nil {
+		return nil, err
+	}
 	m, err := p.SenseCode(ctx)
 	if err != nil {
 		return nil, err
@@ -37,7 +40,7 @@ func (p *Project) Defer(ctx context.Context, names []string, reason string) ([]f
 	bodies := lo.SliceToMap(points, func(point frontier.Point) (string, string) { return point.ID, point.Body })
 	deferrals := withDeferred(m.Contract.Deferrals, chosen, reason)
 	maps.DeleteFunc(deferrals, func(id string, d claims.Deferral) bool { return bodies[id] != d.Body })
-	return lo.UniqBy(chosen, func(point frontier.Point) string { return point.ID }), p.write(claims.Files{claims.DeferredFile: deferrals.Encode()})
+	return lo.UniqBy(chosen, func(point frontier.Point) string { return point.ID }), p.write(ctx, claims.Files{claims.DeferredFile: deferrals.Encode()})
 }
 
 func nearPoints(points []frontier.Point, name string) string {

@@ -21,8 +21,11 @@ const firstSettings = `version: 1
 # limits: {cycles: 50, hours: 8, patience: 2, pivots: 3}
 `
 
+// FirstSuite names the suite that [Project.Init] writes.
+const FirstSuite = "tests"
+
 var (
-	firstSuite = claims.SuiteFile("tests")
+	firstSuite = claims.SuiteFile(FirstSuite)
 	everyTest  = claims.Claim{ID: "suite", Kind: claims.Guard, Says: "The existing tests pass.", Test: "./..."}
 )
 
@@ -77,14 +80,15 @@ func (p *Project) Init(ctx context.Context, areGoals func(failing []*sense.Resul
 		files[claims.DeferredFile] = withDeferred(contract.Deferrals, points, "No test ran it when recurve was set up.").Encode()
 	}
 	done.Files, done.Deferred, done.Referee = files.Under(claims.Dir), len(points), referee.Describe()
-	return done, p.write(files)
+	return done, p.write(ctx, files)
 }
 
 // sort makes a claim of each failing test, and one guard of all the others.
 func (done *Init) sort(results []*sense.Result, areGoals func([]*sense.Result) (bool, error)) ([]claims.Claim, error) {
+	results = lo.Filter(results, func(r *sense.Result, _ int) bool { return len(r.Tests) > 0 })
 	failing := lo.Filter(results, func(r *sense.Result, _ int) bool { return r.Status == sense.Red })
 	done.Broken = lo.Filter(results, func(r *sense.Result, _ int) bool { return r.Status == sense.Broken })
-	done.Guards = lo.CountBy(results, func(r *sense.Result) bool { return len(r.Tests) > 0 }) - len(failing)
+	done.Guards = len(results) - len(failing)
 	goals := true
 	if len(failing) > 0 {
 		var err error

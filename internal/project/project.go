@@ -6,12 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"sync"
 
 	"github.com/google/renameio/v2"
+	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/approval"
@@ -100,23 +100,27 @@ func Usagef(format string, args ...any) error { return UsageError{fmt.Errorf(for
 func (p *Project) Contract(ctx context.Context) (*claims.Contract, error) {
 	contract, err := sense.LoadContract(ctx, p.Repo, p.tree)
 	if errors.Is(err, claims.ErrNoContract) && p.exists(claims.SettingsFile) {
-		err = &claims.Error{File: claims.SettingsFile, Problem: "git ignores this file", Fix: "remove the rule that `git check-ignore -v " + claims.SettingsFile + "` names"}
+		err = ignored(claims.SettingsFile)
 	}
 	return contract, err
 }
 
+func ignored(name string) error {
+	return &claims.Error{File: name, Problem: "git ignores this file", Fix: "remove the rule that `git check-ignore -v " + name + "` names"}
+}
+
 // ContractOrDefault stands in for a missing contract with one that guards every test.
 func (p *Project) ContractOrDefault(ctx context.Context) (*claims.Contract, error) {
+	if contract, err := p.Contract(ctx); !errors.Is(err, claims.ErrNoContract) {
+		return contract, err
+	}
 	files, err := sense.ContractFiles(ctx, p.Repo, p.tree)
 	if err != nil {
 		return nil, err
 	}
-	if _, ok := files[claims.SettingsFile]; !ok {
-		files = maps.Clone(files)
-		files[claims.SettingsFile] = []byte(firstSettings)
-		if len(files.Under(claims.SuitesDir)) == 0 {
-			files[firstSuite] = claims.EncodeSuite("", []claims.Claim{everyTest})
-		}
+	files = lo.Assign(files, claims.Files{claims.SettingsFile: []byte(firstSettings)})
+	if len(files.Under(claims.SuitesDir)) == 0 {
+		files[firstSuite] = claims.EncodeSuite("", []claims.Claim{everyTest})
 	}
 	return claims.Load(files)
 }
@@ -132,7 +136,7 @@ func (p *Project) exists(name string) bool {
 }
 
 // write puts contract files into the work tree. Only the owner's commands call it.
-func (p *Project) write(files claims.Files) error {
+func (p *Project) write(ctx context.Context, files claims.Files) error {
 	if info, err := os.Lstat(filepath.Join(p.Repo.Root, claims.Dir)); err == nil && !info.IsDir() {
 		return Usagef("%s is not a folder; move it away", claims.Dir)
 	}
@@ -142,7 +146,20 @@ func (p *Project) write(files claims.Files) error {
 			return err
 		}
 	}
-	return nil
+	return p.requireVisible(ctx, files.Under(claims.Dir))
+}
+
+// requireVisible refuses files that git ignores, since neither a measurement nor a commit would hold them.
+func (p *Project) requireVisible(ctx context.Context, names []string) error {
+	tree, err := p.Repo.Snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	visible, err := p.Repo.List(ctx, tree)
+	if name, ok := lo.Find(names, func(name string) bool { return !visible.Find(name).Exists() }); ok && err == nil {
+		return ignored(name)
+	}
+	return err
 }
 
 // uncommitted lists how the work tree differs from HEAD.
