@@ -20,6 +20,10 @@ func (p *Project) Progress(ctx context.Context, contract *claims.Contract) (cont
 	if err := Admit(contract); err != nil {
 		return controller.Vector{}, Verification{}, err
 	}
+	// Each contract has its own history, so an agent that kept editing it would never be stopped.
+	if _, err := p.approved(contract); err != nil {
+		return controller.Vector{}, Verification{}, err
+	}
 	m, err := p.Sense(ctx, contract, sense.Incremental)
 	if err != nil {
 		return controller.Vector{}, Verification{}, err
