@@ -42,6 +42,8 @@ type Loop struct {
 	Actors map[actor.Role]Actor // a builder and an author; an adversary is optional
 	Limits claims.Limits
 
+	// Admitted, if set, is called once the base has shown every check to be sound, and before any agent starts.
+	Admitted func() error
 	// Observe, if set, is told of each step.
 	Observe func(Event)
 }
@@ -56,7 +58,9 @@ func (l Loop) Run(ctx context.Context, base world.Commit, tree world.Tree, contr
 	for err == nil {
 		switch r.decision.Verdict {
 		case controller.StopSuccess, controller.StopRevert:
-			return r.stop(), nil
+			return r.end(r.decision, nil), nil
+		case Halt:
+			return r.halt(halt{r.decision.Reason, nil}), nil
 		case controller.Pivot:
 			r.revert()
 		}

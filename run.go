@@ -60,6 +60,9 @@ func (r *run) start(ctx context.Context, tree world.Tree, contract *claims.Contr
 	if len(r.Questions) > 0 {
 		return halt{NeedsOwner, nil}
 	}
+	if r.Admitted != nil {
+		return r.Admitted()
+	}
 	return nil
 }
 
@@ -77,6 +80,10 @@ func (r *run) decide(m *sense.Measurement, e *Event) {
 	if r.decision.Verdict == controller.StopSuccess && (!m.Vector.Zero() || m.Rigour != sense.Final) {
 		r.decision = controller.Decision{Verdict: controller.Continue, Reason: controller.Best}
 	}
+	// Points that neither the author nor the builder could cover go to the owner.
+	if r.decision.Verdict == controller.StopRevert && len(r.green.Unmet()) == 0 {
+		r.decision = controller.Decision{Verdict: Halt, Reason: NeedsOwner}
+	}
 	e.Vector, e.Verdict, e.Reason = &v, r.decision.Verdict, r.decision.Reason
 }
 
@@ -87,14 +94,6 @@ func (r *run) revert() {
 
 func (r *run) ask(item, question, ref string) {
 	r.Questions = append(r.Questions, Question{item, question, ref})
-}
-
-func (r *run) stop() Event {
-	// Points that neither the author nor the builder could cover go to the owner.
-	if r.decision.Verdict == controller.StopRevert && len(r.green.Unmet()) == 0 {
-		return r.halt(halt{NeedsOwner, nil})
-	}
-	return r.end(r.decision, nil)
 }
 
 func (r *run) halt(h halt) Event {

@@ -148,15 +148,13 @@ func (r *Run) Start(ctx context.Context, started func(), observe func(recurve.Ev
 		return recurve.Event{}, err
 	}
 	defer branch.Close()
-	if !r.Approved {
-		if err := p.approvals.Approve(r.contract.Files); err != nil {
-			return recurve.Event{}, err
-		}
-		r.Approved = true
-	}
 	started()
 	actors := lo.MapValues(r.Agents, func(command string, _ actor.Role) recurve.Actor {
 		return actor.Shell{Command: command, Env: world.Environ()}
 	})
-	return recurve.Loop{World: branch, Sensor: p.sensor, Actors: actors, Limits: r.Limits, Observe: observe}.Run(ctx, r.Base, r.tree, r.contract)
+	loop := recurve.Loop{World: branch, Sensor: p.sensor, Actors: actors, Limits: r.Limits, Observe: observe}
+	if !r.Approved {
+		loop.Admitted = func() error { return p.approvals.Approve(r.contract.Files) }
+	}
+	return loop.Run(ctx, r.Base, r.tree, r.contract)
 }
