@@ -46,7 +46,9 @@ func loadDeferrals(data []byte) (Deferrals, error) {
 				doc.require(false, at("deferred", i, "points", j), quote(point)+" is not file.go#Function@hash", "add points with `recurve defer`")
 				continue
 			}
-			doc.path(point[:cut], ".", at("deferred", i, "points", j))
+			// An id is only compared, never opened, so it may hold whatever a file's name can.
+			doc.require(!strings.HasPrefix(point, "/") && !strings.HasPrefix(point, "../"), at("deferred", i, "points", j),
+				quote(point)+" leaves the repository", "add points with `recurve defer`")
 			all[point[:cut]] = Deferral{point[cut+1:], group.Reason}
 		}
 	}

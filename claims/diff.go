@@ -25,6 +25,10 @@ func Diff(old, now *Contract) []Change {
 	for _, claim := range now.Claims {
 		if was, ok := before[claim.ID]; ok {
 			d.fields("claim "+claim.ID+": ", was, claim)
+			// The same names lead to other files from another suite.
+			if was.File != claim.File && (claim.Probe != "" || len(claim.Traps) > 0) {
+				d.add(true, "claim %s moves to %s, and uses the probe and traps there", claim.ID, claim.File)
+			}
 			delete(before, claim.ID)
 		} else {
 			// A named test leaves the pattern guard that required it.
@@ -70,7 +74,7 @@ func show(v any) string {
 	switch v := v.(type) {
 	case Duration:
 		return Claim{Timeout: v}.Limit().String()
-	case string, []string:
+	case string, []string, map[string]string:
 		return fmt.Sprintf("%q", v)
 	}
 	return fmt.Sprint(v)
@@ -79,7 +83,7 @@ func show(v any) string {
 // weakens assumes the worst of a key that it has no rule for.
 func weakens(full, key string, was, is any) bool {
 	if strings.HasPrefix(full, "limits.") || strings.HasPrefix(full, "agents.") {
-		return full == "agents.adversary" && is == ""
+		return full == "agents.adversary" && is == "" || full == "limits.attacks" && is.(int) < was.(int)
 	}
 	switch key {
 	case "says", "weight", "see", "owner":

@@ -54,8 +54,14 @@ func (d *document) line(p place) int {
 const maxFaults = 20
 
 func (d *document) require(ok bool, p place, problem, fix string) {
-	if !ok && len(d.faults) < maxFaults {
-		d.faults = append(d.faults, &Error{d.file, d.line(p), problem, fix})
+	if !ok {
+		d.fault(d.line(p), problem, fix)
+	}
+}
+
+func (d *document) fault(line int, problem, fix string) {
+	if len(d.faults) < maxFaults {
+		d.faults = append(d.faults, &Error{d.file, line, problem, fix})
 	}
 }
 
@@ -63,7 +69,6 @@ func (d *document) err() error { return errors.Join(d.faults...) }
 
 func (d *document) version(v int) {
 	d.require(v > 0, at("version"), "the format version is missing", fmt.Sprintf("add the line `version: %d`", Version))
-	d.require(v <= Version, at("version"), fmt.Sprintf("format version %d is newer than this recurve reads", v), "upgrade recurve")
 }
 
 // path requires that name, read from the folder base, stays inside the repository.

@@ -60,10 +60,11 @@ func misplaced(files Files) error {
 		known := []string{SettingsFile, DeferredFile, LedgerFile}
 		inSuites := strings.HasPrefix(strings.ToLower(name), SuitesDir+"/")
 		namedClaims := strings.HasPrefix(strings.ToLower(path.Base(name)), "claim")
+		fixture := lo.SomeBy([]string{"/probes/", ".trap/", ".falsifiers/"}, func(dir string) bool { return strings.Contains(name, dir) })
 		switch {
 		case depth == 1 && !namedClaims && !slices.Contains(known, name):
 			return &Error{name, 1, "recurve does not read this file", suggest(name, known, "move it out of "+Dir)}
-		case namedClaims && depth <= 3, inSuites && depth == 2:
+		case namedClaims && (depth <= 3 || inSuites && !fixture), inSuites && depth == 2:
 			return &Error{name, 1, "recurve does not read this file", "claims belong in " + SuiteFile("<suite>")}
 		}
 	}
@@ -117,7 +118,10 @@ func (d *declared) validate(files Files) {
 		d.require(false, "kind", "unknown kind "+quote(string(d.Kind)), suggest(string(d.Kind), kinds, "write goal, guard or never"))
 	}
 
-	checks := lo.CountBy([]string{d.Test, d.Run, d.Probe}, func(s string) bool { return strings.TrimSpace(s) != "" })
+	checks := lo.CountBy([]string{d.Test, d.Run, d.Probe}, func(s string) bool { return s != "" })
+	if strings.TrimSpace(d.Test+d.Run+d.Probe) == "" {
+		checks = 0
+	}
 	d.require(checks == 1, "id", fmt.Sprintf("claim %s has %d checks", quote(d.ID), checks), "give it exactly one of test, run and probe")
 	d.require(d.OracleWaiver == "" || d.Probe != "", "oracle_waiver", "only a probe can have an oracle_waiver", "remove it")
 	if d.Test != "" {
@@ -143,6 +147,10 @@ func packageOf(test string) string { return lo.FirstOr(strings.Fields(test), "."
 // contractFile requires a file inside the contract, where the digest covers it.
 func (d *declared) contractFile(name string, files Files, p place) bool {
 	if !d.doc.path(name, path.Dir(d.File), p) {
+		return false
+	}
+	if IsRecorded(d.Path(name)) {
+		d.doc.require(false, p, quote(d.Path(name))+" is written by recurve, outside the approval", "copy it into the suite's folder")
 		return false
 	}
 	_, ok := files[d.Path(name)]

@@ -24,6 +24,9 @@ func ParseSelector(check string) (Selector, error) {
 		return Selector{}, errors.New("it is not a folder from the repository's root, then at most one name")
 	}
 	dir, below := strings.CutSuffix(fields[0], "/...")
+	if strings.Contains(dir, "...") {
+		return Selector{}, errors.New("it has ... elsewhere than as its last folder")
+	}
 	s := Selector{Dir: path.Clean(dir), Below: below}
 	if len(fields) == 1 {
 		return s, nil

@@ -5,7 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
+	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
+	"github.com/samber/lo"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -22,7 +24,6 @@ import (
 const (
 	maxFileSize = 8 << 20
 	maxNesting  = 32
-	maxIndent   = 200
 )
 
 // decode reads one YAML document into the struct at v, and refuses keys that it lacks.
@@ -40,7 +41,7 @@ func decode(file string, data []byte, v any) (*document, error) {
 	}
 	parsed, err := parser.Parse(tokens, 0)
 	if err != nil {
-		return nil, explain(file, err, v)
+		return nil, explain(file, string(text), err)
 	}
 	doc := &document{file: file}
 	for _, d := range parsed.Docs {
@@ -52,106 +53,76 @@ func decode(file string, data []byte, v any) (*document, error) {
 		}
 		doc.root = d.Body
 	}
-	if doc.root != nil {
-		if err := yaml.NodeToValue(doc.root, v, yaml.Strict()); err != nil {
-			return nil, explain(file, err, v)
-		}
+	bind(doc, v)
+	// A newer format explains whatever else is not understood.
+	if version := reflect.ValueOf(v).Elem().FieldByName("Version"); version.IsValid() && version.Int() > Version {
+		return nil, &Error{file, doc.line(at("version")), fmt.Sprintf("format version %d is newer than this recurve reads", version.Int()), "upgrade recurve"}
 	}
-	return doc, nil
+	return doc, doc.err()
 }
 
 // tooDeep finds nesting that would make the parser crawl.
 func tooDeep(tokens token.Tokens) *token.Token {
-	depth := 0
+	var brackets, onLine, line int
 	for _, t := range tokens {
+		if t.Position.Line != line {
+			line, onLine = t.Position.Line, 0
+		}
 		switch t.Type {
 		case token.SequenceStartType, token.MappingStartType:
-			depth++
+			brackets++
 		case token.SequenceEndType, token.MappingEndType:
-			depth--
+			brackets = max(brackets-1, 0)
+		case token.CollectEntryType:
+			onLine = 0
+		case token.SequenceEntryType, token.MappingKeyType, token.MappingValueType, token.AnchorType, token.TagType:
+			onLine++
 		}
-		if depth > maxNesting || t.Type == token.SequenceEntryType && t.Position.Column > maxIndent {
+		if max(brackets, onLine) > maxNesting {
 			return t
 		}
 	}
 	return nil
 }
 
-// explain rewords the YAML library's error, which speaks of Go types.
-func explain(file string, err error, v any) error {
+// explain gives the parser's error a line and a fix.
+func explain(file, text string, err error) error {
 	e := &Error{File: file, Problem: err.Error(), Fix: "check the indentation, and quote text that holds a colon or starts with * or {"}
 	if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
 		e.Line, e.Problem = located.GetToken().Position.Line, located.GetMessage()
 	}
-	if unknown, ok := errors.AsType[*yaml.UnknownFieldError](err); ok {
-		key, known := unknown.Token.Value, keys(reflect.TypeOf(v))
-		e.Problem, e.Fix = "unknown key "+quote(key), suggest(key, known, "the keys of this file are "+strings.Join(known, ", "))
-		if slices.Contains(known, key) {
-			e.Fix = "it belongs at another level; check the indentation"
-		}
-	}
-	if wrong, ok := errors.AsType[*yaml.TypeError](err); ok {
-		e.Problem, e.Fix = "this value has the wrong type", "write "+describe(wrong.DstType)
-	}
-	if wrong, ok := errors.AsType[*yaml.UnexpectedNodeTypeError](err); ok {
-		e.Problem, e.Fix = "this value has the wrong shape", "write keys with values, as in `key: value`"
-		if wrong.Expected == ast.SequenceType {
-			e.Fix = "write a list, as in [a, b], or one `- item` a line"
-		}
-	}
-	if strings.Contains(e.Problem, "already defined") {
+	line := lo.NthOrEmpty(strings.Split(text, "\n"), e.Line-1)
+	switch {
+	case strings.Contains(e.Problem, "already defined"):
 		e.Fix = "keep one of the two"
+	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+		e.Fix = "indent with spaces, not tabs"
+	case strings.Contains(line, "\u00a0"):
+		e.Fix = "replace the no-break spaces on this line with plain ones"
+	case strings.HasPrefix(line, "```"):
+		e.Fix = "remove the Markdown fence"
 	}
 	return e
-}
-
-func describe(t reflect.Type) string {
-	switch {
-	case t == reflect.TypeFor[Duration]():
-		return "a duration, such as 30s or 5m"
-	case t.Kind() == reflect.Bool:
-		return "true or false"
-	case t.Kind() == reflect.String:
-		return "text, in quotes if it starts with [ or {"
-	}
-	return "a number"
-}
-
-// keys lists every key that may appear in a file of type t.
-func keys(t reflect.Type) []string {
-	switch t.Kind() {
-	case reflect.Pointer, reflect.Slice, reflect.Map:
-		return keys(t.Elem())
-	case reflect.Struct:
-		var names []string
-		for field := range t.Fields() {
-			if name, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); name != "-" && name != "" {
-				names = append(append(names, name), keys(field.Type)...)
-			}
-		}
-		return names
-	}
-	return nil
 }
 
 // A Duration is written with its unit, as in 30s.
 type Duration time.Duration
 
-// UnmarshalYAML reports a bad duration with its line, which the library's own decoder leaves out.
-func (d *Duration) UnmarshalYAML(node ast.Node) error {
-	parsed, err := time.ParseDuration(node.GetToken().Value)
-	if err != nil || parsed <= 0 {
-		return &yaml.TypeError{DstType: reflect.TypeFor[Duration](), SrcType: reflect.TypeFor[string](), Token: node.GetToken()}
-	}
-	*d = Duration(parsed)
-	return nil
-}
-
 // MarshalText writes the duration with its unit.
 func (d Duration) MarshalText() ([]byte, error) { return []byte(time.Duration(d).String()), nil }
 
+var plain = regexp.MustCompile(`^[\pL\pN./]([\pL\pN./_,()' -]*[\pL\pN./)])?$`)
+
+// encodeText quotes all but plain words, since the library's block style loses spaces and line ends.
+func encodeText(s string) ([]byte, error) {
+	if !plain.MatchString(s) || token.IsNeedQuoted(s) || strings.HasPrefix(s, "...") {
+		s = strconv.Quote(s)
+	}
+	return []byte(s), nil
+}
+
 func encode(header string, v any) []byte {
-	body, err := yaml.MarshalWithOptions(v, yaml.IndentSequence(true))
+	body, err := yaml.MarshalWithOptions(v, yaml.IndentSequence(true), yaml.CustomMarshaler(encodeText))
 	if err != nil {
 		panic(fmt.Sprintf("claims: %T cannot be YAML: %v", v, err))
 	}
