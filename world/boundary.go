@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"slices"
@@ -22,6 +23,7 @@ type Crossing struct {
 func (b Boundary) Crossings(base Files, changes []Change) []Crossing {
 	var crossings []Crossing
 	twins := twinsOfNew(base, changes)
+	b = b.inAnySpelling(base)
 	for _, change := range changes {
 		why := b.forbids(change.Path)
 		if twin := twins[change.Path]; why == "" && twin != "" {
@@ -37,14 +39,37 @@ func (b Boundary) Crossings(base Files, changes []Change) []Crossing {
 	return crossings
 }
 
-func (b Boundary) forbids(name string) string {
-	if !fs.ValidPath(strings.ToValidUTF8(name, "_")) || slices.Contains(strings.Split(fold(name), "/"), ".git") {
-		return "it is outside the repository's files"
+// inAnySpelling also asks about a path in lower case, and with its folders spelled as base has them.
+func (b Boundary) inAnySpelling(base Files) Boundary {
+	folders := map[string]string{}
+	last := "."
+	for _, file := range base {
+		if dir := path.Dir(file.Path); dir != last {
+			for last = dir; dir != "."; dir = path.Dir(dir) {
+				folders[fold(dir)] = dir
+			}
+		}
 	}
-	if why := b(name); why != "" {
+	return func(name string) string {
+		why := cmp.Or(b(name), b(fold(name)))
+		for dir := name; why == "" && dir != "."; dir = path.Dir(dir) {
+			if spelled, ok := folders[fold(dir)]; ok && spelled != dir {
+				why = b(spelled + name[len(dir):])
+			}
+		}
 		return why
 	}
-	return b(fold(name))
+}
+
+func outside(name string) bool {
+	return !fs.ValidPath(strings.ToValidUTF8(name, "_")) || slices.Contains(strings.Split(fold(name), "/"), ".git")
+}
+
+func (b Boundary) forbids(name string) string {
+	if outside(name) {
+		return "it is outside the repository's files"
+	}
+	return b(name)
 }
 
 func (b Boundary) forbidsLink(name, target string) string {

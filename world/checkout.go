@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,7 +63,7 @@ func (c *Checkout) Sync(ctx context.Context, tree Tree, head Commit) error {
 		if err != nil && ctx.Err() == nil {
 			// Whatever happened to a kept checkout, a new one is right.
 			c.Touched()
-			err = errors.Join(RemoveAll(c.Dir), os.RemoveAll(c.index()), os.RemoveAll(c.index()+".lock"), c.move(ctx, tree))
+			err = errors.Join(RemoveAll(filepath.Dir(c.Dir)), os.RemoveAll(c.index()), os.RemoveAll(c.index()+".lock"), c.move(ctx, tree))
 		}
 		if err != nil {
 			c.Touched()
@@ -86,10 +87,43 @@ func (c *Checkout) move(ctx context.Context, tree Tree) error {
 	if err := os.MkdirAll(c.Dir, 0o755); err != nil {
 		return err
 	}
-	if err := c.git().run(ctx, "read-tree", "--reset", "-u", string(tree)); err != nil {
+	files, err := c.repo.List(ctx, tree)
+	if err != nil {
 		return err
 	}
-	return c.git().run(ctx, "clean", "-ffdxq")
+	err = c.sweep(func(name string, folder bool) bool {
+		return folder && len(files.Under(name)) > 0 || !folder && files.Find(name).Exists()
+	})
+	if err != nil {
+		return err
+	}
+	return c.git().run(ctx, "read-tree", "--reset", "-u", string(tree))
+}
+
+// sweep deletes what keep refuses, and gives the owner's permissions back to the
+// rest. Git passes over locked folders, pipes and nested .git folders in silence.
+func (c *Checkout) sweep(keep func(name string, folder bool) bool) error {
+	return filepath.WalkDir(c.Dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		name := filepath.ToSlash(strings.TrimPrefix(path, c.Dir+string(filepath.Separator)))
+		past := lo.Ternary(entry.IsDir(), fs.SkipDir, nil)
+		switch {
+		case path == c.Dir && !entry.IsDir():
+			return errors.New("it is no longer a folder")
+		case name == ".git":
+			return past
+		case path != c.Dir && !keep(name, entry.IsDir()):
+			return cmp.Or(RemoveAll(path), past)
+		}
+		info, err := entry.Info()
+		need := lo.Ternary[fs.FileMode](entry.IsDir(), 0o700, 0o600)
+		if err != nil || entry.Type() == fs.ModeSymlink || info.Mode()&need == need {
+			return err
+		}
+		return os.Chmod(path, info.Mode()|need)
+	})
 }
 
 // Untracked lists what has been added to the checkout, a whole folder as one path.
@@ -109,21 +143,17 @@ func (c *Checkout) Capture(ctx context.Context, leave []string) (Tree, error) {
 	if _, ok := errors.AsType[*GitError](err); ok {
 		return "", fmt.Errorf("%w: %w", ErrUnreadable, err)
 	}
-	c.tree = tree
 	return tree, err
 }
 
 func (c *Checkout) capture(ctx context.Context, leave []string) (Tree, error) {
+	// A repository inside the checkout counts as the files that it holds.
+	if err := c.sweep(func(name string, _ bool) bool { return filepath.Base(name) != ".git" }); err != nil {
+		return "", fmt.Errorf("%w: %w", ErrUnreadable, err)
+	}
 	found, err := scan(ctx, c.git())
 	if err != nil {
 		return "", err
-	}
-	// A repository inside the checkout counts as the files that it holds.
-	if nested := lo.Filter(found.untracked, func(name string, _ int) bool { return isNestedRepo(name) }); len(nested) > 0 {
-		if err := c.remove(lo.Map(nested, func(dir string, _ int) string { return dir + ".git" })); err != nil {
-			return "", err
-		}
-		return c.capture(ctx, leave)
 	}
 	dropped, err := c.ignored(ctx, found.untracked)
 	if err != nil {

@@ -3,6 +3,7 @@ package world
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 )
 
@@ -54,6 +55,11 @@ func (r *Repo) CheckBranch(ctx context.Context, name string) error {
 	}
 	if r.HasRefs(ctx, "refs/heads/"+name) {
 		return fmt.Errorf("the branch %s exists; pick another name, or merge or delete it", name)
+	}
+	for above := path.Dir(name); above != "."; above = path.Dir(above) {
+		if r.user.run(ctx, "show-ref", "--verify", "--quiet", "refs/heads/"+above) == nil {
+			return fmt.Errorf("git cannot hold %s beside the branch %s; pick another name, or rename that branch", name, above)
+		}
 	}
 	return nil
 }

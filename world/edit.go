@@ -10,15 +10,19 @@ import (
 	"github.com/samber/lo"
 )
 
-// Write returns tree with these contents at these paths.
+// Write returns tree with these contents at these paths. A program stays executable.
 func (r *Repo) Write(ctx context.Context, tree Tree, contents map[string][]byte) (Tree, error) {
+	old, err := r.List(ctx, tree)
+	if err != nil {
+		return "", err
+	}
 	var files []File
 	for path, content := range contents {
 		id, err := r.private().line(ctx, append([]byte{}, content...), "hash-object", "-w", "--stdin")
 		if err != nil {
 			return "", err
 		}
-		files = append(files, File{path, modeFile, id})
+		files = append(files, File{path, lo.Ternary(old.Find(path).Mode == modeProgram, modeProgram, modeFile), id})
 	}
 	return r.Put(ctx, tree, files...)
 }
@@ -27,6 +31,11 @@ func (r *Repo) Write(ctx context.Context, tree Tree, contents map[string][]byte)
 func (r *Repo) Put(ctx context.Context, tree Tree, files ...File) (Tree, error) {
 	if len(files) == 0 {
 		return tree, nil
+	}
+	for _, file := range files {
+		if file.Exists() && outside(file.Path) {
+			return "", fmt.Errorf("cannot write %q: it is outside the repository's files", file.Path)
+		}
 	}
 	id, _, err := r.graft(ctx, string(tree), files)
 	return Tree(id), err

@@ -13,6 +13,7 @@ import (
 // The modes of git's tree entries.
 const (
 	modeFile      = "100644"
+	modeProgram   = "100755"
 	modeSymlink   = "120000"
 	modeSubmodule = "160000"
 	modeTree      = "040000"

@@ -86,7 +86,8 @@ func scan(ctx context.Context, g git, excludes ...string) (drift, error) {
 		}
 		return err
 	})
-	return d, group.Wait()
+	err := group.Wait()
+	return d, err
 }
 
 // isNestedRepo recognises the one kind of folder that git lists as an untracked file.
