@@ -76,6 +76,10 @@ func (b *Saboteur) addMutants(decl *dst.FuncDecl, fn Function, index int32) {
 		}
 		for _, e := range found {
 			host := hostOf(e, stack)
+			// A copy of the body runs as a closure, where recover does nothing: any check would seem to kill it.
+			if host == decl.Body && e.operator != Gut && recovers(host) {
+				continue
+			}
 			if copied[host] += int(b.source(host).End() - b.source(host).Pos()); copied[host] > maxCopies && e.operator != Gut {
 				continue
 			}
@@ -89,6 +93,17 @@ func (b *Saboteur) addMutants(decl *dst.FuncDecl, fn Function, index int32) {
 		}
 		return true
 	})
+}
+
+// recovers reports whether a body calls recover itself, not in a function literal.
+func recovers(body dst.Node) (found bool) {
+	dst.Inspect(body, func(node dst.Node) bool {
+		call, ok := node.(*dst.CallExpr)
+		_, literal := node.(*dst.FuncLit)
+		found = found || ok && isName(call.Fun, "recover")
+		return !literal
+	})
+	return found
 }
 
 func mustBeConstant(node dst.Node) bool {

@@ -30,7 +30,7 @@ type Function struct {
 // Ignored reports whether the go command passes over this path when it expands "./...".
 func Ignored(name string) bool {
 	for part := range strings.SplitSeq(name, "/") {
-		if part == "testdata" || part == "vendor" || part == "node_modules" || part != "." && (part[0] == '.' || part[0] == '_') {
+		if part == "testdata" || part == "vendor" || part == "node_modules" || part != "." && strings.IndexAny(part, "._") == 0 {
 			return true
 		}
 	}
@@ -113,7 +113,7 @@ func (s *Surface) Trace(profile []byte, dirs map[string]string) (frontier.Trace,
 		}
 		file := path.Join(dir, path.Base(p.FileName))
 		for _, block := range p.Blocks {
-			if i := s.At(file, Position{block.StartLine, block.StartCol}); i >= 0 {
+			if i := s.At(file, Position{block.StartLine, block.StartCol}); i >= 0 && block.Count > 0 {
 				lines[i] |= s.Functions[i].Lines(block.StartLine, block.EndLine)
 			}
 		}

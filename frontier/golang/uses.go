@@ -37,12 +37,12 @@ func importName(spec *ast.ImportSpec) string {
 	return strings.TrimPrefix(path.Base(versionOrAffix.ReplaceAllString(importPath, "")), "go-")
 }
 
-// qualifiers returns every name that stands before a dot.
+// qualifiers returns every name that stands before a dot, but for those that the parser found declared.
 func qualifiers(tree *ast.File) map[string]bool {
 	found := map[string]bool{}
 	for node := range ast.Preorder(tree) {
 		if selector, ok := node.(*ast.SelectorExpr); ok {
-			if name, ok := selector.X.(*ast.Ident); ok {
+			if name, ok := selector.X.(*ast.Ident); ok && name.Obj == nil {
 				found[name.Name] = true
 			}
 		}

@@ -19,7 +19,8 @@ const MutantVariable = "RECURVE_MUTANT"
 
 const switchName = "_recurveMutant"
 
-// Switch returns the extra file that a package with woven files needs.
+// Switch returns the extra file that a package with woven files needs. Give it a name
+// that sorts first, so that the mutant is picked before any other variable is initialised.
 func Switch(pkg string) []byte {
 	return []byte("package " + pkg + `
 
@@ -119,6 +120,9 @@ func switchBody(fn *dst.FuncDecl, mutants []*Mutant) {
 			call.Fun.(*dst.FuncLit).Type.Results = clone(fn.Type.Results)
 			body = onOwnLines(&dst.ReturnStmt{Results: []dst.Expr{call}})
 		}
+		if m.Operator == Gut { // it needs no closure, whose result types a parameter could shadow
+			body = onOwnLines(clone(m.copy).(*dst.BlockStmt).List...)
+		}
 		switches = append(switches, &dst.IfStmt{Cond: picked(m, token.EQL), Body: body})
 	}
 	fn.Body.List = slices.Concat(onOwnLines(switches...).List, fn.Body.List)
@@ -130,7 +134,7 @@ func Blame(woven []byte, errors []Position) []int {
 	fset := token.NewFileSet()
 	tree, _ := parser.ParseFile(fset, "", woven, parser.SkipObjectResolution)
 	holds := func(node ast.Node, at Position) bool {
-		start, end := fset.Position(node.Pos()), fset.Position(node.End())
+		start, end := fset.PositionFor(node.Pos(), false), fset.PositionFor(node.End(), false)
 		return !at.before(Position{start.Line, start.Column}) && at.before(Position{end.Line, end.Column})
 	}
 	var blamed []int
