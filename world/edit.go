@@ -100,7 +100,7 @@ func (r *Repo) withIndex(use func(g git, index string) (Tree, error)) (Tree, err
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
 	index := filepath.Join(dir, "index")
 	return use(r.private().with("GIT_INDEX_FILE="+index), index)
 }

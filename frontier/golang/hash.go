@@ -22,13 +22,13 @@ func hashTokens(src []byte) string {
 	var pending string // a separator, which means nothing before a closing bracket
 	for {
 		_, tok, text := s.Scan()
-		switch {
-		case tok == token.EOF:
+		switch tok {
+		case token.EOF:
 			return hash(words)
-		case tok == token.SEMICOLON || tok == token.COMMA:
+		case token.SEMICOLON, token.COMMA:
 			pending += tok.String()
 			continue
-		case tok == token.RBRACE || tok == token.RPAREN || tok == token.RBRACK:
+		case token.RBRACE, token.RPAREN, token.RBRACK:
 			pending = ""
 		}
 		if text == "" {

@@ -80,7 +80,7 @@ func Checksum(name string) uint32 {
 	if err != nil {
 		return 0
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	sum := crc32.NewIEEE()
 	if _, err := io.Copy(sum, file); err != nil {
 		return 0
