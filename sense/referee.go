@@ -103,6 +103,15 @@ func (m *Measurement) Referee(ctx context.Context) (_ *Referee, err error) {
 	return m.referee, err
 }
 
+// Referee finds what a tree's checks are made of, but for the data that only running them would show.
+func (s *Sensor) Referee(ctx context.Context, req Request) (*Referee, error) {
+	m, err := s.open(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	return m.Referee(ctx)
+}
+
 // Named lists the files of a tree that the contract's checks name one by one. It runs no check.
 func (s *Sensor) Named(ctx context.Context, req Request) ([]string, error) {
 	m, err := s.open(ctx, req)

@@ -46,7 +46,14 @@ func (p *Project) Propose(ctx context.Context) (*Proposal, error) {
 	if proposal.Changes, proposal.First, err = p.sinceApproval(contract); err != nil {
 		return nil, err
 	}
-	referee, err := m.Referee(ctx)
+	proposal.Uncommitted, err = p.uncommittedChecks(ctx, m)
+	proposal.Checks = lo.Reject(proposal.Uncommitted, func(name string, _ int) bool { return claims.Match([]string{claims.Dir}, name) })
+	return proposal, err
+}
+
+// uncommittedChecks lists what must be committed for HEAD to hold the baseline's contract and checks.
+func (p *Project) uncommittedChecks(ctx context.Context, baseline *sense.Measurement) ([]string, error) {
+	referee, err := baseline.Referee(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -54,14 +61,25 @@ func (p *Project) Propose(ctx context.Context) (*Proposal, error) {
 	if err != nil {
 		return nil, err
 	}
-	committed, err := sense.ContractFiles(ctx, p.Repo, head)
-	changed = lo.Filter(changed, func(name string, _ int) bool { return name != claims.LedgerFile && referee.IsCheck(name) })
-	if !slices.Equal(committed[claims.LedgerFile], m.Contract.Files[claims.LedgerFile]) {
-		changed = append(changed, claims.LedgerFile)
+	present, err := p.Repo.List(ctx, p.tree)
+	if err != nil {
+		return nil, err
 	}
-	proposal.Uncommitted = slices.Sorted(slices.Values(changed))
-	proposal.Checks = lo.Reject(proposal.Uncommitted, func(name string, _ int) bool { return claims.Match([]string{claims.Dir}, name) })
-	return proposal, err
+	names, others := lo.FilterReject(changed, func(name string, _ int) bool { return referee.IsCheck(name) })
+	// Only HEAD can say whether a file that is gone was a check.
+	if gone := lo.Reject(others, func(name string, _ int) bool { return present.Find(name).Exists() }); len(gone) > 0 {
+		former, err := p.sensor.Referee(ctx, sense.Request{Tree: head, Head: p.Repo.Head, Contract: baseline.Contract})
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, lo.Filter(gone, func(name string, _ int) bool { return former.IsCheck(name) })...)
+	}
+	committed, err := sense.ContractFiles(ctx, p.Repo, head)
+	if names = lo.Without(names, claims.LedgerFile); !slices.Equal(committed[claims.LedgerFile], baseline.Contract.Files[claims.LedgerFile]) {
+		names = append(names, claims.LedgerFile)
+	}
+	slices.Sort(names)
+	return names, err
 }
 
 // Admit refuses a contract under which there would be nothing to measure.
