@@ -81,7 +81,7 @@ func (r *Result) judgeTests() {
 		}
 		r.set(meaning.status, slices.Min(names)+" "+meaning.words)
 		if len(names) > 1 {
-			r.Reason += fmt.Sprintf(", as did %d more", len(names)-1)
+			r.Reason += fmt.Sprintf(" (and %d more)", len(names)-1)
 		}
 		r.Failed, r.Flaky = meaning.verdict == gotest.Failed, meaning.verdict == gotest.Flaky
 		r.Output = lo.Ternary(r.Status == Green, "", strings.Join(lo.Compact(lo.Uniq(outputs[meaning.verdict])), "\n"))
