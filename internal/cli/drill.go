@@ -37,17 +37,17 @@ Your files are never changed. With no contract, every Go test counts as a claim.
 			if err != nil {
 				return err
 			}
-			a.mutants(mutants, gate)
+			a.answer(!gate || project.Withstands(m, mutants))
+			a.mutants(mutants)
 			return nil
 		}),
 	}
-	cmd.Flags().BoolVar(&gate, "gate", false, "exit 1 if a mutant survives, or could not be judged")
+	cmd.Flags().BoolVar(&gate, "gate", false, "exit 1 if a mutant survives or could not be judged, or a claim is BROKEN")
 	return cmd
 }
 
-func (a *app) mutants(mutants []frontier.Mutant, gate bool) {
+func (a *app) mutants(mutants []frontier.Mutant) {
 	fates := lo.Map(mutants, func(m frontier.Mutant, _ int) frontier.Fate { return m.Status })
-	a.answer(!gate || !slices.Contains(fates, frontier.Survived) && !slices.Contains(fates, frontier.Unsure))
 	if a.json {
 		a.document("drill", map[string]any{"mutants": mutants, "counts": lo.CountValues(fates)})
 		return

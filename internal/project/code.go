@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/sense/gotest"
 	"github.com/recurve-go/recurve/world"
@@ -24,6 +25,13 @@ func (p *Project) SenseCode(ctx context.Context) (*sense.Measurement, error) {
 		return nil, errors.New("this repository has no go.mod, and recurve traces only Go; run `go mod init`, or check that git does not ignore it")
 	}
 	return p.Sense(ctx, contract, sense.Incremental)
+}
+
+// Withstands reports whether a drill found no gap. A BROKEN claim leaves mutants untried, which is no pass.
+func Withstands(m *sense.Measurement, mutants []frontier.Mutant) bool {
+	return m.Vector.Broken == 0 && !slices.ContainsFunc(mutants, func(mutant frontier.Mutant) bool {
+		return mutant.Status == frontier.Survived || mutant.Status == frontier.Unsure
+	})
 }
 
 // Packages reads package patterns as the go command does, from the folder dir.
