@@ -1,0 +1,48 @@
+// Command bench measures recurve from the outside, side by side with the
+// alternatives. It works in a clone, so the repository at PATH is not touched.
+//
+//	go run ./internal/bench speed PATH    the ratios of docs/performance.md
+//	go run ./internal/bench scale         the loop's own work, and memory, on generated repositories
+//	go run ./internal/bench replay PATH   real commits as honest candidates
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/samber/lo"
+	"github.com/spf13/cobra"
+
+	"github.com/recurve-go/recurve/world"
+)
+
+func main() {
+	work := lo.Must(os.MkdirTemp("", "recurve-bench-"))
+	lo.Must0(os.Setenv("RECURVE_HOME", filepath.Join(work, "home")))
+	root := &cobra.Command{Use: "bench", SilenceUsage: true}
+	b := &bench{work: work}
+	root.PersistentFlags().StringVar(&b.recurve, "recurve", "", "the binary to measure (default: build this checkout)")
+	root.PersistentPreRun = func(*cobra.Command, []string) {
+		if b.recurve == "" {
+			b.recurve = filepath.Join(work, "recurve")
+			dir(".").must("go", "build", "-o", b.recurve, "github.com/recurve-go/recurve/cmd/recurve")
+		}
+	}
+	root.AddCommand(b.speedCommand(), b.scaleCommand(), b.replayCommand())
+	var err error
+	lo.TryCatchWithErrorValue(root.Execute, func(cause any) { err = fmt.Errorf("%v", cause) })
+	if _ = world.RemoveAll(work); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+// A bench stops at the first thing that goes wrong, since a figure from a failed command would mislead.
+type bench struct{ work, recurve string }
+
+func (b *bench) clone(source string) dir {
+	clone := filepath.Join(b.work, "repo", filepath.Base(lo.Must(filepath.Abs(source))))
+	dir(".").must("git", "clone", "--quiet", source, clone)
+	return dir(clone)
+}
