@@ -15,12 +15,14 @@ import (
 
 // Where the contract lives, from the repository's root.
 const (
-	Dir          = ".recurve"
-	SettingsFile = Dir + "/recurve.yaml"
-	DeferredFile = Dir + "/deferred.yaml"
-	LedgerFile   = Dir + "/ledger.yaml"
-	SuitesDir    = Dir + "/claims"
-	CapturedDir  = Dir + "/captured" // traps that an adversary found
+	Dir           = ".recurve"
+	SettingsFile  = Dir + "/recurve.yaml"
+	DeferredFile  = Dir + "/deferred.yaml"
+	LedgerFile    = Dir + "/ledger.yaml"
+	SuitesDir     = Dir + "/claims"
+	SealedDir     = Dir + "/sealed" // files that only sealed checks see, by their paths in the repository
+	SignatureFile = Dir + "/contract.sig"
+	CapturedDir   = Dir + "/captured" // traps that an adversary found
 )
 
 // Version is the format of the settings and of the ledger.
@@ -57,6 +59,8 @@ type Claim struct {
 	Run   string `yaml:"run,omitempty"`
 	Probe string `yaml:"probe,omitempty"`
 
+	Sealed Sealed `yaml:"sealed,omitempty"`
+
 	Needs        []string `yaml:"needs,omitempty"`
 	Weight       int      `yaml:"weight,omitempty"`
 	Optional     bool     `yaml:"optional,omitempty"`
@@ -73,6 +77,19 @@ type Claim struct {
 	File  string   `yaml:"-"` // where it is declared
 	Line  int      `yaml:"-"`
 	Tests Selector `yaml:"-"` // Test, parsed
+}
+
+// Sealed is a second check of a claim, which no agent sees: Test or Run.
+type Sealed struct {
+	Test string `yaml:"test,omitempty"`
+	Run  string `yaml:"run,omitempty"`
+}
+
+// Unseen returns the claim with its sealed check in place of its own, if it has one.
+func (c Claim) Unseen() (Claim, bool) {
+	unseen := Claim{ID: c.ID, Kind: Goal, Test: c.Sealed.Test, Run: c.Sealed.Run, Timeout: c.Timeout, Network: c.Network, File: c.File}
+	unseen.Tests, _ = ParseSelector(unseen.Test) // Load has checked it
+	return unseen, c.Sealed != Sealed{}
 }
 
 // DefaultTimeout is the go command's own limit for a test binary.
@@ -126,7 +143,7 @@ func (f Files) Owned() Files {
 
 // IsRecorded reports whether recurve writes the file, which is then outside the approval.
 func IsRecorded(name string) bool {
-	return name == LedgerFile || strings.HasPrefix(name, CapturedDir+"/")
+	return name == LedgerFile || name == SignatureFile || strings.HasPrefix(name, CapturedDir+"/")
 }
 
 // Digest identifies the exact bytes of the owned files.

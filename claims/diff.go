@@ -83,18 +83,23 @@ func show(v any) string {
 // weakens assumes the worst of a key that it has no rule for.
 func weakens(full, key string, was, is any) bool {
 	if strings.HasPrefix(full, "limits.") || strings.HasPrefix(full, "agents.") {
-		return full == "agents.adversary" && is == "" || full == "limits.attacks" && is.(int) < was.(int)
+		return full == "agents.adversary" && is == "" || full == "agents.prover" && was != "" || full == "limits.attacks" && is.(int) < was.(int)
+	}
+	if strings.Contains(full, "sealed.") {
+		return was != ""
 	}
 	switch key {
 	case "says", "weight", "see", "owner":
 		return false
 	case "optional", "network":
 		return is == true
+	case "on_partial":
+		return is == PartialKeep
 	case "new_code":
 		return is != NewCodePinned
 	case "timeout":
 		return Claim{Timeout: is.(Duration)}.Limit() > Claim{Timeout: was.(Duration)}.Limit()
-	case "protect", "traps", "asserts":
+	case "protect", "traps", "asserts", "hosts", "secrets":
 		return !lo.Every(is.([]string), was.([]string))
 	case "unprotect", "carry":
 		return !lo.Every(was.([]string), is.([]string))

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -91,6 +92,14 @@ func (d *document) globs(patterns []string, p place) {
 	d.paths(patterns, ".", p)
 	for i, pattern := range patterns {
 		d.require(doublestar.ValidatePattern(pattern), p.then(i), quote(pattern)+" is not a valid glob", "close each [ and {")
+	}
+}
+
+func (d *document) patterns(expressions []string, p place) {
+	for i, expression := range expressions {
+		pattern, err := regexp.Compile(expression)
+		d.require(err == nil, p.then(i), quote(expression)+" is not a regular expression", `write .* for "anything", and \. for a dot`)
+		d.require(err != nil || !pattern.MatchString(""), p.then(i), quote(expression)+" matches every text", "make it narrower")
 	}
 }
 

@@ -54,7 +54,7 @@ func isSuiteFile(name string) bool { return name == SuiteFile(path.Base(path.Dir
 func misplaced(files Files) error {
 	for _, name := range files.Under(Dir) {
 		ext, depth := strings.ToLower(path.Ext(name)), strings.Count(name, "/")
-		if ext != ".yaml" && ext != ".yml" || isSuiteFile(name) {
+		if ext != ".yaml" && ext != ".yml" || isSuiteFile(name) || strings.HasPrefix(name, SealedDir+"/") {
 			continue
 		}
 		known := []string{SettingsFile, DeferredFile, LedgerFile}
@@ -129,6 +129,14 @@ func (d *declared) validate(files Files) {
 		if d.Tests, err = ParseSelector(d.Test); d.doc.path(packageOf(d.Test), ".", d.place.then("test")) && err != nil {
 			d.require(false, "test", fmt.Sprintf("cannot read the test %s: %v", quote(d.Test), err), "write it as in `./limiter TestOverLimit` or `./...`")
 		}
+	}
+	if sealed := d.Sealed; sealed != (Sealed{}) {
+		_, err := ParseSelector(sealed.Test)
+		d.require(sealed.Test == "" || sealed.Run == "", "sealed", "a sealed check has both test and run", "keep one")
+		d.require(sealed.Test == "" || err == nil, "sealed", "cannot read the sealed test "+quote(sealed.Test), "write it as in `./limiter TestUnseen`")
+		d.require(d.Kind != Guard || d.Test == "" || d.Tests.Single(), "sealed", "a guard with a pattern cannot have a sealed check", "give it a claim of its own")
+		d.require(len(files.Under(SealedDir)) > 0, "sealed", "no file is sealed", "move the check's files to "+SealedDir+"/<their path in the repository>")
+		d.doc.path(packageOf(sealed.Test), ".", d.place.then("sealed"))
 	}
 	if d.Probe != "" && d.contractFile(d.Probe, files, d.place.then("probe")) {
 		d.require(!bytes.Contains(files[d.Path(d.Probe)], []byte("\r\n")), "probe",

@@ -124,7 +124,7 @@ func TestFaults(t *testing.T) {
 		{suite, claim + "    needs: [B]\n" + second, 5, `did you mean "b"?`},
 		{suite, claim + "    needs: [b]\n" + second + "    optional: true", 5, "needs the optional b"},
 		{suite, claim + "    needs: b", 5, "write a list"},
-		{suite, claim + "    kind: gaurd", 5, `did you mean "guard"?`},
+		{suite, claim + "    kind: guart", 5, `did you mean "guard"?`},
 		{suite, claim + "    weight: heavy", 5, "write a whole number"},
 		{suite, claim + "    weight: 1.5", 5, "write a whole number"},
 		{suite, claim + "    weight: 99999999999999999999", 5, "write a whole number"},

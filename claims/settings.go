@@ -17,6 +17,8 @@ type Settings struct {
 	Protect   []string          `yaml:"protect,omitempty"`
 	Unprotect []string          `yaml:"unprotect,omitempty"`
 	NewCode   string            `yaml:"new_code,omitempty"` // "covered", or NewCodePinned
+	Rails     Rails             `yaml:"rails,omitempty"`
+	OnPartial string            `yaml:"on_partial,omitempty"` // what to do when the prover is not sure
 	Limits    Limits            `yaml:"limits,omitempty"`
 }
 
@@ -28,7 +30,21 @@ type Agents struct {
 	Builder   string `yaml:"builder,omitempty"`
 	Author    string `yaml:"author,omitempty"`
 	Adversary string `yaml:"adversary,omitempty"`
+	Prover    string `yaml:"prover,omitempty"`
 }
+
+// Rails are regular expressions that must match nothing that an agent or a check is given.
+type Rails struct {
+	Hosts   []string `yaml:"hosts,omitempty"`
+	Secrets []string `yaml:"secrets,omitempty"` // nor anything that a candidate adds
+}
+
+// What a partial proof leads to.
+const (
+	PartialKeep    = "keep"
+	PartialDiscard = "discard"
+	PartialAsk     = "ask"
+)
 
 // Limits bound a run.
 type Limits struct {
@@ -43,7 +59,7 @@ type Limits struct {
 
 // DefaultSettings is what an absent key means.
 func DefaultSettings() Settings {
-	return Settings{NewCode: "covered", Limits: Limits{Cycles: 50, Hours: 8, Patience: 2, Pivots: 3, Turn: Duration(time.Hour), Attacks: 2}}
+	return Settings{NewCode: "covered", OnPartial: PartialAsk, Limits: Limits{Cycles: 50, Hours: 8, Patience: 2, Pivots: 3, Turn: Duration(time.Hour), Attacks: 2}}
 }
 
 const maxHours = 24 * 365
@@ -77,6 +93,10 @@ func loadSettings(data []byte) (Settings, error) {
 		doc.require(envName.MatchString(name), at("env", name), quote(name)+" cannot name an environment variable",
 			"use letters, digits and underscores")
 	}
+	doc.require(slices.Contains([]string{PartialKeep, PartialDiscard, PartialAsk}, s.OnPartial), at("on_partial"),
+		"on_partial is not keep, discard or ask", "write one of the three")
+	doc.patterns(s.Rails.Hosts, at("rails", "hosts"))
+	doc.patterns(s.Rails.Secrets, at("rails", "secrets"))
 	doc.paths(s.Carry, ".", at("carry"))
 	doc.globs(s.Protect, at("protect"))
 	doc.globs(s.Unprotect, at("unprotect"))
