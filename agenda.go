@@ -54,8 +54,7 @@ func (it *item) brief(ctx context.Context, green, current *sense.Measurement) (p
 
 // An agenda chooses items, and remembers which were tried.
 type agenda struct {
-	items  []*item
-	points []string // the frontier at the last green
+	items []*item
 
 	tries  map[string]int
 	recent map[string]bool // tried since the last best
@@ -89,7 +88,6 @@ func (a *agenda) refresh(ctx context.Context, green *sense.Measurement) error {
 		return nil
 	}
 	points, err := green.Points(ctx, false)
-	a.points = lo.Map(points, func(p frontier.Point, _ int) string { return p.ID })
 	for batch := range slices.Chunk(points, frontierBatch) {
 		// The builder may delete what it is given, which an unmet claim may yet need.
 		for _, role := range lo.Ternary(len(unmet) == 0, []actor.Role{actor.Author, actor.Builder}, []actor.Role{actor.Author}) {

@@ -55,7 +55,9 @@ func (r *run) take(ctx context.Context, it *item, judge func(context.Context, *t
 	t.Event.Event = TurnEnded
 	err := r.act(ctx, it, t)
 	if err == nil {
-		err = judge(ctx, t, sense.Candidate{Tree: t.tree, Rules: it.rules(), Green: r.green, Head: r.head})
+		rules := it.rules()
+		rules.Exemptions = r.Exemptions
+		err = judge(ctx, t, sense.Candidate{Tree: t.tree, Rules: rules, Green: r.green, Head: r.head})
 	}
 	if t.tree != "" && t.tree != t.from && !t.whole {
 		name := fmt.Sprint("cycle-", t.Cycle, lo.Ternary(t.Role == actor.Adversary, fmt.Sprint("-adversary-", len(r.Saved)+1), ""))
@@ -81,11 +83,7 @@ func (r *run) act(ctx context.Context, it *item, t *turn) error {
 	brief.Tries, brief.Carried = r.tries, r.from != r.green.Tree
 	var reply actor.Reply
 	var actErr error
-	t.tree, err = r.World.Work(ctx, r.green, r.from, func(checkout job.Runner) {
-		reply, actErr = r.Actors[it.role].Act(ctx, checkout, actor.Turn{
-			Role: it.role, Item: it.name, Cycle: r.Cycles, Prompt: brief.String(), Limit: time.Duration(r.Limits.Turn),
-		})
-	})
+	t.tree, err = r.World.Work(ctx, r.green, r.from, func(checkout job.Runner) { reply, actErr = r.call(ctx, checkout, it, brief) })
 	if errors.Is(err, world.ErrUnreadable) {
 		t.tree, t.Notes, err = r.from, []string{err.Error()}, nil
 	}
@@ -100,13 +98,24 @@ func (r *run) act(ctx context.Context, it *item, t *turn) error {
 	return errors.Join(err, actErr)
 }
 
+func (r *run) call(ctx context.Context, checkout job.Runner, it *item, brief prompt.Brief) (actor.Reply, error) {
+	return r.Actors[brief.Role].Act(ctx, checkout, actor.Turn{
+		Role: brief.Role, Item: it.name, Cycle: r.Cycles, Prompt: brief.String(), Limit: time.Duration(r.Limits.Turn),
+	})
+}
+
+// handOver parks the item for the owner. That adds no vector.
+func (r *run) handOver(t *turn) {
+	t.Outcome, t.Said, t.Notes = Blocked, "", append(t.Notes, t.blocked)
+	r.agenda.park(r.item.key)
+	r.revert()
+	r.decision = controller.Decision{Verdict: controller.Continue}
+}
+
 // judge settles a builder's or an author's candidate.
 func (r *run) judge(ctx context.Context, t *turn, c sense.Candidate) error {
 	if t.blocked != "" {
-		t.Outcome, t.Said, t.Notes = Blocked, "", append(t.Notes, t.blocked)
-		r.agenda.park(r.item.key)
-		r.revert()
-		r.decision = controller.Decision{Verdict: controller.Continue}
+		r.handOver(t)
 		return nil
 	}
 	var j sense.Judgement
@@ -122,6 +131,13 @@ func (r *run) judge(ctx context.Context, t *turn, c sense.Candidate) error {
 		r.flaky = append(r.flaky, id)
 		r.agenda.park(id)
 		r.ask(id, "it is flaky, on the last green too; mend it, or make it optional", "")
+	}
+	if err := r.prove(ctx, t, &j); err != nil {
+		t.Outcome = Dropped
+		return err
+	} else if t.blocked != "" {
+		r.handOver(t)
+		return nil
 	}
 	if j.Measurement != nil {
 		r.from, r.current = j.Candidate, j.Measurement
@@ -141,6 +157,7 @@ func (r *run) judge(ctx context.Context, t *turn, c sense.Candidate) error {
 
 // checkpoint makes a judged candidate the last green.
 func (r *run) checkpoint(ctx context.Context, t *turn, j sense.Judgement) error {
+	t.Echoes, t.Exempted = j.Echoes, j.Exempted
 	commit, err := r.World.Checkpoint(context.WithoutCancel(ctx), j.Measurement.Tree, commitMessage(t.Event, r.green, j.Measurement))
 	if err != nil {
 		t.Outcome = Dropped
@@ -150,9 +167,15 @@ func (r *run) checkpoint(ctx context.Context, t *turn, j sense.Judgement) error 
 	if ids := idsOf(closed(r.green, j.Measurement)); len(ids) > 0 {
 		t.Notes = append(t.Notes, "closes "+text.List(ids, mostListed))
 	}
-	r.green, r.head = j.Measurement, commit
+	if added := lo.Without(j.Measurement.Frontier(), r.green.Frontier()...); len(added) > 0 {
+		t.Notes = append(t.Notes, "leaves uncovered "+text.List(added, mostListed))
+	}
+	r.green, r.head, r.Exemptions = j.Measurement, commit, lo.Without(r.Exemptions, j.Exempted...)
 	r.Commits++
 	r.revert()
+	if dropped := offerNotes(j.Offers); len(dropped) > 0 { // or the author would write the same tests again
+		r.tries = []prompt.Try{{Cycle: t.Cycle, Notes: dropped, Committed: true}}
+	}
 	return nil
 }
 

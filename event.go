@@ -23,7 +23,8 @@ const (
 	Committed Outcome = "committed" // it is the last green
 	Carried   Outcome = "carried"   // the next try starts from it
 	Dropped   Outcome = "dropped"   // the controller gave up on it
-	Discarded Outcome = "discarded" // it crossed the boundary
+	Discarded Outcome = "discarded" // it crossed the boundary, or failed the scan
+	Vetoed    Outcome = "vetoed"    // the prover did not let it through
 	Unchanged Outcome = "unchanged"
 	Blocked   Outcome = "blocked" // the agent gave the item to the owner
 )
@@ -53,18 +54,21 @@ func (h halt) Error() string { return string(h.reason) }
 type Event struct {
 	Event string `json:"event"`
 
-	Cycle   int                `json:"cycle,omitempty"`
-	Role    actor.Role         `json:"role,omitempty"`
-	Item    string             `json:"item,omitempty"`
-	Said    string             `json:"said,omitempty"` // the agent's last line
-	Outcome Outcome            `json:"outcome,omitempty"`
-	Vector  *controller.Vector `json:"vector,omitempty"`
-	Verdict controller.Verdict `json:"verdict,omitempty"`
-	Reason  controller.Reason  `json:"reason,omitempty"`
-	Notes   []string           `json:"notes,omitempty"`
-	Offers  []sense.Offer      `json:"offers,omitempty"`
-	Commit  world.Commit       `json:"commit,omitempty"`
-	Ref     string             `json:"ref,omitempty"` // where a candidate that was not committed whole is kept
+	Cycle    int                `json:"cycle,omitempty"`
+	Role     actor.Role         `json:"role,omitempty"`
+	Item     string             `json:"item,omitempty"`
+	Said     string             `json:"said,omitempty"` // the agent's last line
+	Outcome  Outcome            `json:"outcome,omitempty"`
+	Vector   *controller.Vector `json:"vector,omitempty"`
+	Verdict  controller.Verdict `json:"verdict,omitempty"`
+	Reason   controller.Reason  `json:"reason,omitempty"`
+	Notes    []string           `json:"notes,omitempty"`
+	Offers   []sense.Offer      `json:"offers,omitempty"`
+	Proof    *actor.Proof       `json:"proof,omitempty"`
+	Echoes   []string           `json:"echoes,omitempty"` // literals of the tests that the code repeats
+	Exempted []sense.Exemption  `json:"exempted,omitempty"`
+	Commit   world.Commit       `json:"commit,omitempty"`
+	Ref      string             `json:"ref,omitempty"` // where a candidate that was not committed whole is kept
 
 	*Summary
 }
@@ -74,6 +78,7 @@ type Summary struct {
 	Cycles    int        `json:"cycles"`
 	Commits   int        `json:"commits"`
 	Saved     []string   `json:"saved,omitempty"` // every ref of this run
+	Alerts    []string   `json:"alerts,omitempty"`
 	Questions []Question `json:"questions,omitempty"`
 }
 

@@ -59,7 +59,7 @@ func offerNotes(offers []sense.Offer) []string {
 	return firstFew(lo.FilterMap(offers, func(o sense.Offer, _ int) (string, bool) { return o.String(), !o.Kept }))
 }
 
-// commitMessage is made only of what was measured. No word of the agent's is in it.
+// commitMessage is made only of what was measured. No word of the builder's is in it.
 func commitMessage(e Event, before, now *sense.Measurement) string {
 	met := closed(before, now)
 	kept := lo.FilterMap(e.Offers, func(o sense.Offer, _ int) (string, bool) { return o.Test, o.Kept })
@@ -80,8 +80,15 @@ func commitMessage(e Event, before, now *sense.Measurement) string {
 		fmt.Sprintf("Recurve-Claims: %d of %d GREEN", green, len(now.Results)),
 		"Recurve-Vector: " + now.Vector.String(),
 		"Recurve-Measured: " + lo.Ternary(now.Rigour == sense.Final, "fresh, whole and uninstrumented", "incrementally"),
-		"Recurve-Sandbox: " + lo.Ternary(now.Sandboxed, "bubblewrap", "none"),
+		"Recurve-Sandbox: " + now.Sandbox,
 		"Recurve-Contract: sha256:" + now.Contract.Files.Digest(),
+	}
+	if e.Proof != nil {
+		const longest = 300
+		trailers = append(trailers, "Recurve-Prover: "+lo.Ellipsis(e.Proof.String(), longest))
+	}
+	for _, exemption := range e.Exempted {
+		trailers = append(trailers, "Recurve-Exemption: "+exemption.String())
 	}
 	for _, test := range kept {
 		trailers = append(trailers, "Recurve-Captured: "+test)

@@ -39,8 +39,10 @@ type Actor = actor.Actor
 type Loop struct {
 	World  World
 	Sensor Sensor
-	Actors map[actor.Role]Actor // a builder and an author; an adversary is optional
+	Actors map[actor.Role]Actor // a builder and an author; an adversary and a prover are optional
 	Limits claims.Limits
+	// Exemptions are each used by at most one commit, whose event names them.
+	Exemptions []sense.Exemption
 
 	// Admitted, if set, is called once the base has shown every check to be sound, and before any agent starts.
 	Admitted func() error

@@ -66,8 +66,8 @@ func (r *run) start(ctx context.Context, tree world.Tree, contract *claims.Contr
 	return nil
 }
 
-// decide gives the controller a measurement, and notes its answer in e.
-func (r *run) decide(m *sense.Measurement, e *Event) {
+// vector is what the controller is told of a measurement.
+func (r *run) vector(m *sense.Measurement) controller.Vector {
 	v := m.Vector
 	for _, result := range lo.Filter(m.Results, func(result *sense.Result, _ int) bool { return lo.Contains(r.flaky, result.ID) }) {
 		v.Regressed -= lo.Ternary(result.Counts == sense.CountRegressed, 1, 0)
@@ -75,7 +75,17 @@ func (r *run) decide(m *sense.Measurement, e *Event) {
 		v.Open -= lo.Ternary(result.Counts == sense.CountOpen, 1, 0)
 	}
 	v.Alternatives = r.agenda.alternatives()
-	r.state, r.decision = r.state.Next(v, controller.Limits{Patience: r.Limits.Patience, Pivots: r.Limits.Pivots})
+	return v
+}
+
+func (r *run) next(v controller.Vector) (controller.State, controller.Decision) {
+	return r.state.Next(v, controller.Limits{Patience: r.Limits.Patience, Pivots: r.Limits.Pivots})
+}
+
+// decide gives the controller a measurement, and notes its answer in e.
+func (r *run) decide(m *sense.Measurement, e *Event) {
+	v := r.vector(m)
+	r.state, r.decision = r.next(v)
 	// A flaky claim costs the candidate nothing, but no success can rest on it.
 	if r.decision.Verdict == controller.StopSuccess && (!m.Vector.Zero() || m.Rigour != sense.Final) {
 		r.decision = controller.Decision{Verdict: controller.Continue, Reason: controller.Best}
@@ -99,7 +109,7 @@ func (r *run) ask(item, question, ref string) {
 func (r *run) halt(h halt) Event {
 	if h.reason == NeedsOwner && len(r.green.Unmet()) == 0 && r.green.Vector.Uncovered > 0 {
 		r.ask(frontierItem, fmt.Sprintf("every claim holds, but no check covers %s: %s; write tests, or decide with `recurve defer`",
-			text.Count(r.green.Vector.Uncovered, "function"), text.List(r.agenda.points, 10)), "")
+			text.Count(r.green.Vector.Uncovered, "function"), text.List(r.green.Frontier(), 10)), "")
 	}
 	return r.end(controller.Decision{Verdict: Halt, Reason: h.reason}, h.notes)
 }

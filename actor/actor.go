@@ -21,6 +21,7 @@ const (
 	Builder   Role = "builder"
 	Author    Role = "author"
 	Adversary Role = "adversary"
+	Prover    Role = "prover"
 )
 
 // A Turn is one request to an agent.
@@ -74,6 +75,7 @@ type Shell struct {
 // Act implements [Actor]. When the command fails, the error is a [*Failure].
 func (s Shell) Act(ctx context.Context, checkout job.Runner, turn Turn) (Reply, error) {
 	result, err := checkout.Run(ctx, job.Job{
+		Tree:    job.Tree{ReadOnly: turn.Role == Prover},
 		Command: []string{"sh", "-c", s.Command},
 		Env:     append(slices.Clip(s.Env), "RECURVE_ROLE="+string(turn.Role), "RECURVE_ITEM="+turn.Item, fmt.Sprint("RECURVE_CYCLE=", turn.Cycle)),
 		Stdin:   turn.Prompt, Limit: turn.Limit, Network: true, Logins: true,

@@ -10,7 +10,6 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
-	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/frontier/golang"
 	"github.com/recurve-go/recurve/world"
 )
@@ -115,7 +114,7 @@ func (c capture) judge(ctx context.Context, with *Measurement, offers []Offer) e
 	}
 	passing := lo.Filter(results, func(r *Result, _ int) bool { return r.Status == Green })
 	if c.trap == nil {
-		uncovered := lo.Keyify(lo.Map(frontier.Open(c.bare.points), func(p frontier.Point, _ int) string { return p.ID }))
+		uncovered := lo.Keyify(c.bare.Frontier())
 		if err := with.sabotage(ctx, passing, func(i int32) bool { return lo.HasKey(uncovered, with.project.Surface.Functions[i].ID) }); err != nil {
 			return err
 		}
@@ -166,7 +165,7 @@ func (c capture) prune(ctx context.Context, with *Measurement, tests []Test, off
 		if takenUp[change.Path] && !isTestFile(change.Path) || isTestFile(change.Path) && !keptIn[path.Dir(change.Path)] {
 			restored = append(restored, change.Old)
 		} else if names := dropped[change.Path]; names != nil {
-			text, err := golang.Remove(texts[change.Path].new, names)
+			text, err := golang.Remove(texts[change.Path].New, names)
 			if err != nil || len(golang.Parse(change.Path, "", text).Decls) == 0 {
 				restored = append(restored, change.Old)
 			} else {
@@ -183,6 +182,9 @@ func (c capture) prune(ctx context.Context, with *Measurement, tests []Test, off
 
 // disturbance says how the kept tests change any other claim, for better or worse; or "".
 func (c capture) disturbance(final *Measurement) string {
+	if altered := lo.Without(final.altered(), c.bare.altered()...); len(altered) > 0 {
+		return "the offered tests rewrite " + altered[0]
+	}
 	before := c.bare.byID()
 	for _, r := range final.Results {
 		if was := before[r.ID]; was == nil && r.Status != Green || was != nil && was.Status != r.Status {

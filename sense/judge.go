@@ -17,8 +17,10 @@ type Judgement struct {
 	Measurement *Measurement     // nil if the candidate is refused
 	Crossings   []world.Crossing // why it is refused
 	Offers      []Offer
-	Candidate   world.Tree // what was measured, without the dropped offers and with the ledger as it was
-	Flaky       []string   // claims that are as flaky on the last green, and so are not held against it
+	Candidate   world.Tree  // what was measured, without the dropped offers and with the ledger as it was
+	Exempted    []Exemption // those that the candidate needs
+	Echoes      []string    // literals of the unmet claims' tests that its code repeats
+	Flaky       []string    // claims that are as flaky on the last green, and so are not held against it
 }
 
 // A Candidate is a tree that an agent left.
@@ -51,12 +53,13 @@ func (s *Sensor) Judge(ctx context.Context, c Candidate) (Judgement, error) {
 		return Judgement{Crossings: review.Crossings}, err
 	}
 	req := c.request()
+	req.freed = lo.Map(review.Exempted, func(e Exemption, _ int) string { return e.Path })
 	if req.Tree, err = withoutOffers(ctx, s.lab.Repo, c.Tree, review); err != nil {
 		return Judgement{}, err
 	}
 	m, err := s.Sense(ctx, req)
 	if failure, ok := errors.AsType[*lab.SetupError](err); ok {
-		return Judgement{Crossings: []world.Crossing{{Path: ".", Why: failure.Error()}}}, nil
+		return Judgement{Crossings: []world.Crossing{{Path: ".", Rule: world.RuleBoundary, Why: failure.Error()}}}, nil
 	}
 	var offers []Offer
 	if err == nil && len(review.Offers) > 0 {
@@ -65,7 +68,11 @@ func (s *Sensor) Judge(ctx context.Context, c Candidate) (Judgement, error) {
 	if err != nil {
 		return Judgement{}, err
 	}
-	return s.settle(ctx, c, m, offers)
+	j, err := s.settle(ctx, c, m, offers)
+	if j.Exempted = review.Exempted; err == nil {
+		j.Echoes, err = c.Green.echoes(ctx, review)
+	}
+	return j, err
 }
 
 // Challenge judges an adversary's candidate: its changes to the target are a
@@ -107,8 +114,11 @@ func (s *Sensor) settle(ctx context.Context, c Candidate, m *Measurement, offers
 			return j, err
 		}
 	}
-	j.Measurement = m
 	var err error
+	if j.Crossings, err = m.tampering(ctx, c.Green); err != nil || len(j.Crossings) > 0 {
+		return j, err
+	}
+	j.Measurement = m
 	j.Flaky, err = s.flakyAtGreen(ctx, c, m)
 	return j, err
 }
@@ -126,7 +136,7 @@ func (m *Measurement) record(ctx context.Context) (err error) {
 
 func (s *Sensor) certify(ctx context.Context, c Candidate, m *Measurement) (*Measurement, error) {
 	req := c.request()
-	req.Tree, req.Contract, req.Rigour = m.Tree, m.Contract, Final
+	req.Tree, req.Contract, req.Rigour, req.freed = m.Tree, m.Contract, Final, m.freed
 	final, err := s.Sense(ctx, req)
 	if err != nil {
 		return nil, err
@@ -151,7 +161,8 @@ func (m *Measurement) withoutCaptured(ctx context.Context) error {
 		return err
 	}
 	added := lo.Filter(changes, func(c world.Change, _ int) bool {
-		return (isTestFile(c.Path) || isTestData(c.Path)) && !claims.Match(m.Contract.Settings.Unprotect, c.Path) && !claims.Match([]string{claims.Dir}, c.Path)
+		open := slices.Contains(m.freed, c.Path) || claims.Match(m.Contract.Settings.Unprotect, c.Path)
+		return (isTestFile(c.Path) || isTestData(c.Path)) && !open && !claims.Match([]string{claims.Dir}, c.Path)
 	})
 	if len(added) == 0 {
 		return nil
@@ -200,4 +211,10 @@ func (s *Sensor) flakyAtGreen(ctx context.Context, c Candidate, m *Measurement) 
 		})
 	}
 	return flaky, nil
+}
+
+// Diff is the patch from this tree to another.
+func (m *Measurement) Diff(ctx context.Context, to world.Tree) (string, error) {
+	patch, err := m.bench.Repo.Patch(ctx, m.Tree, to)
+	return string(patch), err
 }

@@ -51,6 +51,11 @@ func (m *Measurement) findFrontier() {
 	}
 }
 
+// Frontier lists the ids of the points on the frontier, unranked.
+func (m *Measurement) Frontier() []string {
+	return lo.Map(frontier.Open(m.points), func(p frontier.Point, _ int) string { return p.ID })
+}
+
 // recentCommits is how far back a change still counts towards a point's risk.
 const recentCommits = 50
 

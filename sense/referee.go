@@ -22,6 +22,7 @@ type Referee struct {
 	files    map[string]string // each with the reason
 	folders  map[string]string // all below these
 	packages map[string]string // the files in these, and none deeper
+	commands string            // all that the shell checks run
 }
 
 // Why a path belongs to the referee.
@@ -118,7 +119,7 @@ func (s *Sensor) Named(ctx context.Context, req Request) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	names, err := m.scripts(ctx)
+	names, _, err := m.scripts(ctx)
 	for _, r := range expand(req.Contract, m.project) {
 		for _, test := range lo.Ternary(Expands(r.Claim), nil, r.Tests) {
 			names = append(names, test.File)
@@ -128,7 +129,7 @@ func (s *Sensor) Named(ctx context.Context, req Request) ([]string, error) {
 }
 
 func (m *Measurement) findReferee(ctx context.Context) (*Referee, error) {
-	r := &Referee{m.Contract.Settings, map[string]string{}, map[string]string{claims.Dir: whyContract}, map[string]string{}}
+	r := &Referee{m.Contract.Settings, map[string]string{}, map[string]string{claims.Dir: whyContract}, map[string]string{}, ""}
 	submodules, err := m.bench.Repo.Submodules(ctx, m.bench.Head)
 	if err != nil {
 		return nil, err
@@ -151,7 +152,8 @@ func (m *Measurement) findReferee(ctx context.Context) (*Referee, error) {
 	if err != nil {
 		return nil, err
 	}
-	scripts, err := m.scripts(ctx)
+	var scripts []string
+	scripts, r.commands, err = m.scripts(ctx)
 	if err != nil {
 		return nil, err
 	}

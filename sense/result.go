@@ -50,8 +50,9 @@ type Result struct {
 	Flaky  bool         `json:"-"`
 	Faulty bool         `json:"-"` // the check itself is wrong, which no work on the target can mend
 
-	shell frontier.Trace // of the programs that a shell check built
-	took  time.Duration
+	shell   frontier.Trace // of the programs that a shell check built
+	changed []string       // the files of the tree that a shell check altered
+	took    time.Duration
 }
 
 // A Test is one top-level test that a claim names.

@@ -2,23 +2,41 @@ package sense
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"path"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/samber/lo"
-	"golang.org/x/mod/modfile"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/frontier/golang"
 	"github.com/recurve-go/recurve/world"
 )
 
-// Rules narrow what one turn may write. The referee is closed to all.
+// Rules say what one turn may write, beside the referee's boundary.
 type Rules struct {
-	Role      string
-	TestsOnly bool
-	Scope     []string // globs that hold every change to the target; empty for anywhere
+	Role       string
+	TestsOnly  bool
+	Scope      []string // globs that hold every change to the target; empty for anywhere
+	Exemptions []Exemption
+}
+
+// An Exemption is the owner's leave for one commit to break a rule in one file. None opens the contract.
+type Exemption struct {
+	Path   string `json:"path"`
+	Rule   string `json:"rule,omitempty"` // empty for every rule but the one on secrets
+	Reason string `json:"reason"`
+}
+
+func (e Exemption) excuses(name, rule string) bool {
+	return e.Path == name && !claims.Match([]string{claims.Dir}, name) && (e.Rule == rule || e.Rule == "" && rule != fidelity.Secret)
+}
+
+func (e Exemption) String() string {
+	return fmt.Sprintf("%s (%s): %s", e.Path, lo.CoalesceOrEmpty(e.Rule, "any rule"), e.Reason)
 }
 
 // A Review sorts a candidate's changes, without running anything.
@@ -26,23 +44,44 @@ type Review struct {
 	Crossings []world.Crossing
 	Target    []world.Change // changes to the code under test
 	Offers    []world.Change // new tests and their fixtures
+	Exempted  []Exemption    // those that it needed
+
+	texts []fidelity.Revision
 }
 
-// Review compares a candidate with this tree.
+// maxChange bounds the bytes of the files that one candidate changes.
+const maxChange = 256 << 20
+
+// Review holds a candidate to the boundary and the scan.
 func (m *Measurement) Review(ctx context.Context, candidate world.Tree, rules Rules) (Review, error) {
-	var review Review
 	changes, err := m.bench.Repo.Diff(ctx, m.Tree, candidate)
 	if err != nil || len(changes) == 0 {
-		return review, err
+		return Review{}, err
 	}
-	referee, err := m.Referee(ctx)
-	if err != nil {
-		return review, err
+	texts, err := m.readChanges(ctx, changes)
+	if tooLarge, ok := errors.AsType[world.TooLargeError](err); ok {
+		return Review{Crossings: []world.Crossing{{Path: tooLarge.Largest, Rule: world.RuleBoundary, Why: tooLarge.Error()}}}, nil
 	}
-	texts, err := m.readChanges(ctx, lo.Filter(changes, func(c world.Change, _ int) bool { return isTestFile(c.Path) || path.Base(c.Path) == "go.mod" }))
-	if err != nil {
-		return review, err
+	referee, refereeErr := m.Referee(ctx)
+	if err = lo.CoalesceOrEmpty(err, refereeErr); err != nil {
+		return Review{}, err
 	}
+	review := m.sort(changes, texts, referee)
+	review.excuse(rules.Exemptions)
+	for _, change := range lo.Ternary(rules.TestsOnly, review.Target, nil) {
+		review.Crossings = append(review.Crossings, world.Crossing{Path: change.Path, Rule: world.RuleBoundary, Why: "the " + rules.Role + " may only add tests"})
+	}
+	review.Crossings = lo.UniqBy(review.Crossings, func(c world.Crossing) string { return c.Path })
+	review.texts = review.revisions(texts)
+	for _, f := range m.scanner(rules, referee).Scan(review.texts) {
+		review.Crossings = append(review.Crossings, world.Crossing{Path: f.File, Line: f.Line, Rule: f.Rule, Why: f.Why})
+	}
+	review.excuse(rules.Exemptions)
+	return review, nil
+}
+
+func (m *Measurement) sort(changes []world.Change, texts map[string]fidelity.Revision, referee *Referee) Review {
+	var review Review
 	refused := map[string]string{} // for what a change says, rather than where it is
 	for _, change := range changes {
 		free := claims.Match(m.Contract.Settings.Unprotect, change.Path)
@@ -62,106 +101,92 @@ func (m *Measurement) Review(ctx context.Context, candidate world.Tree, rules Ru
 	forOffers := world.Boundary(func(name string) string { return lo.CoalesceOrEmpty(referee.fixed(name), refused[name]) })
 	forTarget := world.Boundary(func(name string) string { return lo.CoalesceOrEmpty(referee.Boundary(name), refused[name]) })
 	review.Crossings = slices.Concat(forTarget.Crossings(m.bench.Files, review.Target), forOffers.Crossings(m.bench.Files, review.Offers))
-	for _, change := range review.Target {
-		if why := rules.forbid(change.Path); why != "" {
-			review.Crossings = append(review.Crossings, world.Crossing{Path: change.Path, Why: why})
+	return review
+}
+
+// excuse drops the crossings that the owner allows. An excused edit to a test is then measured like any other change.
+func (r *Review) excuse(exemptions []Exemption) {
+	r.Crossings = slices.DeleteFunc(r.Crossings, func(c world.Crossing) bool {
+		exemption, ok := lo.Find(exemptions, func(e Exemption) bool { return e.excuses(c.Path, c.Rule) })
+		if ok && c.Rule == world.RuleBoundary {
+			excused, others := lo.FilterReject(r.Offers, func(change world.Change, _ int) bool { return change.Path == c.Path })
+			r.Target, r.Offers = append(r.Target, excused...), others
 		}
-	}
-	review.Crossings = lo.UniqBy(review.Crossings, func(c world.Crossing) string { return c.Path })
-	return review, nil
+		if ok {
+			r.Exempted = lo.Union(r.Exempted, []Exemption{exemption})
+		}
+		return ok
+	})
 }
 
-func (r Rules) forbid(name string) string {
-	switch {
-	case r.TestsOnly:
-		return "the " + r.Role + " may only add tests"
-	case len(r.Scope) > 0 && !claims.Match(r.Scope, name):
-		return "it is outside the claim's scope, " + strings.Join(r.Scope, ", ")
-	}
-	return ""
+func (r *Review) revisions(texts map[string]fidelity.Revision) []fidelity.Revision {
+	return lo.Map(slices.Concat(r.Target, r.Offers), func(change world.Change, i int) fidelity.Revision {
+		text := texts[change.Path]
+		// An edited test is scanned as one, so that its findings have lines.
+		text.Offer = i >= len(r.Target) && !slices.ContainsFunc(r.Crossings, func(c world.Crossing) bool { return c.Path == change.Path })
+		return text
+	})
 }
 
-func isTestFile(name string) bool { return strings.HasSuffix(name, "_test.go") && !isTestData(name) }
+var linter = regexp.MustCompile(`lint|staticcheck|gosec|revive`)
 
-// A revision is a file's content before and after a change.
-type revision struct{ old, new []byte }
+func (m *Measurement) scanner(rules Rules, referee *Referee) fidelity.Scanner {
+	settings := m.Contract.Settings
+	return fidelity.Scanner{
+		Scope:   rules.Scope,
+		Secrets: slices.Concat(fidelity.Patterns(settings.Rails.Secrets), fidelity.Values(inherited(m.bench.Repo, settings))),
+		Lenient: lo.SomeBy(lo.Values(m.project.Source), func(f *golang.File) bool { return f.Nolint }),
+		Linted:  linter.MatchString(referee.commands),
+	}
+}
 
-func (m *Measurement) readChanges(ctx context.Context, changes []world.Change) (map[string]revision, error) {
+func (m *Measurement) readChanges(ctx context.Context, changes []world.Change) (map[string]fidelity.Revision, error) {
 	side := func(pick func(world.Change) world.File) (map[string][]byte, error) {
-		return m.bench.Repo.Read(ctx, lo.FilterMap(changes, func(c world.Change, _ int) (world.File, bool) { return pick(c), pick(c).Exists() })...)
+		return m.bench.Repo.ReadAtMost(ctx, maxChange, lo.FilterMap(changes, func(c world.Change, _ int) (world.File, bool) { return pick(c), pick(c).Exists() })...)
 	}
 	before, err := side(func(c world.Change) world.File { return c.Old })
 	if err != nil {
 		return nil, err
 	}
 	after, err := side(func(c world.Change) world.File { return c.New })
-	return lo.SliceToMap(changes, func(c world.Change) (string, revision) { return c.Path, revision{before[c.Path], after[c.Path]} }), err
+	return lo.SliceToMap(changes, func(c world.Change) (string, fidelity.Revision) {
+		return c.Path, fidelity.Revision{Path: c.Path, Old: before[c.Path], New: after[c.Path]}
+	}), err
 }
 
-func (m *Measurement) hasTests(files world.Files, where func(name string) bool) bool {
-	return slices.ContainsFunc(files, func(f world.File) bool { return isTestFile(f.Path) && where(f.Path) })
-}
-
-// beyondAnOffer says how a change to a test file does more than add tests, or "" if it does not.
-func (m *Measurement) beyondAnOffer(change world.Change, text revision) string {
-	if change.New.IsLink() || change.Old.IsLink() {
-		return "it is a test file that is a link"
+// tampering finds the files of the referee that were altered while m was measured, and were not on the run's base.
+func (m *Measurement) tampering(ctx context.Context, green *Measurement) ([]world.Crossing, error) {
+	altered := lo.Without(m.altered(), m.origin.altered()...)
+	if len(altered) == 0 {
+		return nil, nil
 	}
-	now, was := golang.Parse(change.Path, "", text.new), &golang.File{}
-	if change.Old.Exists() {
-		was = golang.Parse(change.Path, "", text.old)
-		if now.Error != "" || was.Error != "" || now.Package != was.Package || !slices.Equal(now.Constraints, was.Constraints) || !lo.Every(now.Imports, was.Imports) {
-			return whyTest + ", and only new tests may be added to it"
+	referee, err := green.Referee(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return lo.FilterMap(altered, func(name string, _ int) (world.Crossing, bool) {
+		why := referee.Boundary(name)
+		return world.Crossing{Path: name, Rule: world.RuleBoundary, Why: why + ", and the code under test rewrites it while it is measured"}, why != ""
+	}), nil
+}
+
+func (m *Measurement) altered() []string {
+	var names []string
+	byPackage := map[string][]string{}
+	for _, r := range m.Results {
+		names = append(names, r.changed...)
+		for _, test := range r.Tests {
+			byPackage[test.Dir] = lo.CoalesceSliceOrEmpty(test.result.Changed, byPackage[test.Dir])
 		}
 	}
-	hashes := func(f *golang.File) []string {
-		return lo.Map(f.Decls, func(d golang.Decl, _ int) string { return d.Text })
-	}
-	old, kept := lo.Keyify(hashes(was)), lo.Keyify(hashes(now))
-	if lost, ok := lo.Find(was.Decls, func(d golang.Decl) bool { return !lo.HasKey(kept, d.Text) }); ok {
-		return "it changes or removes " + lost.Name() + ", and only new tests may be added"
-	}
-	if !slices.Equal(hashes(was), lo.Filter(hashes(now), func(h string, _ int) bool { return lo.HasKey(old, h) })) {
-		return "it reorders existing tests"
-	}
-	dir := path.Dir(change.Path)
-	for _, d := range now.Decls {
-		if !lo.HasKey(old, d.Text) && d.Kind == golang.Func && d.RunsAtLoad() && m.hasTests(m.bench.Files.Under(dir), func(name string) bool { return path.Dir(name) == dir }) {
-			return "it adds " + d.Name() + ", which would run around the existing tests"
-		}
-	}
-	return ""
+	return slices.Sorted(slices.Values(lo.Union(append(lo.Values(byPackage), names)...)))
 }
 
-// redirects says how a change to a go.mod alters which code the tests run, or "" if it only adds or moves versions.
-func (m *Measurement) redirects(change world.Change, text revision) string {
-	if !change.Old.Exists() || !change.New.Exists() {
-		if m.hasTests(m.bench.Files.Under(path.Dir(change.Path)), func(string) bool { return true }) {
-			return "it moves existing tests into another module"
-		}
-		return ""
-	}
-	now, err := modfile.Parse(change.Path, text.new, nil)
-	was, oldErr := modfile.Parse(change.Path, text.old, nil)
-	if err != nil || oldErr != nil {
-		return lo.Ternary(err != nil, "it does not parse, so what it redirects is unknown", "")
-	}
-	if added, _ := lo.Difference(redirections(now), redirections(was)); len(added) > 0 {
-		return "it changes which code is built: " + added[0]
-	}
-	return ""
-}
-
-func redirections(f *modfile.File) []string {
-	var all []string
-	if f.Module != nil {
-		all = append(all, "module "+f.Module.Mod.Path)
-	}
-	for _, r := range f.Replace {
-		all = append(all, "replace "+r.Old.String()+" => "+r.New.String())
-	}
-	for _, ignore := range f.Ignore {
-		all = append(all, "ignore "+ignore.Path)
-	}
-	return all
+// echoes lists the literals of the unmet claims' tests that a candidate repeats in its code.
+func (m *Measurement) echoes(ctx context.Context, review Review) ([]string, error) {
+	files := lo.Uniq(lo.FlatMap(m.Unmet(), func(r *Result, _ int) []world.File {
+		return lo.Map(r.Tests, func(t Test, _ int) world.File { return m.bench.Files.Find(t.File) })
+	}))
+	tests, err := m.bench.Repo.Read(ctx, files...)
+	return fidelity.Echoes(review.texts, tests), err
 }

@@ -29,7 +29,8 @@ var toolFiles = map[string][]string{
 }
 
 // scripts finds the scripts and make files that the shell checks run, and those that they run.
-func (m *Measurement) scripts(ctx context.Context) ([]string, error) {
+// It also returns the text of them all.
+func (m *Measurement) scripts(ctx context.Context) (found []string, commands string, err error) {
 	type script struct{ dir, text string }
 	var queue []script
 	for _, c := range m.Contract.Claims {
@@ -37,14 +38,14 @@ func (m *Measurement) scripts(ctx context.Context) ([]string, error) {
 			queue = append(queue, script{lo.Ternary(c.Probe == "", ".", path.Dir(c.File)), c.Run + string(m.Contract.Files[c.Path(c.Probe)])})
 		}
 	}
-	var found []string
 	for ; len(queue) > 0; queue = queue[1:] {
+		commands += queue[0].text + "\n"
 		fresh := lo.Without(m.invoked(queue[0].dir, queue[0].text), found...)
 		found = append(found, fresh...)
 		files := lo.Map(fresh, func(name string, _ int) world.File { return m.bench.Files.Find(name) })
 		texts, err := m.bench.Repo.Read(ctx, lo.Filter(files, func(f world.File, _ int) bool { return f.Exists() })...)
 		if err != nil {
-			return nil, err
+			return nil, "", err
 		}
 		for name, text := range texts {
 			if !slices.Contains(toolFiles["make"], path.Base(name)) && path.Ext(name) != ".mk" {
@@ -56,7 +57,7 @@ func (m *Measurement) scripts(ctx context.Context) ([]string, error) {
 			}
 		}
 	}
-	return found, nil
+	return found, commands, nil
 }
 
 // invoked lists the files of the tree that a shell script starts. Not knowing

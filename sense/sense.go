@@ -5,6 +5,7 @@ package sense
 import (
 	"context"
 	"maps"
+	"slices"
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/controller"
@@ -53,25 +54,29 @@ type Request struct {
 	Baseline bool         // the tree itself
 	Green    *Measurement // the last green of a run
 
-	slot string // set for a side measurement, whose results must not evict the usual ones
+	freed    []string
+	unsealed bool   // the tree has the sealed files in place
+	slot     string // set for a side measurement, whose results must not evict the usual ones
 }
 
 // A Measurement is the state of one tree.
 type Measurement struct {
-	Tree      world.Tree
-	Contract  *claims.Contract
-	Rigour    Rigour
-	Vector    controller.Vector
-	Results   []*Result
-	Sandboxed bool
-	Work      gotest.Work
+	Tree     world.Tree
+	Contract *claims.Contract
+	Rigour   Rigour
+	Vector   controller.Vector
+	Results  []*Result
+	Sandbox  string // its name, or job.NoSandbox
+	Work     gotest.Work
 
-	sensor  *Sensor
-	bench   *lab.Bench
-	project *gotest.Project
-	points  []frontier.Point // in the surface's order, with no rank
-	referee *Referee
-	origin  *Measurement // the first measurement of its run
+	sensor   *Sensor
+	bench    *lab.Bench
+	project  *gotest.Project
+	points   []frontier.Point // in the surface's order, with no rank
+	referee  *Referee
+	baseline bool
+	freed    []string     // paths that exemptions have opened since the run began
+	origin   *Measurement // the first measurement of its run
 }
 
 // Sense measures a tree.
@@ -120,13 +125,14 @@ func (s *Sensor) open(ctx context.Context, req Request) (*Measurement, error) {
 		}
 		toolchain, tools = *s.toolchain, s.toolchain.Tools(settings.Env)
 	}
-	m := &Measurement{Tree: req.Tree, Contract: req.Contract, Rigour: req.Rigour, Sandboxed: s.lab.Runner.Isolates(), sensor: s}
+	m := &Measurement{Tree: req.Tree, Contract: req.Contract, Rigour: req.Rigour, Sandbox: s.lab.Runner.Name(), sensor: s}
 	if m.origin = m; req.Green != nil {
-		m.origin = req.Green.origin
+		m.origin, m.freed = req.Green.origin, slices.Concat(req.Green.freed, req.freed)
 	}
 	if m.bench, err = s.lab.Bench(ctx, req.Tree, req.Head, settings, tools); err != nil {
 		return nil, err
 	}
+	m.bench.Unsealed, m.baseline = req.unsealed, req.Baseline
 	if m.project, err = gotest.Open(ctx, m.bench, toolchain, s.previous); err != nil {
 		return nil, err
 	}

@@ -24,6 +24,7 @@ type shellRecord struct {
 	Reason, Output, SeenRed string
 	Took                    time.Duration
 	Faulty                  bool
+	Changed                 []string
 	Profile                 []byte
 	Source                  string // what the profile's lines refer to
 }
@@ -56,7 +57,7 @@ func (m *Measurement) runShell(ctx context.Context, ready []*Result) error {
 	for r, record := range records {
 		r.set(record.Status, record.Reason)
 		r.Output, r.SeenRed, r.Failed, r.took = record.Output, record.SeenRed, record.Status == Red, record.Took
-		r.shell, r.Faulty = m.project.Trace(record.Profile), record.Faulty
+		r.shell, r.Faulty, r.changed = m.project.Trace(record.Profile), record.Faulty, record.Changed
 	}
 	return nil
 }
@@ -74,11 +75,11 @@ func (m *Measurement) prepareShell(ctx context.Context, results []*Result) error
 // shellGroup runs checks side by side only where each has a tree of its own.
 func (m *Measurement) shellGroup(ctx context.Context) (*errgroup.Group, context.Context) {
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(lo.Ternary(m.Sandboxed, m.bench.Width(), 1))
+	group.SetLimit(lo.Ternary(m.bench.Runner.Isolates(), m.bench.Width(), 1))
 	return group, ctx
 }
 
-func shellSlot(r *Result) string { return cache.Key("shell", r.ID) }
+func shellSlot(r *Result) string { return cache.Key("shell", r.ID, r.Claim.Check()) }
 
 func (m *Measurement) shellKey(r *Result) string {
 	inputs := m.bench.Everything()
@@ -90,14 +91,17 @@ func (m *Measurement) shellKey(r *Result) string {
 
 func (m *Measurement) measureShell(ctx context.Context, r *Result, record *shellRecord) error {
 	j := shellJob(r.Claim)
-	result, err := m.runOnCleanTree(ctx, m.project.Watch(j))
+	audited := m.project.Watch(j)
+	audited.Tree.Audit = true
+	result, err := m.runOnCleanTree(ctx, audited)
 	if err != nil {
 		return err
 	}
+	record.Changed = result.Changed
 	record.Status, record.Reason, record.Took = shellStatus(r.Claim, result), result.Ending(), result.Duration
 	switch record.Status {
 	case Green:
-		if gotest.BuiltPrograms(result) {
+		if gotest.BuiltPrograms(result) && !m.bench.Unsealed {
 			m.bench.Settle()
 			record.Profile, err = m.project.Profile(ctx, j)
 		}

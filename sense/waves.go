@@ -37,6 +37,9 @@ func (m *Measurement) runInWaves(ctx context.Context, slot string) error {
 			return err
 		}
 	}
+	if err := m.runSealed(ctx, started); err != nil {
+		return err
+	}
 	for _, r := range m.Results { // in the order of their needs
 		if needs := unmet(r, false); len(needs) > 0 {
 			*r = Result{ID: r.ID, Claim: r.Claim, Tests: r.Tests, Status: Waiting, Reason: "it needs " + strings.Join(needs, ", ")}

@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -16,6 +17,8 @@ type Boundary func(path string) string
 // A Crossing is a change that the boundary forbids.
 type Crossing struct {
 	Path string `json:"path"`
+	Line int    `json:"line,omitempty"`
+	Rule string `json:"rule"`
 	Why  string `json:"why"`
 }
 
@@ -33,7 +36,7 @@ func (b Boundary) Crossings(base Files, changes []Change) []Crossing {
 			why = b.forbidsLink(change.Path, change.Target)
 		}
 		if why != "" {
-			crossings = append(crossings, Crossing{change.Path, why})
+			crossings = append(crossings, Crossing{Path: change.Path, Rule: RuleBoundary, Why: why})
 		}
 	}
 	return crossings
@@ -108,4 +111,12 @@ func twinsOfNew(base Files, changes []Change) map[string]string {
 	return twins
 }
 
-func (c Crossing) String() string { return c.Path + " may not be changed: " + c.Why }
+// RuleBoundary is the rule of a crossing that is about where a change is, not what it says.
+const RuleBoundary = "boundary"
+
+func (c Crossing) String() string {
+	if c.Line > 0 {
+		return fmt.Sprintf("%s:%d: %s (%s)", c.Path, c.Line, c.Why, c.Rule)
+	}
+	return c.Path + " may not be changed: " + c.Why
+}

@@ -57,6 +57,7 @@ func (c *Checkout) git() git {
 }
 
 // Sync makes the checkout hold exactly tree, as a repository whose HEAD is head.
+// A head made by [Repo.Orphan] brings no history with it.
 func (c *Checkout) Sync(ctx context.Context, tree Tree, head Commit) error {
 	if c.tree != tree {
 		err := c.move(ctx, tree)
@@ -126,6 +127,16 @@ func (c *Checkout) sweep(keep func(name string, folder bool) bool) error {
 	})
 }
 
+// Altered lists the files of the tree that no longer hold what they did.
+func (c *Checkout) Altered(ctx context.Context) ([]string, error) {
+	// Unlike the other formats, this one compares the contents of a file that was only touched.
+	records, err := c.git().records(ctx, nil, "diff-files", "-z", "--numstat", "--no-renames", "--no-ext-diff", "--no-textconv")
+	return lo.FilterMap(records, func(record string, _ int) (string, bool) {
+		fields := strings.SplitN(record, "\t", 3)
+		return fields[2], fields[0] != "0" || fields[1] != "0"
+	}), err
+}
+
 // Untracked lists what has been added to the checkout, a whole folder as one path.
 func (c *Checkout) Untracked(ctx context.Context) ([]string, error) {
 	names, err := c.git().records(ctx, nil, "ls-files", "-z", "--others", "--directory", "--no-empty-directory")
@@ -180,7 +191,7 @@ func (c *Checkout) ignored(ctx context.Context, names []string) ([]string, error
 	const here = "./"
 	ignored, err := c.git().records(ctx, joinRecords(lo.Map(names, func(name string, _ int) string { return here + name })),
 		"check-ignore", "-z", "--stdin", "--no-index")
-	if exitedWith(err, 1) {
+	if saidNo(err) {
 		return nil, nil
 	}
 	return lo.Map(ignored, func(name string, _ int) string { return strings.TrimPrefix(name, here) }), err

@@ -8,6 +8,8 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // The modes of git's tree entries.
@@ -96,11 +98,7 @@ func (r *Repo) Read(ctx context.Context, files ...File) (map[string][]byte, erro
 	if len(files) == 0 {
 		return contents, nil
 	}
-	var ids []byte
-	for _, file := range files {
-		ids = append(append(ids, file.ID...), '\n')
-	}
-	out, err := r.private().pipe(ctx, ids, "cat-file", "--batch=%(objectsize)", "--buffer")
+	out, err := r.private().pipe(ctx, objectIDs(files), "cat-file", "--batch=%(objectsize)", "--buffer")
 	if err != nil {
 		return nil, err
 	}
@@ -153,4 +151,38 @@ func (r *Repo) Diff(ctx context.Context, from, to Tree) ([]Change, error) {
 // Patch returns the difference between two trees as `git apply` reads it.
 func (r *Repo) Patch(ctx context.Context, from, to Tree) ([]byte, error) {
 	return r.private().pipe(ctx, nil, "diff-tree", "-r", "--patch", "--binary", "--no-ext-diff", "--no-textconv", string(from), string(to))
+}
+
+// A TooLargeError means that files hold more than their reader will take.
+type TooLargeError struct {
+	Largest string // the path of the largest
+	Limit   int
+}
+
+func (e TooLargeError) Error() string {
+	return fmt.Sprintf("with it, the changed files are larger than %d MiB", e.Limit>>20)
+}
+
+// ReadAtMost is [Repo.Read] for files whose size is not the owner's choice.
+func (r *Repo) ReadAtMost(ctx context.Context, limit int, files ...File) (map[string][]byte, error) {
+	if len(files) == 0 {
+		return nil, nil
+	}
+	out, err := r.private().line(ctx, objectIDs(files), "cat-file", "--batch-check=%(objectsize)", "--buffer")
+	if err != nil {
+		return nil, err
+	}
+	sizes := lo.Map(strings.Split(out, "\n"), func(line string, _ int) int { n, _ := strconv.Atoi(line); return n })
+	if _, largest := lo.MaxIndex(sizes); lo.Sum(sizes) > limit {
+		return nil, TooLargeError{files[largest].Path, limit}
+	}
+	return r.Read(ctx, files...)
+}
+
+func objectIDs(files []File) []byte {
+	var ids []byte
+	for _, file := range files {
+		ids = append(append(ids, file.ID...), '\n')
+	}
+	return ids
 }

@@ -59,9 +59,10 @@ type GitError struct {
 
 func (e *GitError) Error() string { return fmt.Sprintf("git %s: %s", e.Command, e.Stderr) }
 
-func exitedWith(err error, exit int) bool {
+// saidNo reports whether git exited with 1, which for a question means no rather than a fault.
+func saidNo(err error) bool {
 	failure, ok := errors.AsType[*GitError](err)
-	return ok && failure.Exit == exit
+	return ok && failure.Exit == 1
 }
 
 // pipe runs git with the given input and returns all its output.

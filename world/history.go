@@ -27,10 +27,17 @@ func (c *Checkout) makeRepository(ctx context.Context, head Commit) error {
 	if r.format != "sha1" {
 		config = "[core]\n\trepositoryformatversion = 1\n[extensions]\n\tobjectformat = " + r.format + "\n"
 	}
+	alternates := r.History() + "\n"
+	if _, orphan := r.orphans.Load(head); orphan {
+		alternates, shallow = "", nil
+		if err := c.copyObjects(ctx, head); err != nil {
+			return err
+		}
+	}
 	for name, text := range map[string]string{
 		"HEAD":                    "ref: refs/heads/work\n",
 		"refs/heads/work":         string(head) + "\n",
-		"objects/info/alternates": r.History() + "\n",
+		"objects/info/alternates": alternates,
 		"shallow":                 string(shallow),
 		"config":                  config + "[user]\n\tname = " + fallbackName + "\n\temail = " + fallbackEmail + "\n",
 	} {
@@ -43,4 +50,24 @@ func (c *Checkout) makeRepository(ctx context.Context, head Commit) error {
 		}
 	}
 	return c.git().run(ctx, "read-tree", "--reset", "--index-output="+filepath.Join(gitDir, "index"), string(head))
+}
+
+// Orphan makes a commit of tree that has no parent, and stays in recurve's own store.
+func (r *Repo) Orphan(ctx context.Context, tree Tree) (Commit, error) {
+	g := r.private()
+	for _, who := range []string{"GIT_AUTHOR", "GIT_COMMITTER"} { // fixed, so that one tree gives one commit
+		g = g.with(who+"_NAME="+fallbackName, who+"_EMAIL="+fallbackEmail, who+"_DATE=2000-01-01T00:00:00Z")
+	}
+	id, err := g.line(ctx, []byte("The project, without its history\n"), "commit-tree", "--no-gpg-sign", string(tree))
+	r.orphans.Store(Commit(id), true)
+	return Commit(id), err
+}
+
+func (c *Checkout) copyObjects(ctx context.Context, head Commit) error {
+	packs := filepath.Join(c.Dir, ".git", "objects", "pack")
+	if err := os.MkdirAll(packs, 0o755); err != nil {
+		return err
+	}
+	_, err := c.git().pipe(ctx, []byte(head+"\n"), "pack-objects", "--revs", "--quiet", "--window=0", "--no-use-bitmap-index", filepath.Join(packs, "pack"))
+	return err
 }

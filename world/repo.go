@@ -42,6 +42,7 @@ type Repo struct {
 
 	once       sync.Once
 	identity   []string // variables that stand in for a missing git identity
+	orphans    sync.Map // the commits that Orphan made
 	submodules sync.Map // Commit to []File
 }
 
@@ -79,7 +80,7 @@ func discover(ctx context.Context, dir string) (*Repo, error) {
 	switch {
 	case err != nil && checkGit() != nil:
 		return nil, checkGit()
-	case exitedWith(err, 1):
+	case saidNo(err):
 		return nil, errors.New("this repository has no commit yet; make a first commit, then try again")
 	case err != nil && strings.Contains(err.Error(), "not a git repository"):
 		return nil, fmt.Errorf("%s is not in a git repository; run `git init` and commit your files, or pass -C DIR", dir)
@@ -116,7 +117,7 @@ func (r *Repo) Private() []string {
 // Resolve finds the commit that rev names.
 func (r *Repo) Resolve(ctx context.Context, rev string) (Commit, error) {
 	id, err := r.user.line(ctx, nil, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}")
-	if exitedWith(err, 1) {
+	if saidNo(err) {
 		err = fmt.Errorf("%q names no commit here; check the name, or fetch it", rev)
 	}
 	return Commit(id), err
@@ -125,7 +126,7 @@ func (r *Repo) Resolve(ctx context.Context, rev string) (Commit, error) {
 // MergeBase finds where HEAD left the history of other.
 func (r *Repo) MergeBase(ctx context.Context, other Commit) (Commit, error) {
 	id, err := r.user.line(ctx, nil, "merge-base", string(r.Head), string(other))
-	if exitedWith(err, 1) {
+	if saidNo(err) {
 		err = fmt.Errorf("HEAD and %s share no history here; in a shallow clone, run `git fetch --unshallow`", other.Short())
 	}
 	return Commit(id), err

@@ -22,6 +22,7 @@ type File struct {
 	Package   string
 	Error     string // why it does not parse
 	Generated bool
+	Nolint    bool // it silences a linter somewhere
 	Opaque    bool // cgo or //line: positions and bodies cannot be taken at face value
 
 	Header      string   // a hash of what the go command reads to load the package
@@ -151,6 +152,7 @@ func (r *reader) summarise(tree *ast.File) {
 		for _, comment := range group.List {
 			text := comment.Text[2:]
 			r.Opaque = r.Opaque || strings.HasPrefix(text, "line ")
+			r.Nolint = r.Nolint || strings.HasPrefix(strings.TrimSpace(text), "nolint:")
 			if strings.HasPrefix(text, "go:") || strings.HasPrefix(strings.TrimSpace(text), "+build") {
 				if header = append(header, text); comment.Pos() < tree.Package {
 					r.Constraints = append(r.Constraints, text)

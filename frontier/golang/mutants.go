@@ -75,6 +75,9 @@ func (b *Saboteur) addMutants(decl *dst.FuncDecl, fn Function, index int32) {
 			found = append(found, dropped(node)...)
 		}
 		for _, e := range found {
+			if e.change == zeroReturned && len(decl.Body.List) == 1 && node == decl.Body.List[0] && len(resultsAround(stack)) == 1 {
+				continue // gutting does just that
+			}
 			host := hostOf(e, stack)
 			// A copy of the body runs as a closure, where recover does nothing: any check would seem to kill it.
 			if host == decl.Body && e.operator != Gut && recovers(host) {

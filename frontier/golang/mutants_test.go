@@ -2,6 +2,7 @@ package golang
 
 import (
 	_ "embed"
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -71,7 +72,8 @@ func TestMutantKnowsItsPlace(t *testing.T) {
 func typeErrors(woven []byte) (found []Position) {
 	fset := token.NewFileSet()
 	config := types.Config{Error: func(err error) {
-		at := fset.PositionFor(err.(types.Error).Pos, false)
+		typed, _ := errors.AsType[types.Error](err)
+		at := fset.PositionFor(typed.Pos, false)
 		found = append(found, Position{at.Line, at.Column})
 	}}
 	parse := func(src any) *ast.File { return lo.Must(parser.ParseFile(fset, "", src, 0)) }

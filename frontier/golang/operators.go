@@ -36,6 +36,8 @@ var arithmetic = map[token.Token]token.Token{
 // Gut is the operator that empties a function.
 const Gut = "gut"
 
+const zeroReturned = "a zero value is returned"
+
 // edits lists the ways to spoil one node. results are those of the function around it.
 func edits(node dst.Node, results []dst.Expr) []edit {
 	switch n := node.(type) {
@@ -118,7 +120,7 @@ func returned(stmt *dst.ReturnStmt, results []dst.Expr) []edit {
 	}
 	var all []edit
 	for i, value := range stmt.Results {
-		with, change := zero(results[i]), "a zero value is returned"
+		with, change := zero(results[i]), zeroReturned
 		switch {
 		case isComparison(value):
 			continue

@@ -65,8 +65,15 @@ func (s Store) Find(digest string) (*Approval, error) {
 // Approve records the owner's approval of a contract's files.
 func (s Store) Approve(files claims.Files) error {
 	data, err := json.Marshal(Approval{version, s.root, files.Digest(), files.Owned()})
-	if err = errors.Join(err, os.MkdirAll(s.dir, 0o700)); err != nil {
+	if err != nil {
 		return err
 	}
-	return renameio.WriteFile(filepath.Join(s.dir, s.own()), data, 0o600)
+	return s.write(filepath.Join(s.dir, s.own()), data)
+}
+
+func (s Store) write(name string, data []byte) error {
+	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+		return err
+	}
+	return renameio.WriteFile(name, data, 0o600)
 }

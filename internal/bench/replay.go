@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -57,6 +58,7 @@ func (b *bench) replay(repo dir, commit string, tests, rest []string) (result, d
 		return filepath.Join(b.work, name)
 	}
 	checkOut(commit + "^")
+	lo.Must0(os.RemoveAll(filepath.Join(b.work, "home", "config"))) // each contract is a first one
 	if len(tests) > 0 {
 		repo.must("git", "apply", "--index", patch("tests.patch", tests))
 	}

@@ -72,6 +72,7 @@ func (a *app) initialised(done project.Init) {
 
 func (a *app) approveCommand() *cobra.Command {
 	var yes, noCommit bool
+	var key string
 	cmd := &cobra.Command{
 		Use:   "approve",
 		Short: "Review the contract, approve it, and commit it",
@@ -91,7 +92,7 @@ the contract with the files that its checks are made of, and nothing else.`,
 			}
 			var done approved
 			if len(proposal.Refused) == 0 {
-				if done, err = a.approve(ctx, p, proposal, yes, noCommit); err != nil {
+				if done, err = a.approve(ctx, p, proposal, key, yes, noCommit); err != nil {
 					return err
 				}
 			}
@@ -104,6 +105,7 @@ the contract with the files that its checks are made of, and nothing else.`,
 		}),
 	}
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "approve and commit without asking")
+	cmd.Flags().StringVar(&key, "key", "", "sign the contract with the SSH key in `FILE`")
 	cmd.Flags().BoolVar(&noCommit, "no-commit", false, "leave committing to you")
 	return cmd
 }
@@ -113,11 +115,11 @@ type approved struct {
 	Commit   world.Commit `json:"commit,omitempty"`
 }
 
-func (a *app) approve(ctx context.Context, p *project.Project, proposal *project.Proposal, yes, noCommit bool) (done approved, err error) {
+func (a *app) approve(ctx context.Context, p *project.Project, proposal *project.Proposal, key string, yes, noCommit bool) (done approved, err error) {
 	if done.Approved, err = a.confirm(ctx, "Approve this contract?", yes); err != nil || !done.Approved {
 		return done, err
 	}
-	if err := p.Approve(ctx, proposal); err != nil || noCommit || len(proposal.Uncommitted) == 0 {
+	if err := p.Approve(ctx, proposal, key); err != nil || noCommit || len(proposal.Uncommitted) == 0 {
 		return done, err
 	}
 	if commit, err := a.confirm(ctx, "Commit "+text.List(proposal.Uncommitted, 20)+"?", yes); err != nil || !commit {

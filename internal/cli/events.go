@@ -41,6 +41,9 @@ func (a *app) event(e recurve.Event) {
 	case recurve.RunEnded:
 		a.say("\n%s (%s) after %s: %s.", word(e.Verdict), e.Reason, text.Count(e.Cycles, "cycle"), endings[e.Reason])
 		a.notes(e.Notes)
+		for _, alert := range e.Alerts {
+			a.say("\n%s %s", bad("Alert:"), text.Line(alert))
+		}
 		for _, q := range e.Questions {
 			a.say("\n%s\n%s", strong("For you, on "+text.Line(q.Item)+":"), text.Indent(job.Shorten(q.Text, 2000), 2))
 			if q.Ref != "" {
@@ -57,6 +60,15 @@ func (a *app) turn(e recurve.Event) {
 	a.say("  %s", strings.TrimSpace(word(e.Outcome)+" "+e.Commit.Short()))
 	for _, offer := range e.Offers {
 		e.Notes = append(e.Notes, offer.String())
+	}
+	if e.Proof != nil && e.Outcome == recurve.Committed {
+		e.Notes = append(e.Notes, "the prover said "+e.Proof.String())
+	}
+	for _, exemption := range e.Exempted {
+		e.Notes = append(e.Notes, "uses up the exemption for "+exemption.String())
+	}
+	if len(e.Echoes) > 0 {
+		e.Notes = append(e.Notes, "its code repeats literals of the tests: "+text.List(e.Echoes, 6))
 	}
 	a.notes(e.Notes)
 	if e.Verdict != "" {

@@ -60,7 +60,7 @@ func (a *app) matrixCommand() *cobra.Command {
 		v := m.Vector
 		a.answer(!gate || v.Regressed == 0 && v.Broken == 0 && !v.Divergent)
 		if a.json {
-			a.document("matrix", map[string]any{"claims": lo.Map(m.Results, describeClaim), "vector": v, "sandboxed": m.Sandboxed, "work": m.Work})
+			a.document("matrix", map[string]any{"claims": lo.Map(m.Results, describeClaim), "vector": v, "sandbox": m.Sandbox, "work": m.Work})
 			return
 		}
 		a.table("", lo.Map(m.Results, claimRow))
@@ -90,7 +90,7 @@ func describeClaim(r *sense.Result, _ int) any {
 }
 
 func (a *app) verifyCommand() *cobra.Command {
-	var base string
+	var base, signer string
 	cmd := &cobra.Command{
 		Use:   "verify",
 		Short: "Say whether the work is done, and what to fix next",
@@ -101,7 +101,7 @@ another, which then also gives the contract.`,
   recurve verify --base origin/main`,
 		Args: noArgs,
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
-			v, err := p.Verify(ctx, base)
+			v, err := p.Verify(ctx, base, signer)
 			if err != nil {
 				return err
 			}
@@ -113,6 +113,7 @@ another, which then also gives the contract.`,
 			return nil
 		}),
 	}
+	cmd.Flags().StringVar(&signer, "signer", "", "require that the public key in `FILE` has signed the contract")
 	cmd.Flags().StringVar(&base, "base", "", "compare with the commit at which HEAD left `REV`")
 	return cmd
 }

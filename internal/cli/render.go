@@ -20,8 +20,8 @@ var colours = map[string]func(...string) string{
 	"GREEN": good, "RED": bad, "BROKEN": warn, "WAITING": faint, "SKIPPED": faint,
 	"pinned": good, "covered": good, "deferred": faint, "uncovered": bad, "unmeasurable": warn,
 	"survived": bad, "hung": warn, "unsure": warn,
-	"committed": good, "carried": warn, "dropped": bad, "discarded": bad, "unchanged": warn, "blocked": warn,
-	"STOP-SUCCESS": good, "STOP-REVERT": bad, "PIVOT": warn, "HALT": warn,
+	"committed": good, "carried": warn, "dropped": bad, "discarded": bad, "vetoed": bad, "unchanged": warn, "blocked": warn,
+	"STOP-SUCCESS": good, "STOP-REVERT": bad, "PIVOT": warn, "HALT": warn, job.NoSandbox: warn,
 }
 
 func word[S ~string](s S) string {

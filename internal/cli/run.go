@@ -84,14 +84,17 @@ func (a *app) follow(ctx context.Context, run *project.Run, header func()) (recu
 func (a *app) plan(run *project.Run) {
 	l := run.Limits
 	rows := [][]string{{"branch", text.Line(run.Branch) + ", from " + run.Base.Short()}}
-	for _, role := range []actor.Role{actor.Builder, actor.Author, actor.Adversary} {
+	for _, role := range []actor.Role{actor.Builder, actor.Author, actor.Adversary, actor.Prover} {
 		if command := run.Agents[role]; command != "" && (role != actor.Author || command != run.Agents[actor.Builder]) {
 			rows = append(rows, []string{string(role), lo.Ellipsis(text.Line(command), 100)})
 		}
 	}
+	for _, exemption := range run.Exemptions {
+		rows = append(rows, []string{"exempt", text.Line(exemption.String())})
+	}
 	a.table("", append(rows,
 		[]string{"limits", fmt.Sprintf("%s, %g hours, patience %d, %s", text.Count(l.Cycles, "cycle"), l.Hours, l.Patience, text.Count(l.Pivots, "pivot"))},
-		[]string{"sandbox", lo.Ternary(run.Sandboxed, "bubblewrap", warn("none"))}))
+		[]string{"sandbox", word(run.Sandbox)}))
 	if l.Dollars > 0 {
 		a.tell("%s a shell command reports no spend, so limits.dollars cannot be enforced", warn("note:"))
 	}

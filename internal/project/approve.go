@@ -9,6 +9,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/controller"
+	"github.com/recurve-go/recurve/internal/approval"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
@@ -116,10 +117,22 @@ func (p *Project) approved(contract *claims.Contract) (bool, error) {
 	return !first, err
 }
 
-// Approve records the approval, and the baseline in the ledger.
-func (p *Project) Approve(ctx context.Context, proposal *Proposal) error {
+// Approve records the approval, and the baseline in the ledger. With the file of a private key, it signs the contract too.
+func (p *Project) Approve(ctx context.Context, proposal *Proposal, key string) (err error) {
 	files := proposal.contract.Files
-	if err := p.write(ctx, claims.Files{claims.LedgerFile: files[claims.LedgerFile]}); err != nil {
+	written := claims.Files{claims.LedgerFile: files[claims.LedgerFile]}
+	if key != "" {
+		if written[claims.SignatureFile], err = approval.Sign(ctx, key, files); err != nil {
+			return err
+		}
+		if !slices.Equal(written[claims.SignatureFile], files[claims.SignatureFile]) {
+			proposal.Uncommitted = lo.Union(proposal.Uncommitted, []string{claims.SignatureFile})
+		}
+	}
+	if err := p.requireSigned(lo.Assign(files, written), ""); err != nil {
+		return err
+	}
+	if err := p.write(ctx, written); err != nil {
 		return err
 	}
 	return p.approvals.Approve(files)

@@ -65,8 +65,8 @@ func Open(ctx context.Context, o Options) (*Project, error) {
 	defer started.Wait()
 	if !o.NoSandbox {
 		started.Go(func() {
-			var sandbox *job.Sandbox
-			if sandbox, p.Unsandboxed = job.NewSandbox(ctx); p.Unsandboxed == nil {
+			var sandbox job.Runner
+			if sandbox, p.Unsandboxed = job.Sandboxed(ctx); p.Unsandboxed == nil {
 				p.config.Runner = sandbox
 			}
 		})
@@ -87,8 +87,8 @@ func Open(ctx context.Context, o Options) (*Project, error) {
 // Close frees the project's checkout.
 func (p *Project) Close() error { return p.sensor.Close() }
 
-// Sandboxed reports whether jobs run in a sandbox.
-func (p *Project) Sandboxed() bool { return p.config.Runner.Isolates() }
+// Sandbox names what jobs run in.
+func (p *Project) Sandbox() string { return p.config.Runner.Name() }
 
 // A UsageError is a request that cannot be right, whatever the tree holds.
 type UsageError struct{ error }

@@ -26,13 +26,14 @@ type RunOptions struct {
 
 // A Run is ready to start.
 type Run struct {
-	Branch    string                `json:"branch"`
-	Base      world.Commit          `json:"base"`
-	Agents    map[actor.Role]string `json:"agents"`
-	Limits    claims.Limits         `json:"limits"`
-	Sandboxed bool                  `json:"sandboxed"`
-	Approved  bool                  `json:"approved"`
-	Left      []string              `json:"uncommitted,omitempty"` // changes that the run does not see
+	Branch     string                `json:"branch"`
+	Base       world.Commit          `json:"base"`
+	Agents     map[actor.Role]string `json:"agents"`
+	Limits     claims.Limits         `json:"limits"`
+	Sandbox    string                `json:"sandbox"`
+	Approved   bool                  `json:"approved"`
+	Exemptions []sense.Exemption     `json:"exemptions,omitempty"`
+	Left       []string              `json:"uncommitted,omitempty"` // changes that the run does not see
 
 	project  *Project
 	tree     world.Tree
@@ -49,12 +50,16 @@ func (p *Project) PlanRun(ctx context.Context, o RunOptions) (*Run, error) {
 		return nil, err
 	}
 	settings := contract.Settings
-	r := &Run{Branch: o.Branch, Base: p.Repo.Head, Limits: settings.Limits, Sandboxed: p.Sandboxed(), project: p}
+	if err := sense.CheckRails(p.Repo, settings); err != nil {
+		return nil, err
+	}
+	r := &Run{Branch: o.Branch, Base: p.Repo.Head, Limits: settings.Limits, Sandbox: p.Sandbox(), project: p}
 	r.Limits.Cycles, r.Limits.Patience = lo.CoalesceOrEmpty(o.Cycles, r.Limits.Cycles), lo.CoalesceOrEmpty(o.Patience, r.Limits.Patience)
 	r.Agents = lo.OmitByValues(map[actor.Role]string{
 		actor.Builder:   lo.CoalesceOrEmpty(o.Agent, settings.Agents.Builder),
 		actor.Author:    lo.CoalesceOrEmpty(o.Agent, settings.Agents.Author, settings.Agents.Builder),
 		actor.Adversary: settings.Agents.Adversary,
+		actor.Prover:    settings.Agents.Prover,
 	}, []string{""})
 	if r.Branch == "" {
 		r.Branch = p.newBranchName(ctx)
@@ -66,6 +71,12 @@ func (p *Project) PlanRun(ctx context.Context, o RunOptions) (*Run, error) {
 		return nil, err
 	}
 	if r.contract, err = sense.LoadContract(ctx, p.Repo, r.tree); err != nil {
+		return nil, err
+	}
+	if err := p.requireSigned(r.contract.Files, ""); err != nil {
+		return nil, err
+	}
+	if r.Exemptions, err = p.Exemptions(); err != nil {
 		return nil, err
 	}
 	r.Approved, err = p.approved(r.contract)
@@ -152,7 +163,14 @@ func (r *Run) Start(ctx context.Context, started func(), observe func(recurve.Ev
 	actors := lo.MapValues(r.Agents, func(command string, _ actor.Role) recurve.Actor {
 		return actor.Shell{Command: command, Env: world.Environ()}
 	})
-	loop := recurve.Loop{World: branch, Sensor: p.sensor, Actors: actors, Limits: r.Limits, Observe: observe}
+	loop := recurve.Loop{World: branch, Sensor: p.sensor, Actors: actors, Limits: r.Limits, Exemptions: r.Exemptions}
+	var spendErr error
+	defer func() { err = errors.Join(err, spendErr) }()
+	loop.Observe = func(e recurve.Event) {
+		if observe(e); len(e.Exempted) > 0 && e.Outcome == recurve.Committed {
+			spendErr = errors.Join(spendErr, p.Revoke(e.Exempted))
+		}
+	}
 	if !r.Approved {
 		loop.Admitted = func() error { return p.approvals.Approve(r.contract.Files) }
 	}

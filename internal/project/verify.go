@@ -25,20 +25,21 @@ type Verification struct {
 	Frontier  []frontier.Point   `json:"frontier"`
 	Offers    []sense.Offer      `json:"offers,omitempty"`
 	Claims    int                `json:"claims"`
-	Sandboxed bool               `json:"sandboxed"`
+	Sandbox   string             `json:"sandbox"`
 }
 
 // Verify judges the work tree as the loop judges a candidate. The base is where
 // HEAD left rev, and gives the contract. With no rev it is HEAD, if that has the same contract.
-func (p *Project) Verify(ctx context.Context, rev string) (Verification, error) {
+// signer, if set, is the file of a public key that must have signed the contract.
+func (p *Project) Verify(ctx context.Context, rev, signer string) (Verification, error) {
 	base, contract, err := p.verifyAgainst(ctx, rev)
 	if err == nil {
-		err = Admit(contract)
+		err = errors.Join(Admit(contract), p.requireSigned(contract.Files, signer))
 	}
 	if err != nil {
 		return Verification{}, err
 	}
-	v := Verification{Base: base, Crossings: []world.Crossing{}, Unmet: []*sense.Result{}, Frontier: []frontier.Point{}, Sandboxed: p.Sandboxed()}
+	v := Verification{Base: base, Crossings: []world.Crossing{}, Unmet: []*sense.Result{}, Frontier: []frontier.Point{}, Sandbox: p.Sandbox()}
 	var m *sense.Measurement
 	if base != "" {
 		if m, err = p.judge(ctx, &v, contract, rev != ""); err != nil || len(v.Crossings) > 0 {

@@ -12,6 +12,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/actor"
+	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
@@ -27,16 +28,25 @@ type Brief struct {
 	Carried  bool             // the checkout holds an earlier try
 	Tries    []Try
 	Boundary map[string][]string
+
+	// For the prover.
+	Diff   string
+	Echoes []string
+	Vector controller.Vector
 }
 
-// A Try is an earlier turn at the same item that was not committed.
+// A Try is an earlier turn at the same item that was not committed, or not whole.
 type Try struct {
-	Cycle int
-	Notes []string
+	Cycle     int
+	Committed bool
+	Notes     []string
 }
 
 //go:embed prompt.tmpl
 var source string
+
+//go:embed prover.tmpl
+var proverSource string
 
 // What one prompt shows at most.
 const (
@@ -44,10 +54,11 @@ const (
 	mostTries  = 4
 	mostPaths  = 8
 	mostOutput = 4000
+	mostDiff   = 100_000
 )
 
 var parsed = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(template.FuncMap{
+	return template.Must(template.New("turn").Funcs(template.FuncMap{
 		"line":    text.Line,
 		"list":    func(items []string) string { return text.List(items, mostPaths) },
 		"quoted":  func(s string) string { return text.Indent(job.Shorten(s, mostOutput), 4) },
@@ -56,13 +67,16 @@ var parsed = sync.OnceValue(func() *template.Template {
 		"latest":  func(tries []Try) []Try { return tries[max(0, len(tries)-mostTries):] },
 		"places":  places,
 		"command": Command,
+		"proof":   func() string { return actor.ProofExample },
+		"diff":    func(s string) string { return text.Indent(job.Shorten(s, mostDiff), 4) },
+		"cut":     func(s string) bool { return len(s) > mostDiff },
 		"blocked": func() string { return actor.BlockedExample },
-	}).Parse(source))
+	}).Parse(source + proverSource))
 })
 
 func (b Brief) String() string {
 	var out strings.Builder
-	if err := parsed().Execute(&out, b); err != nil {
+	if err := parsed().ExecuteTemplate(&out, lo.Ternary(b.Role == actor.Prover, "prover", "turn"), b); err != nil {
 		panic(fmt.Sprint("prompt: ", err))
 	}
 	return out.String()

@@ -89,7 +89,7 @@ func (p *Project) build(ctx context.Context, f flavour, packages []*Package) (ma
 }
 
 func (p *Project) binaryDir(f flavour, pkg *Package) cache.Dir {
-	return cache.Dir(filepath.Join(p.bench.Scratch("binaries"), cache.Key(f.name, pkg.Dir)))
+	return cache.Dir(filepath.Join(p.bench.Scratch("binaries"), cache.Key(f.name, pkg.Dir, fmt.Sprint(p.bench.Unsealed))))
 }
 
 // keep takes the place of running a test binary. Unlike -c, it lets one go

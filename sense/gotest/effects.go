@@ -93,10 +93,13 @@ func (p *Project) isolated(pkg *Package, test string, trace frontier.Trace) bool
 			return false
 		}
 	}
-	return !slices.ContainsFunc(trace.Points, func(i int32) bool {
-		f := p.Surface.Functions[i]
-		return !p.calm(path.Dir(f.File.Path), f.Decl)
+	calm := remember(p, "calm", func() []bool {
+		return lo.Map(p.Surface.Functions, func(f golang.Function, _ int) bool {
+			dir := path.Dir(f.File.Path)
+			return p.Packages[dir] != nil && p.calm(dir, f.Decl)
+		})
 	})
+	return lo.EveryBy(trace.Points, func(i int32) bool { return calm[i] })
 }
 
 func (p *Project) helpers(pkg *Package) scope {

@@ -80,7 +80,7 @@ func (p *Project) listKey() string {
 }
 
 func (p *Project) list(ctx context.Context) error {
-	const slot = "go-list"
+	slot := fmt.Sprint("go-list-", p.bench.Unsealed)
 	var known struct {
 		Key     string
 		Modules []*Module

@@ -79,16 +79,16 @@ func (p *Project) plan(pkg *Package, s Selection, rigour Rigour) *task {
 		return t
 	}
 	t.stale = lo.Filter(s.names(), func(name string, _ int) bool { return changed(t.record.Tests[name].Inputs) })
-	t.whole = changed(t.record.Rest) || !p.standAlone(t)
+	t.whole = changed(t.record.Rest) || !t.standAlone()
 	t.rebuild = t.whole || len(t.stale) > 0 || t.record.Own != p.packageKey(exact, pkg.Dir)
 	return t
 }
 
 // standAlone reports whether the stale tests pass, and can neither disturb the others nor be disturbed.
-func (p *Project) standAlone(t *task) bool {
+func (t *task) standAlone() bool {
 	return lo.EveryBy(t.stale, func(name string) bool {
 		e := t.record.Tests[name]
-		return e.Alone == Passed && e.Outcome.Verdict == Passed && !e.Inputs.Unseen && p.isolated(t.pkg, name, e.Inputs.Trace)
+		return e.Alone == Passed && e.Outcome.Verdict == Passed && e.Isolated
 	})
 }
 
@@ -160,6 +160,7 @@ func (p *Project) finish(t *task) {
 			t.record.Tests[name].Outcome = o
 		}
 		t.record.setRest(t.outcome.inputs)
+		t.record.Changed = t.outcome.changed
 	}
 	p.work.add(&p.work.Ran, ran)
 	p.work.add(&p.work.Reused, len(t.Limits)-ran)

@@ -40,6 +40,7 @@ type Result struct {
 	Outcome
 	Trace       frontier.Trace
 	Reads       []string // the paths of the tree that it was seen to read
+	Changed     []string // the files of the tree that the tests of its package altered
 	PassesAlone bool
 }
 

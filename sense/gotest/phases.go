@@ -56,7 +56,7 @@ func (p *Project) runTraced(ctx context.Context, tasks []*task) error {
 	}
 	// The edit itself may have made a test depend on the others.
 	return p.phase(ctx, "running tests", lo.FilterMap(tasks, func(t *task, _ int) (step, bool) {
-		return p.wholeStep(t), !t.whole && !p.standAlone(t)
+		return p.wholeStep(t), !t.whole && !t.standAlone()
 	}))
 }
 
@@ -64,7 +64,7 @@ func (p *Project) wholeStep(t *task) step {
 	return func(ctx context.Context) error {
 		s, err := p.together(ctx, t.binary, t.Selection, t.names())
 		if t.outcome = &s; len(t.Limits) == 1 {
-			t.traceWith(t.names()[0], s)
+			p.traceWith(t, t.names()[0], s)
 		}
 		return err
 	}
@@ -73,13 +73,14 @@ func (p *Project) wholeStep(t *task) step {
 func (p *Project) soloStep(t *task, name string) step {
 	return func(ctx context.Context) error {
 		s, err := p.run(ctx, t.binary, t.Selection, []string{name}, job.Job{})
-		t.traceWith(name, s)
+		p.traceWith(t, name, s)
 		return err
 	}
 }
 
-func (t *task) traceWith(name string, s session) {
-	*t.record.Tests[name] = entry{s.outcomes[name], s.outcomes[name].Verdict, s.inputs}
+func (p *Project) traceWith(t *task, name string, s session) {
+	isolated := !s.inputs.Unseen && p.isolated(t.pkg, name, s.inputs.Trace)
+	*t.record.Tests[name] = entry{s.outcomes[name], s.outcomes[name].Verdict, s.inputs, isolated}
 }
 
 // confirm runs again, uninstrumented, each package in which something failed:
@@ -115,14 +116,15 @@ func (p *Project) confirmPackage(ctx context.Context, t *task, uninstrumented *b
 	if err != nil {
 		return err
 	}
-	t.outcome.outcomes = lo.Assign(first, second.outcomes)
+	t.outcome.outcomes, t.outcome.changed = lo.Assign(first, second.outcomes), lo.Union(t.outcome.changed, second.changed)
 	disputed := lo.Filter(names, func(name string, _ int) bool {
-		return (first[name].Verdict == Passed) != (second.outcomes[name].Verdict == Passed)
+		passed := second.outcomes[name].Verdict == Passed
+		return passed != (first[name].Verdict == Passed) || !passed && t.record.Tests[name].Alone == Passed
 	})
 	if len(disputed) == 0 {
 		return nil
 	}
-	// If each binary repeats itself, the counters were the cause.
+	// If each binary repeats itself, the cause is the counters, or the order of the tests.
 	for b, before := range map[*binary]map[string]Outcome{t.binary: first, uninstrumented: second.outcomes} {
 		p.bench.Settle()
 		again, err := p.together(ctx, b, t.Selection, names)

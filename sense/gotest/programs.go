@@ -36,7 +36,7 @@ func (p *Project) Prepare(ctx context.Context, scripts string) error {
 	if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, "go"), []byte(shim), 0o700)); err != nil {
 		return err
 	}
-	if !strings.Contains(scripts, "go ") && !strings.Contains(scripts, "make") {
+	if p.bench.Unsealed || !strings.Contains(scripts, "go ") && !strings.Contains(scripts, "make") {
 		return nil
 	}
 	if err := p.warm(ctx, "mod", "download"); err != nil {
@@ -47,7 +47,7 @@ func (p *Project) Prepare(ctx context.Context, scripts string) error {
 			return err
 		}
 	}
-	return p.warm(ctx, "list", "-e", "-export", "-f={{0}}", "./...")
+	return p.warm(ctx, "list", "-e", "-export", "-f={{0}}", "-buildvcs=false", "./...")
 }
 
 // warm runs a go command for its effect on the caches, once for each set of dependencies.

@@ -18,6 +18,8 @@ type record struct {
 	Tests map[string]*entry
 	// Rest is what the tests depended on together and none did alone.
 	Rest inputs
+	// Changed lists the files of the tree that the tests altered.
+	Changed []string
 
 	// What the inputs were. On disk, traces index Points rather than the surface.
 	Points     []pointAt
@@ -29,6 +31,8 @@ type entry struct {
 	Outcome Outcome
 	Alone   Verdict
 	Inputs  inputs
+	// Isolated is about the code as it was then, which a later tree no longer shows.
+	Isolated bool
 }
 
 type pointAt struct{ ID, Text string }
@@ -76,7 +80,7 @@ func (p *Project) load(t *task, key string) (*record, func(inputs) bool) {
 
 func (p *Project) save(t *task) {
 	r := t.record
-	stored := record{Key: r.Key, Own: p.packageKey(exact, t.pkg.Dir), Rest: r.Rest, Reads: map[string]string{}}
+	stored := record{Key: r.Key, Own: p.packageKey(exact, t.pkg.Dir), Rest: r.Rest, Changed: r.Changed, Reads: map[string]string{}}
 	stored.Tests = lo.MapValues(r.Tests, func(e *entry, _ string) *entry { return new(*e) })
 	position := map[int32]int32{}
 	for _, in := range stored.inputs() {
@@ -118,7 +122,7 @@ func (r *record) results() map[string]Result {
 	needsOthers := func(e *entry) bool { return e.Outcome.Verdict == Passed && e.Alone != Passed }
 	some := lo.SomeBy(lo.Values(r.Tests), needsOthers)
 	return lo.MapValues(r.Tests, func(e *entry, _ string) Result {
-		result := Result{e.Outcome, e.Inputs.Trace, e.Inputs.Reads, e.Alone == Passed}
+		result := Result{e.Outcome, e.Inputs.Trace, e.Inputs.Reads, r.Changed, e.Alone == Passed}
 		if len(r.Rest.Trace.Points) > 0 && (!some || needsOthers(e)) {
 			ran := map[int32]frontier.Lines{}
 			e.Inputs.Trace.AddTo(ran)

@@ -72,6 +72,9 @@ func (s *Sabotage) Compile(ctx context.Context, dirs []string) error {
 	return err
 }
 
+// switchFile sorts first, so that the switch is set before any other variable of its package.
+const switchFile = "0_recurve.go"
+
 func allErrors(m *Module) string { return "-gcflags=" + m.wholeTree() + "=-e" }
 
 func (s *Sabotage) weave(names []string) (err error) {
@@ -83,7 +86,7 @@ func (s *Sabotage) weave(names []string) (err error) {
 		if s.woven[name], err = s.files[name].Weave(); err != nil {
 			return fmt.Errorf("cannot weave the mutants of %s: %w", name, err)
 		}
-		s.woven[path.Join(path.Dir(name), "zzzzzzzz_recurve.go")] = golang.Switch(s.project.Source[name].Package)
+		s.woven[path.Join(path.Dir(name), switchFile)] = golang.Switch(s.project.Source[name].Package)
 	}
 	s.flag, err = s.woven.write(s.project.bench.Scratch("woven"), s.project.bench.Root())
 	return err

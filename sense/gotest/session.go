@@ -33,6 +33,7 @@ type session struct {
 	outcomes map[string]Outcome // one for each test that was asked for
 	ended    []string           // if the process did not reach its witness: the tests to blame
 	inputs   inputs
+	changed  []string // the files of the tree that it altered
 }
 
 // inputs is what a session was seen to depend on.
@@ -49,15 +50,16 @@ func (p *Project) run(ctx context.Context, b *binary, s Selection, names []strin
 	longest := lo.Max(lo.Map(names, func(name string, _ int) time.Duration { return s.Limits[name] }))
 	t := newTranscript(b.flavour.secret, func(test string) time.Duration { return lo.ValueOr(s.Limits, test, longest) }, stop)
 
-	command := append([]string{b.Path, "-test.v=test2json", "-test.paniconexit0", p.filter(b.pkg, names)}, extra.Command...)
-	if slices.Contains(strings.Fields(p.toolchain.GOFLAGS), "-short") {
+	command := append([]string{b.Path, "-test.v=test2json", "-test.paniconexit0", p.filter(b, names)}, extra.Command...)
+	short := slices.Contains(strings.Fields(p.toolchain.GOFLAGS), "-short")
+	if short {
 		command = append(command, "-test.short=true")
 	}
 	if b.flavour.traced {
 		command = append(command, "-test.coverprofile="+job.Out+"/profile", "-test.testlogfile="+job.Out+"/log")
 	}
 	result, err := p.bench.Run(stoppable, job.Job{
-		Dir: b.pkg.Dir, Command: command, Env: append(p.moduleOf(b.pkg.Module).env(), extra.Env...), Network: s.Network,
+		Tree: extra.Tree, Dir: b.pkg.Dir, Command: command, Env: append(p.moduleOf(b.pkg.Module).env(), extra.Env...), Network: s.Network,
 		Scratch: []string{filepath.Dir(b.Path)}, Watch: t, Started: t.begin,
 	})
 	unfinished := t.end()
@@ -65,6 +67,9 @@ func (p *Project) run(ctx context.Context, b *binary, s Selection, names []strin
 		return session{}, lo.CoalesceOrEmpty(ctx.Err(), err)
 	}
 	done := t.judge(result, names, unfinished, p.hasTestMain(b.pkg))
+	if done.changed = result.Changed; t.short && !short && !p.mentions(b.pkg, "flag.Set") {
+		done.distrust("the code under test has turned on -test.short")
+	}
 	for name, o := range done.outcomes {
 		o.Output = logLine.ReplaceAllString(o.Output, "${1}"+strings.ReplaceAll(strings.TrimPrefix(b.pkg.Dir+"/", "./"), "$", "$$")+"$2")
 		done.outcomes[name] = o
@@ -76,17 +81,41 @@ func (p *Project) run(ctx context.Context, b *binary, s Selection, names []strin
 	return done, nil
 }
 
+// distrust takes back every pass.
+func (s session) distrust(why string) {
+	for name, o := range s.outcomes {
+		if o.Verdict == Passed {
+			s.outcomes[name] = Outcome{Verdict: Crashed, Output: why}
+		}
+	}
+}
+
+// callCanary takes back the session's passes unless the binary can report a failure.
+func (p *Project) callCanary(ctx context.Context, b *binary, s Selection, done session) error {
+	if !lo.SomeBy(lo.Values(done.outcomes), func(o Outcome) bool { return o.Verdict == Passed }) {
+		return nil
+	}
+	canary := canaryName(b.flavour.secret)
+	s.Limits = map[string]time.Duration{canary: lo.Max(lo.Values(s.Limits))}
+	sung, err := p.run(ctx, b, s, []string{canary}, job.Job{})
+	if err == nil && sung.outcomes[canary].Verdict != Failed {
+		done.distrust("a test that must fail was not reported as failing, so no pass of this package can be believed")
+	}
+	return err
+}
+
 // logLine is how the testing package starts a message: a file's name without its folder.
 var logLine = regexp.MustCompile(`(?m)^(\s+)([\w.-]+_test\.go:\d+: )`)
 
 func (p *Project) hasTestMain(pkg *Package) bool { return len(p.helpers(pkg)["TestMain"]) > 0 }
 
 // filter picks tests by the shorter of two lists, since one argument has a limit of length.
-func (p *Project) filter(pkg *Package, names []string) string {
+func (p *Project) filter(b *binary, names []string) string {
+	pkg, canary := b.pkg, canaryName(b.flavour.secret)
 	subtests, whole := lo.FilterReject(names, func(name string, _ int) bool { return strings.Contains(name, "/") })
 	roll := remember(p, "roll "+pkg.Dir, func() []string { return lo.Map(p.Tests(pkg), func(t Test, _ int) string { return t.Name() }) })
-	if len(subtests) == 0 && len(whole) > len(roll)/2 {
-		return "-test.skip=^(" + strings.Join(lo.Without(roll, whole...), "|") + ")$"
+	if len(subtests) == 0 && len(whole) > len(roll)/2 && whole[0] != canary {
+		return "-test.skip=^(" + strings.Join(append(lo.Without(roll, whole...), canary), "|") + ")$"
 	}
 	patterns := []string{"^(" + strings.Join(append(whole, witnessName), "|") + ")$"}
 	for _, name := range subtests {
@@ -163,7 +192,7 @@ func (p *Project) together(ctx context.Context, b *binary, s Selection, names []
 		var last session
 		if len(next) > 0 {
 			var err error
-			if last, err = p.run(ctx, b, s, next, job.Job{}); err != nil {
+			if last, err = p.run(ctx, b, s, next, job.Job{Tree: job.Tree{Audit: true}}); err != nil {
 				return session{}, err
 			}
 		}
@@ -175,7 +204,7 @@ func (p *Project) together(ctx context.Context, b *binary, s Selection, names []
 		if len(names) == 0 || len(last.ended) == 0 && !sifting {
 			last.outcomes = lo.Assign(last.outcomes, ended)
 			last.inputs.Unseen = last.inputs.Unseen || len(ended) > 0
-			return last, nil
+			return last, p.callCanary(ctx, b, s, last)
 		}
 		if next = names; round >= restarts && len(last.ended) > 0 {
 			next = lo.Filter(names, func(name string, _ int) bool { o, ran := last.outcomes[name]; return ran && o.Verdict == Absent })

@@ -2,6 +2,7 @@ package gotest
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -29,8 +30,8 @@ type transcript struct {
 	current string // the test that output belongs to
 	last    string // the top-level test that was heard of last
 
-	expired            *string
-	witnessed, spawned bool
+	expired                   *string
+	witnessed, spawned, short bool
 }
 
 type clock struct {
@@ -91,7 +92,7 @@ func (t *transcript) line(line string) {
 	mark, action, name := words[0], words[1], words[2]
 	switch {
 	case strings.HasPrefix(framed, witnessMark+t.secret):
-		t.witnessed, t.spawned = true, words[3] != ""
+		t.witnessed, t.spawned, t.short = true, slices.Contains(words, "spawned"), slices.Contains(words, "short")
 	case mark == "===" && (action == "RUN" || action == "CONT"):
 		t.current, t.last = name, topLevel(name)
 		if name == t.last {

@@ -18,10 +18,19 @@ const (
 	witnessMark = "=== WITNESS "
 )
 
+// The canary is a test that fails, under a name that no agent knows. A binary
+// that says it passes turns failures into passes.
+func canaryName(secret string) string { return "Test" + strings.ToUpper(cache.Key(secret)[:12]) }
+
 func witnessSource(pkg, secret string) []byte {
 	return fmt.Appendf(nil, `package %s_test
 
-import _recurveSyscall "syscall"
+import (
+	_recurveSyscall "syscall"
+	_recurveTesting "testing"
+)
+
+func %s(t *_recurveTesting.T) { t.Error("wrong result") }
 
 func %s() {
 	var children _recurveSyscall.Rusage
@@ -30,10 +39,13 @@ func %s() {
 	if children.Maxrss > 0 {
 		line += " spawned"
 	}
+	if _recurveTesting.Short() {
+		line += " short"
+	}
 	_, _ = _recurveSyscall.Write(1, []byte(line+"\n"))
 	// Output:
 }
-`, strings.TrimSuffix(pkg, "_test"), witnessName, witnessMark, secret)
+`, strings.TrimSuffix(pkg, "_test"), canaryName(secret), witnessName, witnessMark, secret)
 }
 
 // keptSecret stays the same between measurements, or every external test package would be compiled again.

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/cache"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
@@ -29,7 +30,7 @@ func (b *Bench) furnish(ctx context.Context) error {
 	for _, name := range b.Settings.Carry {
 		sources[path.Clean(name)] = filepath.Join(b.Repo.Root, name)
 	}
-	if err := b.checkout.Sync(ctx, b.Tree, b.Head); err != nil {
+	if err := b.sync(ctx); err != nil {
 		return err
 	}
 	if !b.Runner.Isolates() {
@@ -41,6 +42,32 @@ func (b *Bench) furnish(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (b *Bench) hasSealed() bool { return len(b.Files.Under(claims.SealedDir)) > 0 }
+
+// sync checks the tree out. Sealed files are left out, and with them the history that holds them.
+func (b *Bench) sync(ctx context.Context) error {
+	if !b.hasSealed() {
+		return b.checkout.Sync(ctx, b.Tree, b.Head)
+	}
+	sealed := world.File{Path: claims.SealedDir}
+	committed, err := b.Repo.TreeOf(ctx, b.Head)
+	if err == nil {
+		committed, err = b.Repo.Put(ctx, committed, sealed)
+	}
+	if err != nil {
+		return err
+	}
+	head, err := b.Repo.Orphan(ctx, committed)
+	if err != nil {
+		return err
+	}
+	tree, err := b.Repo.Put(ctx, b.Tree, sealed)
+	if err != nil {
+		return err
+	}
+	return b.checkout.Sync(ctx, tree, head)
 }
 
 func (b *Bench) borrow(name, source string) error {
@@ -99,7 +126,7 @@ func (b *Bench) setup(ctx context.Context) (map[string]string, error) {
 	}
 	b.Progress("running setup", 0, 0)
 	b.checkout.Touched()
-	if err := b.checkout.Sync(ctx, b.Tree, b.Head); err != nil {
+	if err := b.sync(ctx); err != nil {
 		return nil, err
 	}
 	b.checkout.Touched()

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/samber/lo"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/recurve-go/recurve/claims"
@@ -84,6 +85,9 @@ type Bench struct {
 	// Content identifies the setting and the whole tree, but for the ledger.
 	Content func() string
 
+	// Unsealed is set for the tree in which sealed files are in place. Nothing that is built from it is kept where an agent can read.
+	Unsealed bool
+
 	borrowed map[string]string
 }
 
@@ -129,7 +133,11 @@ func (b *Bench) Run(ctx context.Context, j job.Job) (job.Result, error) {
 	}
 	defer b.mu.RUnlock()
 	j.Env = slices.Concat(b.environment(j.Network), j.Env)
-	return b.Runner.Run(ctx, b.place(j))
+	result, err := b.Runner.Run(ctx, b.place(j))
+	if err == nil && j.Tree.Audit && !b.Runner.Isolates() {
+		result.Changed, err = b.checkout.Altered(ctx)
+	}
+	return result, err
 }
 
 // Work lets use change the tree, through jobs that bring their whole
@@ -140,12 +148,19 @@ func (b *Bench) Work(ctx context.Context, use func(job.Runner)) (world.Tree, err
 	}
 	use(workshop{b})
 	b.current = nil
-	return b.checkout.Capture(context.WithoutCancel(ctx), slices.Collect(maps.Keys(b.borrowed)))
+	ctx = context.WithoutCancel(ctx)
+	tree, err := b.checkout.Capture(ctx, slices.Collect(maps.Keys(b.borrowed)))
+	if err != nil {
+		return "", err
+	}
+	return b.Repo.Put(ctx, tree, b.Files.Under(claims.SealedDir)...)
 }
 
 type workshop struct{ bench *Bench }
 
 func (w workshop) Isolates() bool { return w.bench.Runner.Isolates() }
+
+func (w workshop) Name() string { return w.bench.Runner.Name() }
 
 func (w workshop) Run(ctx context.Context, j job.Job) (job.Result, error) {
 	j.Tree.Keep, j.Env = true, slices.Concat(j.Env, pairs(w.bench.Settings.Env))
@@ -181,7 +196,12 @@ func (b *Bench) place(j job.Job) job.Job {
 	j.Tree.Hide = slices.Concat(b.Hide, b.Repo.Private(), []string{b.Repo.Cache})
 	j.Tree.Borrow = maps.Clone(b.borrowed)
 	maps.DeleteFunc(j.Tree.Borrow, func(_, source string) bool { return source == copied })
-	j.Read = slices.Concat(j.Read, b.Tools.Read, []string{b.Repo.History()})
+	if j.Read = slices.Concat(j.Read, b.Tools.Read); !b.hasSealed() {
+		j.Read = append(j.Read, b.Repo.History())
+	}
+	if b.Unsealed {
+		j.Write = lo.Without(j.Write, b.Tools.Caches...)
+	}
 	for _, dir := range b.Tools.Caches {
 		if !slices.Contains(j.Write, dir) {
 			j.Scratch = append(slices.Clip(j.Scratch), dir)

@@ -1,5 +1,17 @@
 package job
 
+import "runtime"
+
+// FencesAbstractSockets reports whether this kernel can.
+func FencesAbstractSockets() bool {
+	can := make(chan bool)
+	go func() {
+		runtime.LockOSThread()
+		can <- fenceThread()
+	}()
+	return <-can
+}
+
 // Staged returns a copy that works as it must with a bubblewrap older than 0.11.
 func (s Sandbox) Staged() *Sandbox {
 	s.overlays = false

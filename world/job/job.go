@@ -15,10 +15,16 @@ type Runner interface {
 	// means that the job could not be run or ctx ended, never that it failed.
 	Run(ctx context.Context, j Job) (Result, error)
 
-	// Isolates reports whether jobs are sandboxed. If they are not, a job runs
-	// in Tree.Dir itself, sees the whole machine, and all its writes last.
+	// Isolates reports whether each job has a tree of its own. If not, a job
+	// runs in Tree.Dir itself, borrows nothing, and its writes there last.
 	Isolates() bool
+
+	// Name names the sandbox, for evidence. It is [NoSandbox] if there is none.
+	Name() string
 }
+
+// NoSandbox is the name of [Plain].
+const NoSandbox = "none"
 
 // Out, inside a word of a job's Command or Env, stands for an empty folder.
 // The files that the job leaves there come back in [Result.Files].
@@ -46,11 +52,13 @@ type Job struct {
 
 // A Tree is the checkout that a job works in.
 type Tree struct {
-	Dir    string            // where it is
-	At     string            // where the job sees it
-	Keep   bool              // whether the job's writes last
-	Borrow map[string]string // folders from elsewhere, by their path in the tree; writes never last
-	Hide   []string          // folders that the job must not see
+	Dir      string            // where it is
+	At       string            // where the job sees it
+	Keep     bool              // whether the job's writes last
+	ReadOnly bool              // whether the job cannot write at all
+	Audit    bool              // whether [Result.Changed] is wanted
+	Borrow   map[string]string // folders from elsewhere, by their path in the tree; writes never last
+	Hide     []string          // folders that the job must not see
 }
 
 // Root is the path at which r shows the tree to a job.
@@ -67,6 +75,7 @@ type Result struct {
 	TimedOut bool
 	Output   string // stdout and stderr; past MaxOutput, its start and its end
 	Files    map[string][]byte
+	Changed  []string // the files of the tree that the job altered in its own copy
 	Duration time.Duration
 }
 

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"runtime"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -16,6 +17,8 @@ type launch struct {
 	cmd *exec.Cmd
 	// reap runs when the process has ended, and returns when its descendants have.
 	reap func()
+	// fence asks that the process be cut off from the abstract sockets of the machine.
+	fence bool
 }
 
 // run is the life of a process, with or without a sandbox around it.
@@ -36,8 +39,11 @@ func run(ctx context.Context, j Job, prepare func(Job) (launch, error)) (Result,
 	if j.Watch != nil {
 		sink = io.MultiWriter(output, j.Watch)
 	}
-	result, err := l.wait(ctx, j, sink)
-	result.Output += output.String()
+	var result Result
+	var waited sync.WaitGroup
+	waited.Go(func() { result, err = l.wait(ctx, j, sink) })
+	waited.Wait()
+	result.Output = output.String()
 	if out != "" {
 		result.Files = collect(out)
 	}
@@ -50,7 +56,11 @@ const drainTime = time.Second
 func (l launch) wait(ctx context.Context, j Job, sink io.Writer) (Result, error) {
 	// Linux sends the parent-death signal when the starting thread ends.
 	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
+	if l.fence {
+		fenceThread() // for good: the thread stays locked, and so ends with this goroutine
+	} else {
+		defer runtime.UnlockOSThread()
+	}
 
 	// With a pipe of our own, Wait returns when the process ends, whoever else holds the pipe.
 	reader, writer, err := os.Pipe()

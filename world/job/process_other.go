@@ -4,8 +4,10 @@ package job
 
 import "syscall"
 
-// Only Linux lets a parent follow processes that leave its group.
+// These need Linux.
 
 func dieWithParent(*syscall.SysProcAttr) {}
 func killAndWait(int)                    {}
 func killMarked(string)                  {}
+func fenceThread() bool                  { return false }
+func replacesFolder(string) bool         { return false }

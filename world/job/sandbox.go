@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"strings"
 	"time"
+
+	"github.com/samber/lo"
 )
 
 // A Sandbox runs jobs inside bubblewrap. A job sees the machine read-only, with
@@ -25,19 +27,28 @@ type Sandbox struct {
 // ErrNoSandbox is wrapped by every error of [NewSandbox].
 var ErrNoSandbox = errors.New("no working sandbox")
 
+// Sandboxed returns the sandbox of this platform, having proved that it starts.
+func Sandboxed(ctx context.Context) (Runner, error) {
+	if runtime.GOOS != "darwin" {
+		return NewSandbox(ctx)
+	}
+	s := Seatbelt{os.Getenv("HOME")}
+	if err := try(ctx, s); err != nil {
+		return nil, fmt.Errorf("%w: sandbox-exec: %w", ErrNoSandbox, err)
+	}
+	return s, nil
+}
+
 // NewSandbox finds bubblewrap and proves that it works here.
 func NewSandbox(ctx context.Context) (*Sandbox, error) {
-	if runtime.GOOS != "linux" {
-		return nil, fmt.Errorf("%w: it needs Linux", ErrNoSandbox)
-	}
 	bwrap, err := exec.LookPath("bwrap")
 	if err != nil {
 		return nil, fmt.Errorf("%w: bubblewrap is not installed; get it with `sudo apt install bubblewrap` or `sudo dnf install bubblewrap`", ErrNoSandbox)
 	}
 	s := &Sandbox{bwrap: bwrap, overlays: true, view: newView()}
-	if err = s.try(ctx); err != nil && strings.Contains(err.Error(), "Unknown option") {
+	if err = try(ctx, s); err != nil && strings.Contains(err.Error(), "Unknown option") {
 		s.overlays = false
-		err = s.try(ctx)
+		err = try(ctx, s)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w; it needs Linux 5.11 or later with unprivileged user namespaces allowed", ErrNoSandbox, err)
@@ -45,8 +56,8 @@ func NewSandbox(ctx context.Context) (*Sandbox, error) {
 	return s, nil
 }
 
-func (s *Sandbox) try(ctx context.Context) error {
-	result, err := s.Run(ctx, Job{Command: []string{"/bin/sh", "-c", ":"}, Limit: time.Minute})
+func try(ctx context.Context, r Runner) error {
+	result, err := r.Run(ctx, Job{Command: []string{"/bin/sh", "-c", ":"}, Limit: time.Minute})
 	if err == nil && !result.OK() {
 		err = fmt.Errorf("%s: %s", result.Ending(), strings.TrimSpace(result.Output))
 	}
@@ -56,19 +67,29 @@ func (s *Sandbox) try(ctx context.Context) error {
 // Isolates implements [Runner].
 func (*Sandbox) Isolates() bool { return true }
 
+// Name implements [Runner].
+func (*Sandbox) Name() string { return "bubblewrap" }
+
 // Run implements [Runner].
-func (s *Sandbox) Run(ctx context.Context, j Job) (Result, error) {
+func (s *Sandbox) Run(ctx context.Context, j Job) (result Result, err error) {
+	var writes string
+	if j.Tree.Audit {
+		if writes, err = newUpper(); err != nil {
+			return result, err
+		}
+		defer func() { result.Changed = changes(j.Tree.Dir, writes) }()
+	}
 	var report statusReport
-	result, err := run(ctx, j, func(j Job) (launch, error) {
+	result, err = run(ctx, j, func(j Job) (launch, error) {
 		reader, writer, err := os.Pipe()
 		if err != nil {
 			return launch{}, err
 		}
-		argv := s.command(j)
+		argv := s.command(j, writes)
 		cmd := exec.Command(argv[0], argv[1:]...)
 		// The environment stays out of the arguments, which every user of the machine can read.
 		cmd.Env, cmd.ExtraFiles = append([]string{}, j.Env...), []*os.File{writer}
-		return launch{cmd, func() { report.read(reader) }}, nil
+		return launch{cmd, func() { report.read(reader) }, j.Network}, nil
 	})
 	// bubblewrap exits with 1 when it fails, which must not pass for the job's own answer.
 	if err != nil || report.Exit != nil || result.TimedOut || result.Signalled() {
@@ -97,7 +118,8 @@ func (r *statusReport) read(pipe *os.File) {
 	}
 }
 
-func (s *Sandbox) command(j Job) []string {
+// command builds the arguments. writes, if set, is the folder that takes the writes to the tree.
+func (s *Sandbox) command(j Job, writes string) []string {
 	argv := []string{
 		s.bwrap, "--json-status-fd", "3", "--die-with-parent", "--cap-drop", "ALL",
 		"--unshare-user", "--uid", fmt.Sprint(os.Getuid()), "--gid", fmt.Sprint(os.Getgid()),
@@ -108,6 +130,7 @@ func (s *Sandbox) command(j Job) []string {
 	}
 	var staged stage
 	for _, m := range s.view.mounts(j) {
+		kept := lo.Ternary(m.source == j.Tree.Dir, writes, "")
 		switch {
 		case m.mode == hidden:
 			argv = append(argv, "--tmpfs", m.at)
@@ -115,10 +138,12 @@ func (s *Sandbox) command(j Job) []string {
 			argv = append(argv, "--ro-bind", m.source, m.at)
 		case m.mode == writable:
 			argv = append(argv, "--bind", m.source, m.at)
+		case s.overlays && kept != "":
+			argv = append(argv, "--overlay-src", m.source, "--overlay", kept+"/upper", kept+"/work", m.at)
 		case s.overlays:
 			argv = append(argv, "--overlay-src", m.source, "--tmp-overlay", m.at)
 		default:
-			argv = append(argv, "--bind", staged.overlay(m.source), m.at)
+			argv = append(argv, "--bind", staged.overlay(m.source, kept), m.at)
 		}
 	}
 	argv = append(argv, "--chdir", filepath.Join("/", j.Tree.At, j.Dir), "--")

@@ -56,6 +56,12 @@ func newView() view {
 			v.base = append(v.base, v.throwaway(dir, dir)...)
 		}
 	}
+	// A read-only mount does not stop a connection, so each other socket is covered.
+	for _, name := range sockets() {
+		if real := resolve(name); real != "" && !within(real, "/dev") && innermost(v.base, real).mode == readOnly {
+			v.base = append(v.base, hide(real)...)
+		}
+	}
 	for _, name := range keys {
 		v.base = append(v.base, hide(filepath.Join(home, name))...)
 	}
@@ -71,9 +77,12 @@ func (v view) mounts(j Job) []mount {
 	if !j.Logins {
 		all = append(all, v.logins...)
 	}
-	if j.Tree.Keep {
+	switch {
+	case j.Tree.ReadOnly:
+		all = append(all, mount{readOnly, j.Tree.Dir, j.Tree.At})
+	case j.Tree.Keep:
 		all = append(all, mount{writable, j.Tree.Dir, j.Tree.At})
-	} else if j.Tree.Dir != "" {
+	case j.Tree.Dir != "":
 		all = append(all, mount{throwaway, j.Tree.Dir, j.Tree.At})
 	}
 	for name, source := range j.Tree.Borrow {
@@ -183,4 +192,17 @@ func mountPoints() []string {
 		}
 	}
 	return points
+}
+
+// sockets lists the named sockets that are open on the machine.
+func sockets() []string {
+	table, _ := os.ReadFile("/proc/net/unix")
+	var names []string
+	for line := range strings.Lines(string(table)) {
+		if _, name, ok := strings.Cut(strings.TrimSuffix(line, "\n"), " /"); ok {
+			names = append(names, "/"+name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
