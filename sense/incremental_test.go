@@ -1,0 +1,151 @@
+package sense_test
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/samber/lo"
+	"golang.org/x/tools/txtar"
+	"pgregory.net/rapid"
+
+	"github.com/recurve-go/recurve/internal/seeded"
+	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/sense/lab"
+	"github.com/recurve-go/recurve/world"
+	"github.com/recurve-go/recurve/world/job"
+)
+
+var histories = flag.Int("histories", 2, "how many random histories of edits to try")
+
+// An edit swaps two texts of a file of testdata/project.txtar, in whichever direction it can.
+type edit struct{ file, a, b string }
+
+var edits = map[string]edit{
+	"body":                  {"core/core.go", "return a + b", "return a - b"},
+	"body that calls":       {"core/core.go", "return n * 2", "return Unused(n) * 2"},
+	"unrun body":            {"core/core.go", "return n // unused", "return -n // unused"},
+	"body that breaks":      {"core/core.go", "_ = 0 // fine", "_ = nothing // fine"},
+	"body that vet refuses": {"core/core.go", `Sprintf("%d", n)`, `Sprintf("%s", n)`},
+	"body that pollutes":    {"core/core.go", "_ = n // calm", "count++ // calm"},
+	"body that panics":      {"app/app.go", "_ = 1 // sound", "_ = []int{}[len(banner)] // sound"},
+	"package with no tests": {"bare/bare.go", "return 0 // spare", "return nil // spare"},
+	"constant":              {"core/core.go", "Limit = 3", "Limit = 4"},
+	"initialiser":           {"core/core.go", "return 7", "return 8"},
+	"generated code":        {"core/gen.go", "return 5", "return 6"},
+	"build constraint":      {"core/gen.go", "//go:build !never", "//go:build never"},
+	"embedded file":         {"app/banner.txt", "hello", "howdy"},
+	"data of a test":        {"data/value.txt", "one", "two"},
+	"data read at load":     {"data/early.txt", "one", "two"},
+	"data of a child":       {"data/child.txt", "one", "two"},
+	"test":                  {"app/app_test.go", "Total() != 3", "Total() != 4"},
+	"environment":           {".recurve/recurve.yaml", "MODE: a", "MODE: b"},
+	"prose":                 {"README", "old", "new"},
+}
+
+// A subject is a repository with a cache for each way of measuring it.
+type subject struct {
+	*testing.T
+	dir, caches string
+	runner      job.Runner
+}
+
+func newSubject(t *testing.T) subject {
+	s := subject{t, filepath.Join(t.TempDir(), "project"), t.TempDir(), job.Plain{}}
+	lo.Must0(os.CopyFS(s.dir, lo.Must(txtar.FS(lo.Must(txtar.ParseFile("testdata/project.txtar"))))))
+	lo.Must0(world.Create(t.Context(), s.dir, "Start"))
+	if sandbox, err := job.NewSandbox(t.Context()); err == nil {
+		s.runner = sandbox
+	}
+	return s
+}
+
+func (s subject) apply(name string) {
+	e := edits[name]
+	file := filepath.Join(s.dir, e.file)
+	text := string(lo.Must(os.ReadFile(file)))
+	if !strings.Contains(text, e.a) {
+		e.a, e.b = e.b, e.a
+	}
+	lo.Must0(strings.Contains(text, e.a), "the edit "+name+" does not apply")
+	lo.Must0(os.WriteFile(file, []byte(strings.Replace(text, e.a, e.b, 1)), 0o644))
+}
+
+// measure returns all that a user can see of a measurement, and what it cost.
+func (s subject) measure(rigour sense.Rigour) (string, *sense.Measurement) {
+	ctx := s.Context()
+	repo := lo.Must(world.Open(ctx, s.dir, filepath.Join(s.caches, fmt.Sprint(rigour))))
+	sensor, tree := lo.Must(sense.New(lab.Config{Repo: repo, Runner: s.runner})), lo.Must(repo.Snapshot(ctx))
+	defer sensor.Close()
+	m := lo.Must(sensor.Sense(ctx, sense.Request{Tree: tree, Head: repo.Head, Contract: lo.Must(sense.LoadContract(ctx, repo, tree)), Rigour: rigour}))
+	seen := fmt.Sprintln(m.Vector)
+	for _, r := range m.Results {
+		seen += fmt.Sprintln(r.ID, r.Status, r.Reason)
+	}
+	for _, p := range lo.Must(m.Points(ctx, true)) {
+		seen += fmt.Sprintln(p.ID, p.State, p.Claims)
+	}
+	return seen, m
+}
+
+func (s subject) agreeAfter(history [][]string) {
+	s.measure(sense.Incremental)
+	for i, step := range history {
+		lo.ForEach(step, func(name string, _ int) { s.apply(name) })
+		incremental, _ := s.measure(sense.Incremental)
+		if fresh, _ := s.measure(sense.Fresh); incremental != fresh {
+			s.Fatalf("after %q, incremental gives\n%s\nand fresh gives\n%s", history[:i+1], incremental, fresh)
+		}
+	}
+}
+
+func TestIncrementalAgreesWithFresh(t *testing.T) {
+	step := rapid.SliceOfN(rapid.SampledFrom(slices.Sorted(maps.Keys(edits))), 1, 2)
+	for i, history := range seeded.Examples(*histories, rapid.SliceOfN(step, 4, 4)) {
+		t.Run(fmt.Sprint(i), func(t *testing.T) {
+			t.Parallel()
+			newSubject(t).agreeAfter(history)
+		})
+	}
+}
+
+func TestEachEditRerunsOnlyWhatItCanAffect(t *testing.T) {
+	t.Parallel()
+	s := newSubject(t)
+	clean, _ := s.measure(sense.Incremental)
+	// Package outside has a test that starts a child, so any edit reruns its 3 tests.
+	// Package early reads at load, so any edit of data reruns its 1.
+	for _, c := range []struct {
+		edit      string
+		ran       int
+		unhealthy string
+	}{
+		{"prose", 3 + 1, ""},
+		{"unrun body", 3, ""},
+		{"body that calls", 3 + 1, ""},
+		{"data of a test", 3 + 1, "suite/outside/TestValue RED"},
+		{"data of a child", 3 + 1, "suite/outside/TestChild RED"},
+		{"data read at load", 3 + 1, "suite/early/TestEarly RED"},
+		{"embedded file", 3 + 2 + 1, "suite/app/TestBanner RED"},
+		{"body that pollutes", 3 + 5, "suite/core/TestCount RED"},
+		{"package with no tests", 3, "suite/app/TestTotal BROKEN"},
+	} {
+		s.apply(c.edit)
+		seen, m := s.measure(sense.Incremental)
+		if !strings.Contains(seen, c.unhealthy) || c.unhealthy == "" && m.Vector.Regressed+m.Vector.Broken > 0 || m.Work.Ran != c.ran {
+			t.Errorf("%s: %+v, want %d to run and %q in\n%s", c.edit, m.Work, c.ran, c.unhealthy, seen)
+		}
+		s.apply(c.edit)
+		if seen, _ := s.measure(sense.Incremental); seen != clean {
+			t.Errorf("%s, undone, gives\n%s\nwant\n%s", c.edit, seen, clean)
+		}
+	}
+	if _, m := s.measure(sense.Incremental); m.Work.Ran+m.Work.Built > 0 {
+		t.Errorf("with nothing changed: %+v", m.Work)
+	}
+}
