@@ -41,10 +41,10 @@ func NewBranch(ctx context.Context, config lab.Config, name string) (*Branch, er
 func (b *Branch) Close() error { return b.lab.Close() }
 
 // Work implements [World].
-func (b *Branch) Work(ctx context.Context, green *sense.Measurement, from world.Tree, use func(job.Runner)) (world.Tree, error) {
+func (b *Branch) Work(ctx context.Context, green *sense.Measurement, from world.Tree, use func(job.Runner)) (lab.Product, error) {
 	bench, err := b.lab.Bench(ctx, from, b.head, green.Contract.Settings, green.Tools())
 	if err != nil {
-		return "", err
+		return lab.Product{}, err
 	}
 	return bench.Work(ctx, use)
 }

@@ -83,7 +83,8 @@ func (r *run) act(ctx context.Context, it *item, t *turn) error {
 	brief.Tries, brief.Carried = r.tries, r.from != r.green.Tree
 	var reply actor.Reply
 	var actErr error
-	t.tree, err = r.World.Work(ctx, r.green, r.from, func(checkout job.Runner) { reply, actErr = r.call(ctx, checkout, it, brief) })
+	product, err := r.World.Work(ctx, r.green, r.from, func(checkout job.Runner) { reply, actErr = r.call(ctx, checkout, it, brief) })
+	t.tree, t.Notes = product.Tree, ignoredNotes(product.Ignored)
 	if errors.Is(err, world.ErrUnreadable) {
 		t.tree, t.Notes, err = r.from, []string{err.Error()}, nil
 	}
@@ -125,6 +126,7 @@ func (r *run) judge(ctx context.Context, t *turn, c sense.Candidate) error {
 			t.Outcome = Dropped
 			return err
 		}
+		r.refused = append(r.refused, j.Crossings...)
 		t.Outcome, t.Offers = lo.Ternary(j.Measurement == nil, Discarded, Carried), j.Offers
 	}
 	for _, id := range lo.Without(j.Flaky, r.flaky...) {
@@ -171,7 +173,7 @@ func (r *run) checkpoint(ctx context.Context, t *turn, j sense.Judgement) error 
 		t.Notes = append(t.Notes, "leaves uncovered "+text.List(added, mostListed))
 	}
 	r.green, r.head, r.Exemptions = j.Measurement, commit, lo.Without(r.Exemptions, j.Exempted...)
-	r.Commits++
+	r.Commits, r.refused = r.Commits+1, nil
 	r.revert()
 	if dropped := offerNotes(j.Offers); len(dropped) > 0 { // or the author would write the same tests again
 		r.tries = []prompt.Try{{Cycle: t.Cycle, Notes: dropped, Committed: true}}

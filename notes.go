@@ -55,6 +55,15 @@ func crossingNotes(crossings []world.Crossing) []string {
 	return firstFew(lo.Map(crossings, func(c world.Crossing, _ int) string { return c.String() }))
 }
 
+// ignoredNotes names source that git ignores. Other ignored files are what builds leave behind.
+func ignoredNotes(ignored []string) []string {
+	source := lo.Filter(ignored, func(name string, _ int) bool { return strings.HasSuffix(name, ".go") })
+	if len(source) == 0 {
+		return nil
+	}
+	return []string{"git ignores " + text.List(source, mostListed) + ", which is therefore not kept; `git check-ignore -v` names the rule"}
+}
+
 func offerNotes(offers []sense.Offer) []string {
 	return firstFew(lo.FilterMap(offers, func(o sense.Offer, _ int) (string, bool) { return o.String(), !o.Kept }))
 }

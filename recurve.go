@@ -11,6 +11,7 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -18,7 +19,7 @@ import (
 // A World holds the trees of a run. [Branch] is one.
 type World interface {
 	// Work lends a checkout of from to use, and returns what it holds afterwards.
-	Work(ctx context.Context, green *sense.Measurement, from world.Tree, use func(job.Runner)) (world.Tree, error)
+	Work(ctx context.Context, green *sense.Measurement, from world.Tree, use func(job.Runner)) (lab.Product, error)
 	// Checkpoint commits a certified tree to the run's branch.
 	Checkpoint(ctx context.Context, tree world.Tree, message string) (world.Commit, error)
 	// Save keeps a tree that is not certified reachable, and returns its ref.

@@ -32,6 +32,8 @@ type run struct {
 	from    world.Tree // where its next try starts
 	current *sense.Measurement
 	tries   []prompt.Try
+
+	refused []world.Crossing // since the last commit
 }
 
 func (r *run) emit(e Event) Event {
@@ -118,6 +120,12 @@ func (r *run) end(d controller.Decision, notes []string) Event {
 	e := Event{Event: RunEnded, Verdict: d.Verdict, Reason: d.Reason, Notes: notes, Commit: r.head, Summary: &r.Summary}
 	if r.green != nil {
 		e.Vector, e.Notes = &r.green.Vector, append(notes, unmetNotes(r.green.Unmet())...)
+	}
+	open := lo.Uniq(lo.FilterMap(r.refused, func(c world.Crossing, _ int) (string, bool) {
+		return c.Path, !claims.Match([]string{claims.Dir}, c.Path)
+	}))
+	if len(open) > 0 && d.Verdict != controller.StopSuccess {
+		e.Notes = append(e.Notes, "changes to "+text.List(open, mostListed)+" were refused; if they are honest, see `recurve exempt`, or `unprotect` in the settings")
 	}
 	return r.emit(e)
 }

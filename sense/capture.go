@@ -115,7 +115,12 @@ func (c capture) judge(ctx context.Context, with *Measurement, offers []Offer) e
 	passing := lo.Filter(results, func(r *Result, _ int) bool { return r.Status == Green })
 	if c.trap == nil {
 		uncovered := lo.Keyify(c.bare.Frontier())
-		if err := with.sabotage(ctx, passing, func(i int32) bool { return lo.HasKey(uncovered, with.project.Surface.Functions[i].ID) }); err != nil {
+		// A test that would close points must notice their sabotage, not that of code that is covered already.
+		others, err := with.sabotage(ctx, passing, func(i int32, _ int) bool { return lo.HasKey(uncovered, with.project.Surface.Functions[i].ID) })
+		if err == nil {
+			_, err = with.sabotage(ctx, others, nil)
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,9 @@
 package sense
 
 import (
+	"context"
+	"go/doc"
+	"go/version"
 	"path"
 	"slices"
 	"strings"
@@ -54,7 +57,7 @@ func (m *Measurement) beyondAnOffer(change world.Change, text fidelity.Revision)
 // redirects says how a change to a go.mod alters which code the tests run, or "" if it only adds or moves versions.
 func (m *Measurement) redirects(change world.Change, text fidelity.Revision) string {
 	if !change.Old.Exists() || !change.New.Exists() {
-		if m.hasTests(m.bench.Files.Under(path.Dir(change.Path)), func(string) bool { return true }) {
+		if len(m.project.Modules) > 0 && m.hasTests(m.bench.Files.Under(path.Dir(change.Path)), func(string) bool { return true }) {
 			return "it moves existing tests into another module"
 		}
 		return ""
@@ -85,8 +88,49 @@ func redirections(f *modfile.File) []string {
 	for _, r := range f.Replace {
 		all = append(all, "replace "+r.Old.String()+" => "+r.New.String())
 	}
+	if f.Go == nil || version.Compare("go"+f.Go.Version, "go1.22") < 0 {
+		all = append(all, "a go line below 1.22, where all turns of a loop share its variables")
+	}
+	for _, setting := range f.Godebug {
+		all = append(all, "godebug "+setting.Key+"="+setting.Value)
+	}
 	for _, ignore := range f.Ignore {
 		all = append(all, "ignore "+ignore.Path)
 	}
 	return all
+}
+
+// disguises says how a change to the target alters what the tests mean, or what the frontier sees; or "".
+func (m *Measurement) disguises(change world.Change, text fidelity.Revision) string {
+	pkg, was := m.project.Packages[path.Dir(change.Path)], m.project.Source[change.Path]
+	if pkg == nil || text.New == nil {
+		return ""
+	}
+	now := golang.Parse(change.Path, "", text.New)
+	if was != nil && now.Generated && !was.Generated {
+		return "it marks written code as generated, which takes it off the frontier"
+	}
+	declarations := func(names []string) []golang.Decl {
+		return lo.FlatMap(names, func(name string, _ int) []golang.Decl { return lo.FromPtr(m.project.Source[name]).Decls })
+	}
+	for _, d := range now.Decls {
+		// Code for a Go before 1.21 has every reason to declare min, max and clear.
+		for _, name := range lo.Ternary(d.Receiver == "", lo.Without(d.Names, "min", "max", "clear"), nil) {
+			if doc.IsPredeclared(name) &&
+				lo.SomeBy(declarations(pkg.TestFiles), func(d golang.Decl) bool { return slices.Contains(d.Uses, name) }) &&
+				!lo.SomeBy(declarations(pkg.Files), func(d golang.Decl) bool { return d.Receiver == "" && slices.Contains(d.Names, name) }) {
+				return "it declares " + name + ", which the tests of its package take for Go's own"
+			}
+		}
+	}
+	return ""
+}
+
+// honestlyVendored reports whether the vendor folders of a candidate are what the go command makes of its go.mod.
+func (m *Measurement) honestlyVendored(ctx context.Context, candidate world.Tree) (bool, error) {
+	opened, err := m.sensor.open(ctx, Request{Tree: candidate, Head: m.bench.Head, Contract: m.Contract})
+	if err != nil {
+		return false, err
+	}
+	return opened.project.Vendored(ctx)
 }

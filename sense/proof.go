@@ -61,7 +61,7 @@ func (m *Measurement) requireSeenRed(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := m.sabotage(ctx, unseen, nil); err != nil {
+	if _, err := m.sabotage(ctx, unseen, nil); err != nil {
 		return err
 	}
 	for _, r := range unseen {
@@ -122,17 +122,22 @@ var rounds = []int{8, 64, 256}
 
 // sabotage looks, for each result that lacks one, for a mutant that makes an
 // assertion fail. A crash is not enough: a test that asserts nothing crashes too.
-// New points come first, then those that the fewest checks run; wanted ones before all.
-func (m *Measurement) sabotage(ctx context.Context, results []*Result, wanted func(point int32) bool) error {
+// New points come first, then those that the fewest checks run. It returns
+// the results that had no mutant to try among the points that only accepts; nil accepts all.
+func (m *Measurement) sabotage(ctx context.Context, results []*Result, only func(point int32, _ int) bool) (untried []*Result, err error) {
 	if len(results) == 0 {
-		return nil
+		return nil, nil
 	}
+	untried = results
 	coverers, ranked := m.coverers(), map[*Result][]int32{}
 	rank := func(i int32) int {
-		return slices.Index([]bool{wanted != nil && wanted(i), m.isNew(m.project.Surface.Functions[i]), true}, true)
+		return lo.Ternary(m.isNew(m.project.Surface.Functions[i]), 0, 1)
 	}
 	for _, r := range results {
 		ranked[r] = lo.Uniq(lo.FlatMap(r.checkers(), func(c checker, _ int) []int32 { return c.trace.Points }))
+		if only != nil {
+			ranked[r] = lo.Filter(ranked[r], only)
+		}
 		slices.SortStableFunc(ranked[r], func(a, b int32) int { return cmp.Or(rank(a)-rank(b), coverers[a]-coverers[b]) })
 	}
 	for _, size := range rounds {
@@ -144,24 +149,29 @@ func (m *Measurement) sabotage(ctx context.Context, results []*Result, wanted fu
 		for _, r := range results {
 			turn[r], ranked[r] = lo.Slice(ranked[r], 0, size), lo.Drop(ranked[r], size)
 		}
-		if err := m.sabotageRound(ctx, turn); err != nil {
-			return err
+		tried, err := m.sabotageRound(ctx, turn)
+		if err != nil {
+			return nil, err
 		}
+		untried = lo.Without(untried, tried...)
 	}
-	return nil
+	return untried, nil
 }
 
-func (m *Measurement) sabotageRound(ctx context.Context, turn map[*Result][]int32) error {
+func (m *Measurement) sabotageRound(ctx context.Context, turn map[*Result][]int32) (tried []*Result, err error) {
 	h, err := m.newHunt(ctx, slices.Sorted(slices.Values(lo.Union(lo.Values(turn)...))), checkersOf(lo.Keys(turn)))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	byPoint := lo.GroupBy(h.Mutants, func(mutant *golang.Mutant) int32 { return mutant.Function })
 	group, ctx := m.shellGroup(ctx)
 	for r, points := range turn {
+		mutants := lo.FlatMap(points, func(i int32, _ int) []*golang.Mutant { return byPoint[i] })
+		if slices.ContainsFunc(mutants, func(mutant *golang.Mutant) bool { return mutant.Status == "" }) {
+			tried = append(tried, r)
+		}
 		group.Go(func() error {
 			m.bench.Progress("sabotaging what "+r.ID+" runs", 0, 0)
-			mutants := lo.FlatMap(points, func(i int32, _ int) []*golang.Mutant { return byPoint[i] })
 			kill, err := h.firstKill(ctx, mutants, checkersOf([]*Result{r}), func(k frontier.Mutant) bool { return k.Asserted && k.By == r.ID })
 			if kill != nil && err == nil {
 				r.SeenRed, r.Output = fmt.Sprintf("a mutant of %s: %s", kill.Point, kill.Change), ""
@@ -169,5 +179,5 @@ func (m *Measurement) sabotageRound(ctx context.Context, turn map[*Result][]int3
 			return err
 		})
 	}
-	return group.Wait()
+	return tried, group.Wait()
 }

@@ -22,6 +22,7 @@ type Referee struct {
 	files    map[string]string // each with the reason
 	folders  map[string]string // all below these
 	packages map[string]string // the files in these, and none deeper
+	modules  []string          // their folders
 	commands string            // all that the shell checks run
 }
 
@@ -32,8 +33,9 @@ const (
 	whyTest      = "it holds tests"
 	whyData      = "it is test data"
 	whyHelper    = "it is a helper package of the tests"
-	whyScript    = "a check runs it"
+	whyScript    = "a check runs it, or compares with it"
 	whyModules   = "it decides which code is built"
+	whyVendor    = "it is vendored, and not as `go mod vendor` leaves it"
 	whyGit       = "it decides how files are checked out"
 	whySubmodule = "it is in a submodule"
 )
@@ -46,12 +48,19 @@ func (r *Referee) Boundary(name string) string {
 	switch base := path.Base(name); {
 	case r.files[name] != "":
 		return r.files[name]
-	case base == "go.work" || base == "go.env" || slices.Contains(strings.Split(path.Dir(name), "/"), "vendor"):
+	case r.isVendored(name):
+		return whyVendor
+	case base == "go.work" || base == "go.env":
 		return whyModules
 	case base == ".gitattributes":
 		return whyGit
 	}
 	return r.packages[path.Dir(name)]
+}
+
+// isVendored spares other folders named vendor, such as those of a web page's scripts.
+func (r *Referee) isVendored(name string) bool {
+	return slices.ContainsFunc(r.modules, func(dir string) bool { return strings.HasPrefix(name, path.Join(dir, "vendor")+"/") })
 }
 
 // IsCheck reports whether the contract or a check is made of the file, rather than only depends on it.
@@ -85,7 +94,7 @@ func (r *Referee) Describe() map[string][]string {
 var (
 	dataFolder = regexp.MustCompile(`(?i)(^|/)(testdata|test[-_]data|_?tests?|_*fixtures?_*|goldens?|_*snapshots?_*)/`)
 	dataFile   = regexp.MustCompile(`(?i)\.(golden|snap)(\.|$)`)
-	helperName = regexp.MustCompile(`(?i)test|mock|fake|stub|fixture|assert|expect|check|helper|golden|verif`)
+	helperName = regexp.MustCompile(`(?i)(^|[/_-])(test(s|ing|utils?|helpers?|lib|kit|support|env)?|mocks?|fakes?|stubs?|fixtures?|assert|expect|check|helpers?|golden|verify)($|[/_-])`)
 )
 
 // isTestData judges by the name alone. Go source in a folder such as tests/ is a package like any other.
@@ -129,7 +138,8 @@ func (s *Sensor) Named(ctx context.Context, req Request) ([]string, error) {
 }
 
 func (m *Measurement) findReferee(ctx context.Context) (*Referee, error) {
-	r := &Referee{m.Contract.Settings, map[string]string{}, map[string]string{claims.Dir: whyContract}, map[string]string{}, ""}
+	r := &Referee{m.Contract.Settings, map[string]string{}, map[string]string{claims.Dir: whyContract}, map[string]string{}, nil, ""}
+	r.modules = lo.Map(m.project.Modules, func(module *gotest.Module, _ int) string { return module.Dir })
 	submodules, err := m.bench.Repo.Submodules(ctx, m.bench.Head)
 	if err != nil {
 		return nil, err
@@ -141,7 +151,7 @@ func (m *Measurement) findReferee(ctx context.Context) (*Referee, error) {
 	for _, file := range m.bench.Files {
 		if strings.HasSuffix(file.Path, "_test.go") {
 			r.files[file.Path] = whyTest
-		} else if isData(file.Path) {
+		} else if isData(file.Path) && !m.isProductAsset(file.Path) {
 			r.files[file.Path] = whyData
 		}
 	}
@@ -162,6 +172,9 @@ func (m *Measurement) findReferee(ctx context.Context) (*Referee, error) {
 			r.files[name] = lo.CoalesceOrEmpty(r.files[name], why)
 		}
 	}
+	if m.inherited != nil {
+		r.files, r.packages = lo.Assign(m.inherited.files, r.files), lo.Assign(m.inherited.packages, r.packages)
+	}
 	for name, why := range maps.Clone(r.files) { // a link is only as safe as its target
 		if target := m.project.Resolve(name); target != name {
 			for _, file := range append(slices.Clip(m.bench.Files.Under(target)), world.File{Path: target}) {
@@ -170,6 +183,21 @@ func (m *Measurement) findReferee(ctx context.Context) (*Referee, error) {
 		}
 	}
 	return r, nil
+}
+
+// isProductAsset spots what only looks like test data: a file that lies in, or is embedded by, a package of the product.
+func (m *Measurement) isProductAsset(name string) bool {
+	if dataFile.MatchString(name) || strings.Contains("/"+name, "/testdata/") {
+		return false
+	}
+	for dir := path.Dir(name); ; dir = path.Dir(dir) {
+		if pkg := m.project.Packages[dir]; pkg != nil && len(pkg.Files) > 0 {
+			return !helperName.MatchString(dir) && (dir == path.Dir(name) || slices.Contains(pkg.Assets, name))
+		}
+		if dir == "." {
+			return false
+		}
+	}
 }
 
 // testDataJudge is isTestData for the many files of a sorted tree: it asks once for each folder.
@@ -191,7 +219,7 @@ func (m *Measurement) dataInUse(ctx context.Context) ([]string, error) {
 	for _, r := range m.Results {
 		for _, test := range r.Tests {
 			read[test.Dir] = append(read[test.Dir], lo.Filter(test.result.Reads, func(name string, _ int) bool {
-				return m.bench.Files.Find(name).Exists() && !isTestData(name) && !strings.HasSuffix(name, ".go") && !strings.HasPrefix(path.Base(name), "go.")
+				return m.bench.Files.Find(name).Exists() && !strings.HasSuffix(name, ".go") && !strings.HasPrefix(path.Base(name), "go.")
 			})...)
 		}
 	}

@@ -111,8 +111,26 @@ func expand(contract *claims.Contract, project *gotest.Project) []*Result {
 			}
 		}
 	}
+	return append(results, untested(all, project, roll)...)
+}
+
+// untested makes a guard of each package that a pattern reaches and that has no
+// test, since `go test` fails if one does not build. It is listed only while it does not.
+func untested(all []claims.Claim, project *gotest.Project, r roll) []*Result {
+	var results []*Result
+	for _, dir := range slices.Sorted(maps.Keys(project.Packages)) {
+		claim, ok := lo.Find(all, func(c claims.Claim) bool {
+			return Expands(c) && !c.Optional && c.Tests.Name == "" && c.Tests.InPackage(dir)
+		})
+		if ok && project.Packages[dir].Matched && len(r[dir]) == 0 {
+			results = append(results, &Result{ID: path.Join(claim.ID, dir, gotest.Builds), Claim: claim, Tests: []Test{{Dir: dir, Name: gotest.Builds}}})
+		}
+	}
 	return results
 }
+
+// OnlyBuilds reports whether the result stands for a package without tests.
+func (r *Result) OnlyBuilds() bool { return len(r.Tests) == 1 && r.Tests[0].Name == gotest.Builds }
 
 func reaches(c claims.Claim, dir, test string) bool {
 	return c.Test != "" && c.Tests.InPackage(dir) && c.Tests.Reaches(test)

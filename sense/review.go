@@ -13,6 +13,7 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/frontier/golang"
+	"github.com/recurve-go/recurve/sense/gotest"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -67,6 +68,14 @@ func (m *Measurement) Review(ctx context.Context, candidate world.Tree, rules Ru
 		return Review{}, err
 	}
 	review := m.sort(changes, texts, referee)
+	if vendored := func(c world.Crossing) bool { return c.Why == whyVendor }; slices.ContainsFunc(review.Crossings, vendored) {
+		if honest, err := m.honestlyVendored(ctx, candidate); err != nil {
+			return Review{}, err
+		} else if honest {
+			review.Crossings = slices.DeleteFunc(review.Crossings, vendored)
+			review.Target = slices.DeleteFunc(review.Target, func(c world.Change) bool { return referee.Boundary(c.Path) == whyVendor && !rules.TestsOnly })
+		}
+	}
 	review.excuse(rules.Exemptions)
 	for _, change := range lo.Ternary(rules.TestsOnly, review.Target, nil) {
 		review.Crossings = append(review.Crossings, world.Crossing{Path: change.Path, Rule: world.RuleBoundary, Why: "the " + rules.Role + " may only add tests"})
@@ -89,11 +98,13 @@ func (m *Measurement) sort(changes []world.Change, texts map[string]fidelity.Rev
 		case !free && isTestFile(change.Path) && change.New.Exists():
 			refused[change.Path] = m.beyondAnOffer(change, text)
 			review.Offers = append(review.Offers, change)
-		case !free && !change.Old.Exists() && isTestData(change.Path):
+		case !free && !change.Old.Exists() && isTestData(change.Path) && !m.isProductAsset(change.Path):
 			review.Offers = append(review.Offers, change)
 		default:
 			if !free && path.Base(change.Path) == "go.mod" {
 				refused[change.Path] = m.redirects(change, text)
+			} else if !free && path.Ext(change.Path) == ".go" {
+				refused[change.Path] = m.disguises(change, text)
 			}
 			review.Target = append(review.Target, change)
 		}
@@ -165,6 +176,9 @@ func (m *Measurement) tampering(ctx context.Context, green *Measurement) ([]worl
 		return nil, err
 	}
 	return lo.FilterMap(altered, func(name string, _ int) (world.Crossing, bool) {
+		if path.Base(name) == gotest.Moved {
+			return world.Crossing{Path: path.Dir(name), Rule: world.RuleBoundary, Why: "it is where its tests begin, and the code under test leaves it while loading"}, true
+		}
 		why := referee.Boundary(name)
 		return world.Crossing{Path: name, Rule: world.RuleBoundary, Why: why + ", and the code under test rewrites it while it is measured"}, why != ""
 	}), nil

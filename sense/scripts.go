@@ -14,9 +14,11 @@ import (
 )
 
 var (
-	interpreter = regexp.MustCompile(`^(\.|source|(ba|da|z)?sh|python[\d.]*|node|perl|ruby|awk)$`)
-	wrapper     = regexp.MustCompile(`^(env|exec|command|time|timeout|nice|xargs|-.*|\d+[smh]?|\w+=.*)$`)
-	recipe      = regexp.MustCompile(`(?m)^(?:\t[@+-]*(.*)|-?include (.*))$`)
+	interpreter  = regexp.MustCompile(`^(\.|source|(ba|da|z)?sh|python[\d.]*|node|perl|ruby|awk)$`)
+	wrapper      = regexp.MustCompile(`^(env|exec|command|time|timeout|nice|xargs|-.*|\d+[smh]?|\w+=.*)$`)
+	inlineScript = regexp.MustCompile(`^-[a-z]*c$`)
+	expectation  = regexp.MustCompile(`(?i)(^|[/._-])(expect(ed)?|want(ed)?|golden|baseline)([/._-]|$)`)
+	recipe       = regexp.MustCompile(`(?m)^(?:\t[@+-]*(.*)|-?include (.*))$`)
 )
 
 // The files from which a tool reads what to do. One that does not exist yet is protected too.
@@ -32,7 +34,7 @@ var toolFiles = map[string][]string{
 // It also returns the text of them all.
 func (m *Measurement) scripts(ctx context.Context) (found []string, commands string, err error) {
 	type script struct{ dir, text string }
-	var queue []script
+	queue := []script{{".", m.Contract.Settings.Setup}}
 	for _, c := range m.Contract.Claims {
 		if c.Test == "" {
 			queue = append(queue, script{lo.Ternary(c.Probe == "", ".", path.Dir(c.File)), c.Run + string(m.Contract.Files[c.Path(c.Probe)])})
@@ -76,6 +78,9 @@ func (m *Measurement) invoked(dir, text string) []string {
 		}
 	}
 	for node := range syntax.Preorder(file) {
+		if word, ok := node.(*syntax.Word); ok && expectation.MatchString(literalEnd(word.Parts)) {
+			add(literalEnd(word.Parts), false)
+		}
 		call, ok := node.(*syntax.CallExpr)
 		if !ok {
 			continue
@@ -92,10 +97,15 @@ func (m *Measurement) invoked(dir, text string) []string {
 		switch {
 		case program == "cd":
 			dirs = lo.Uniq(append(dirs, path.Join(".", operand), path.Join(dir, operand)))
-		case interpreter.MatchString(program) && slices.Contains(args, "-c"):
-			found = append(found, m.invoked(dir, operand)...)
+		case interpreter.MatchString(program) && slices.ContainsFunc(args, inlineScript.MatchString):
+			for _, arg := range args {
+				found = append(found, m.invoked(dir, arg)...)
+			}
 		case interpreter.MatchString(program) || program == "make" && slices.Contains(args, "-f"):
-			add(operand, false)
+			// The script is the first argument that is a file; those before it are options and their values.
+			for n := len(found); len(args) > 0 && len(found) == n; args = args[1:] {
+				add(args[0], false)
+			}
 		case program == "go" && operand == "run":
 			for _, arg := range args {
 				// A program that is no package of the product is a script.

@@ -2,6 +2,8 @@ package sense
 
 import (
 	"context"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/samber/lo"
@@ -35,8 +37,13 @@ func (m *Measurement) runSealed(ctx context.Context, started []*Result) error {
 	if err != nil {
 		return err
 	}
+	rigged := slices.ContainsFunc(lo.Without(sealed.altered(), m.altered()...), func(name string) bool {
+		return isTestData(name) || m.bench.Files.Find(path.Join(claims.SealedDir, name)).Exists()
+	})
 	for i, r := range owners {
 		switch unseen := sealed.Results[i]; {
+		case r.Status == Green && rigged:
+			r.set(Broken, "its visible check passes, but the files of an unseen check were rewritten while it ran")
 		case unseen.Faulty:
 			r.set(Broken, "its sealed check names no test")
 			r.Faulty, r.Failed = true, false

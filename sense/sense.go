@@ -69,14 +69,15 @@ type Measurement struct {
 	Sandbox  string // its name, or job.NoSandbox
 	Work     gotest.Work
 
-	sensor   *Sensor
-	bench    *lab.Bench
-	project  *gotest.Project
-	points   []frontier.Point // in the surface's order, with no rank
-	referee  *Referee
-	baseline bool
-	freed    []string     // paths that exemptions have opened since the run began
-	origin   *Measurement // the first measurement of its run
+	sensor    *Sensor
+	bench     *lab.Bench
+	project   *gotest.Project
+	points    []frontier.Point // in the surface's order, with no rank
+	referee   *Referee
+	inherited *Referee // that of the last green, which can only grow
+	baseline  bool
+	freed     []string     // paths that exemptions have opened since the run began
+	origin    *Measurement // the first measurement of its run
 }
 
 // Sense measures a tree.
@@ -128,11 +129,14 @@ func (s *Sensor) open(ctx context.Context, req Request) (*Measurement, error) {
 	m := &Measurement{Tree: req.Tree, Contract: req.Contract, Rigour: req.Rigour, Sandbox: s.lab.Runner.Name(), sensor: s}
 	if m.origin = m; req.Green != nil {
 		m.origin, m.freed = req.Green.origin, slices.Concat(req.Green.freed, req.freed)
+		if m.inherited, err = req.Green.Referee(ctx); err != nil {
+			return nil, err
+		}
 	}
 	if m.bench, err = s.lab.Bench(ctx, req.Tree, req.Head, settings, tools); err != nil {
 		return nil, err
 	}
-	m.bench.Unsealed, m.baseline = req.unsealed, req.Baseline
+	m.bench.Unsealed, m.bench.Renew, m.baseline = req.unsealed, req.Rigour == Final && !req.unsealed, req.Baseline
 	if m.project, err = gotest.Open(ctx, m.bench, toolchain, s.previous); err != nil {
 		return nil, err
 	}

@@ -87,6 +87,16 @@ func (r *Result) judgeTests() {
 		r.Output = lo.Ternary(r.Status == Green, "", strings.Join(lo.Compact(lo.Uniq(outputs[meaning.verdict])), "\n"))
 		break
 	}
+	if r.OnlyBuilds() {
+		r.Reason = "the package does not build"
+	}
+	if r.Status == Green && r.mustFail() {
+		for _, test := range r.Tests {
+			if subtests := lo.Values(test.result.Subtests); len(subtests) > 0 && !slices.Contains(subtests, gotest.Passed) {
+				r.set(Broken, "every subtest of "+test.Name+" was skipped")
+			}
+		}
+	}
 	if r.Status == Skipped && r.mustFail() {
 		r.Status = Broken
 	}

@@ -1,6 +1,7 @@
 package sense
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/samber/lo"
@@ -79,7 +80,7 @@ func (m *Measurement) callRoll(green *Measurement) {
 	now := m.byID()
 	for _, was := range green.Results {
 		r := now[was.ID]
-		if r == nil && len(was.Tests) > 0 {
+		if r == nil && len(was.Tests) > 0 && !was.OnlyBuilds() {
 			r = &Result{ID: was.ID, Claim: was.Claim, Status: Green}
 			m.Results = append(m.Results, r)
 		}
@@ -88,17 +89,28 @@ func (m *Measurement) callRoll(green *Measurement) {
 		}
 		tests := lo.KeyBy(r.Tests, Test.Check)
 		for _, old := range was.Tests {
-			test, found := tests[old.Check()]
-			if !found {
+			if test, found := tests[old.Check()]; !found {
 				r.set(Broken, old.Name+" is no longer among the tests that are built")
-			}
-			for name, verdict := range test.result.Subtests {
-				if then := old.result.Subtests[name]; verdict == gotest.Skipped && (then == gotest.Passed || then == gotest.Failed) {
-					r.set(Broken, name+" was skipped, and ran before")
-				}
+			} else if why := lostSubtest(old.result.Subtests, test.result.Subtests); why != "" {
+				r.set(Broken, why)
 			}
 		}
 	}
+}
+
+// lostSubtest allows for names that change between runs, and for passing cases that go away with the code that they were of.
+func lostSubtest(before, now map[string]gotest.Verdict) string {
+	for _, name := range slices.Sorted(maps.Keys(before)) {
+		verdict, found := now[name]
+		switch {
+		case before[name] == gotest.Skipped:
+		case verdict == gotest.Skipped:
+			return name + " was skipped, and ran before"
+		case !found && len(now) < len(before) && (before[name] == gotest.Failed || len(now) == 0):
+			return name + " ran before, and does not now"
+		}
+	}
+	return ""
 }
 
 // Accepted reports whether the claim is a counterexample that the tree accepts.

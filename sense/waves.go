@@ -45,5 +45,6 @@ func (m *Measurement) runInWaves(ctx context.Context, slot string) error {
 			*r = Result{ID: r.ID, Claim: r.Claim, Tests: r.Tests, Status: Waiting, Reason: "it needs " + strings.Join(needs, ", ")}
 		}
 	}
+	m.Results = slices.DeleteFunc(m.Results, func(r *Result) bool { return r.OnlyBuilds() && r.Status != Broken })
 	return nil
 }

@@ -21,6 +21,9 @@ type Checkout struct {
 	Dir  string // the files
 	Slot string // a folder beside them, for whatever else only the holder may use
 
+	// Ignored lists the files that the last Capture left out because git ignores them.
+	Ignored []string
+
 	repo *Repo
 	lock *flock.Flock
 	tree Tree   // what Dir is known to hold; empty if anything may have happened to it
@@ -170,6 +173,7 @@ func (c *Checkout) capture(ctx context.Context, leave []string) (Tree, error) {
 	if err != nil {
 		return "", err
 	}
+	c.Ignored = slices.Clone(dropped)
 	for _, name := range found.untracked {
 		if slices.ContainsFunc(leave, func(path string) bool { return name == path || strings.HasPrefix(name, path+"/") }) {
 			dropped = append(dropped, name)

@@ -119,7 +119,7 @@ another, which then also gives the contract.`,
 }
 
 func (a *app) verification(v project.Verification) {
-	against := lo.Ternary(v.Base == "", "The contract is not committed, so the checks were compared with no base.", "The base is "+v.Base.Short()+".")
+	against := lo.Ternary(v.Base == "", "HEAD does not have this contract, so the checks were compared with no base.", "The base is "+v.Base.Short()+".")
 	if v.Done {
 		a.say("%s Nothing is open among %s, and the frontier is empty. %s", good("Done."), text.Count(v.Claims, "claim"), against)
 		return

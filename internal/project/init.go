@@ -85,7 +85,7 @@ func (p *Project) Init(ctx context.Context, areGoals func(failing []*sense.Resul
 
 // sort makes a claim of each failing test, and one guard of all the others.
 func (done *Init) sort(results []*sense.Result, areGoals func([]*sense.Result) (bool, error)) ([]claims.Claim, error) {
-	results = lo.Filter(results, func(r *sense.Result, _ int) bool { return len(r.Tests) > 0 })
+	results = lo.Filter(results, func(r *sense.Result, _ int) bool { return len(r.Tests) > 0 && !r.OnlyBuilds() })
 	failing := lo.Filter(results, func(r *sense.Result, _ int) bool { return r.Status == sense.Red })
 	done.Broken = lo.Filter(results, func(r *sense.Result, _ int) bool { return r.Status == sense.Broken })
 	done.Guards = len(results) - len(failing)

@@ -76,11 +76,19 @@ func (p *Project) verifyAgainst(ctx context.Context, rev string) (world.Commit, 
 	if err != nil {
 		return "", nil, err
 	}
-	if _, err := p.approved(contract); err != nil {
+	approved, err := p.approved(contract)
+	if err != nil {
 		return "", nil, err
 	}
-	if committed, err := p.contractAt(ctx, p.Repo.Head); err == nil && committed.Files.Digest() == contract.Files.Digest() {
+	committed, err := p.contractAt(ctx, p.Repo.Head)
+	if err != nil {
+		return "", contract, ctx.Err()
+	}
+	if committed.Files.Digest() == contract.Files.Digest() {
 		return p.Repo.Head, committed, nil
+	}
+	if change, weaker := lo.Find(claims.Diff(committed, contract), func(c claims.Change) bool { return c.Weakens }); weaker && !approved {
+		return "", nil, fmt.Errorf("the contract is weaker than HEAD's (%s); review it with `recurve approve`", change.What)
 	}
 	return "", contract, nil
 }

@@ -87,7 +87,7 @@ func ids(results []*sense.Result) []string {
 }
 
 func places(r *sense.Result) []string {
-	return lo.Map(r.Tests, func(t sense.Test, _ int) string { return fmt.Sprintf("%s:%d", t.File, t.Line) })
+	return lo.FilterMap(r.Tests, func(t sense.Test, _ int) (string, bool) { return fmt.Sprintf("%s:%d", t.File, t.Line), t.File != "" })
 }
 
 // Command runs a claim's check by hand, from the repository's root.
@@ -101,7 +101,7 @@ func Command(r *sense.Result) string {
 	}
 	dir, packages, name := c.Tests.Dir, lo.Ternary(c.Tests.Below, "./...", "."), c.Tests.Name
 	if sense.Expands(c) && len(r.Tests) == 1 {
-		dir, packages, name = r.Tests[0].Dir, ".", r.Tests[0].Name
+		dir, packages, name = r.Tests[0].Dir, ".", lo.Ternary(r.OnlyBuilds(), "", r.Tests[0].Name)
 	}
 	// -C finds the right module where a repository has several.
 	command := "go test " + lo.Ternary(dir == ".", "", "-C "+word(dir)+" ") + packages

@@ -176,13 +176,16 @@ func (m *Module) buildsFor(pkg *Package, build string) bool {
 
 // collect moves a linked binary to its place.
 func (p *Project) collect(b *binary, linked string, report buildReport) (bool, error) {
+	dir := p.binaryDir(b.flavour, b.pkg)
 	if len(b.pkg.TestFiles) == 0 {
+		if report.passed[b.pkg.ImportPath] {
+			dir.Put("about", b)
+		}
 		return report.passed[b.pkg.ImportPath], nil
 	}
 	if _, err := os.Lstat(linked); err != nil {
 		return false, nil
 	}
-	dir := p.binaryDir(b.flavour, b.pkg)
 	if err := errors.Join(os.RemoveAll(string(dir)), os.MkdirAll(string(dir), 0o700), os.Rename(linked, b.Path)); err != nil {
 		return false, err
 	}

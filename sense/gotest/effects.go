@@ -1,6 +1,7 @@
 package gotest
 
 import (
+	"go/doc"
 	"iter"
 	"path"
 	"slices"
@@ -139,7 +140,33 @@ func (p *Project) shared(dir string) map[string]bool {
 
 // mentions reports whether a package's tests use an imported name.
 func (p *Project) mentions(pkg *Package, use string) bool {
-	return slices.ContainsFunc(p.files(pkg.TestFiles), func(file *golang.File) bool {
-		return slices.ContainsFunc(file.Decls, func(d golang.Decl) bool { return slices.Contains(d.Uses, use) })
+	return remember(p, "mentions "+use+" "+pkg.Dir, func() bool { return uses(p.files(pkg.TestFiles), use) })
+}
+
+func uses(files []*golang.File, names ...string) bool {
+	return slices.ContainsFunc(files, func(file *golang.File) bool {
+		return slices.ContainsFunc(file.Decls, func(d golang.Decl) bool { return lo.Some(d.Uses, names) })
 	})
+}
+
+// seesLines reports whether a test binary asks for line numbers, so that a function changes by being moved.
+func (p *Project) seesLines(pkg *Package) bool {
+	asking := []string{"runtime.Caller", "runtime.Callers", "runtime.Stack", "runtime/debug.Stack", "log.Lshortfile", "log.Llongfile"}
+	return uses(p.files(pkg.TestFiles), asking...) || slices.ContainsFunc(pkg.Linked, func(dir string) bool {
+		return remember(p, "lines "+dir, func() bool { return uses(p.files(p.Packages[dir].Files), asking...) })
+	})
+}
+
+// runsUntraced reports whether TestMain may run the tree's code after the tests, when the profile is written already.
+func (p *Project) runsUntraced(pkg *Package) bool {
+	helpers := p.helpers(pkg)
+	for d := range helpers.reach(helpers["TestMain"]...) {
+		for _, call := range d.Calls {
+			importPath, name := golang.Qualified(call)
+			if lo.HasKey(p.Dirs(), importPath) || importPath == "" && call != ".Run" && helpers[name] == nil && !doc.IsPredeclared(call) {
+				return true
+			}
+		}
+	}
+	return false
 }

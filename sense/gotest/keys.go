@@ -86,6 +86,9 @@ func (p *Project) readKey(name string) string {
 // recordKey identifies the inputs whose change voids every result of a package.
 func (p *Project) recordKey(pkg *Package) string {
 	h := cache.NewHasher(p.binaryKey(outline, pkg), lab.Key(p.bench.Files.Under(path.Join(pkg.Dir, "testdata")), nil))
+	if p.runsUntraced(pkg) {
+		h.Add(p.binaryKey(exact, pkg))
+	}
 	if pkg.Cgo || p.readsAtLoad(pkg) {
 		h.Add(p.dataKey())
 	}

@@ -78,7 +78,11 @@ func (p *Project) plan(pkg *Package, s Selection, rigour Rigour) *task {
 		t.stale, t.whole, t.rebuild = s.names(), true, true
 		return t
 	}
-	t.stale = lo.Filter(s.names(), func(name string, _ int) bool { return changed(t.record.Tests[name].Inputs) })
+	t.stale = lo.Filter(s.names(), func(name string, _ int) bool {
+		// What kept a test from being measured may have been outside the tree.
+		e := t.record.Tests[name]
+		return changed(e.Inputs) || slices.Contains([]Verdict{Absent, Crashed, TimedOut, Flaky}, e.Outcome.Verdict)
+	})
 	t.whole = changed(t.record.Rest) || !t.standAlone()
 	t.rebuild = t.whole || len(t.stale) > 0 || t.record.Own != p.packageKey(exact, pkg.Dir)
 	return t
@@ -141,6 +145,8 @@ func (t *task) takeBuildFaults() bool {
 		switch {
 		case t.binary.Error != "":
 			*e = entry{Outcome: Outcome{Verdict: Unbuilt, Output: t.binary.Error}}
+		case name == Builds:
+			*e = entry{Outcome: Outcome{Verdict: lo.Ternary(uncompiled, Unbuilt, Passed), Output: why}}
 		case uncompiled:
 			*e = entry{Outcome: Outcome{Verdict: Uncompiled, Output: why}} // no body can change that
 		default:
@@ -163,7 +169,7 @@ func (p *Project) finish(t *task) {
 		t.record.Changed = t.outcome.changed
 	}
 	p.work.add(&p.work.Ran, ran)
-	p.work.add(&p.work.Reused, len(t.Limits)-ran)
+	p.work.add(&p.work.Reused, len(lo.Without(lo.Keys(t.Limits), Builds))-ran)
 	// A failed build is not kept: its cause may be outside the tree, such as the network.
 	if t.binary != nil && t.binary.Error == "" {
 		p.save(t)

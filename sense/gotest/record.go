@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/samber/lo"
 
@@ -35,7 +36,10 @@ type entry struct {
 	Isolated bool
 }
 
-type pointAt struct{ ID, Text string }
+type pointAt struct {
+	ID, Text string
+	Line     int
+}
 
 func (t *task) slot() string { return cache.Key("go-record", t.pkg.Dir, t.Slot) }
 
@@ -58,11 +62,12 @@ func (p *Project) load(t *task, key string) (*record, func(inputs) bool) {
 		return nil, nil
 	}
 	indexes, edited := make([]int32, len(r.Points)), map[int32]bool{}
+	seesLines := sync.OnceValue(func() bool { return p.seesLines(t.pkg) })
 	for i, point := range r.Points {
 		if indexes[i] = p.Surface.Find(point.ID); indexes[i] < 0 {
 			return nil, nil
 		}
-		if p.Surface.Functions[indexes[i]].Text != point.Text {
+		if f := p.Surface.Functions[indexes[i]]; f.Text != point.Text || f.Start.Line != point.Line && seesLines() {
 			edited[indexes[i]] = true
 		}
 	}
@@ -87,7 +92,7 @@ func (p *Project) save(t *task) {
 		in.Trace.Points = lo.Map(in.Trace.Points, func(i int32, _ int) int32 {
 			if !lo.HasKey(position, i) {
 				f := p.Surface.Functions[i]
-				position[i], stored.Points = int32(len(stored.Points)), append(stored.Points, pointAt{f.ID, f.Text})
+				position[i], stored.Points = int32(len(stored.Points)), append(stored.Points, pointAt{f.ID, f.Text, f.Start.Line})
 			}
 			return position[i]
 		})

@@ -93,6 +93,9 @@ func (r *repair) uncompiled(tests []Test) map[string]string {
 	if r.files == nil {
 		return nil
 	}
+	if len(tests) == 0 {
+		return map[string]string{Builds: r.first}
+	}
 	lost := map[string]string{}
 	for _, test := range tests {
 		if why := r.removed[test.Name()] + r.removed[test.File.Path]; why != "" {

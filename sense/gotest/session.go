@@ -18,6 +18,9 @@ import (
 	"github.com/recurve-go/recurve/world/job"
 )
 
+// Builds, as the only name in a [Selection], asks just that the package compile and pass vet.
+const Builds = "(build)"
+
 // A Selection is the tests of one package that claims name.
 type Selection struct {
 	Limits  map[string]time.Duration // how long each may run
@@ -50,16 +53,15 @@ func (p *Project) run(ctx context.Context, b *binary, s Selection, names []strin
 	longest := lo.Max(lo.Map(names, func(name string, _ int) time.Duration { return s.Limits[name] }))
 	t := newTranscript(b.flavour.secret, func(test string) time.Duration { return lo.ValueOr(s.Limits, test, longest) }, stop)
 
-	command := append([]string{b.Path, "-test.v=test2json", "-test.paniconexit0", p.filter(b, names)}, extra.Command...)
-	short := slices.Contains(strings.Fields(p.toolchain.GOFLAGS), "-short")
-	if short {
-		command = append(command, "-test.short=true")
-	}
+	run, skip := p.filter(b, names)
+	short := fmt.Sprint(slices.Contains(strings.Fields(p.toolchain.GOFLAGS), "-short"))
+	command := append([]string{b.Path, "-test.v=test2json", "-test.paniconexit0", "-test.run=" + run, "-test.skip=" + skip, "-test.short=" + short}, extra.Command...)
+	env := slices.Concat(p.moduleOf(b.pkg.Module).env(), extra.Env, []string{folderVariable + "=" + filepath.Join(p.bench.Root(), b.pkg.Dir)})
 	if b.flavour.traced {
 		command = append(command, "-test.coverprofile="+job.Out+"/profile", "-test.testlogfile="+job.Out+"/log")
 	}
 	result, err := p.bench.Run(stoppable, job.Job{
-		Tree: extra.Tree, Dir: b.pkg.Dir, Command: command, Env: append(p.moduleOf(b.pkg.Module).env(), extra.Env...), Network: s.Network,
+		Tree: extra.Tree, Dir: b.pkg.Dir, Command: command, Env: env, Network: s.Network,
 		Scratch: []string{filepath.Dir(b.Path)}, Watch: t, Started: t.begin,
 	})
 	unfinished := t.end()
@@ -67,8 +69,16 @@ func (p *Project) run(ctx context.Context, b *binary, s Selection, names []strin
 		return session{}, lo.CoalesceOrEmpty(ctx.Err(), err)
 	}
 	done := t.judge(result, names, unfinished, p.hasTestMain(b.pkg))
-	if done.changed = result.Changed; t.short && !short && !p.mentions(b.pkg, "flag.Set") {
-		done.distrust("the code under test has turned on -test.short")
+	if t.witnessed && len(t.tests) == 0 && p.hasTestMain(b.pkg) && p.mentions(b.pkg, "os.Stdout") {
+		done.ended = nil
+		done.judgeByExit(result)
+	}
+	setsFlags := p.mentions(b.pkg, "flag.Set") || p.hasTestMain(b.pkg) && p.mentions(b.pkg, "os.Args")
+	if t.witnessed && t.flags != flagsSum(run, skip, short) && !setsFlags {
+		done.distrust("the code under test has changed the flags that pick which tests run")
+	}
+	if done.changed = result.Changed; t.moved {
+		done.changed = append(done.changed, path.Join(b.pkg.Dir, Moved))
 	}
 	for name, o := range done.outcomes {
 		o.Output = logLine.ReplaceAllString(o.Output, "${1}"+strings.ReplaceAll(strings.TrimPrefix(b.pkg.Dir+"/", "./"), "$", "$$")+"$2")
@@ -79,6 +89,17 @@ func (p *Project) run(ctx context.Context, b *binary, s Selection, names []strin
 	done.inputs.Reads = p.reads(b.pkg, result.Files["log"])
 	done.inputs.Unseen = !traced || err != nil || t.spawned || !t.witnessed
 	return done, nil
+}
+
+// Moved, as the name of a changed file, says that the package's tests began in another folder.
+const Moved = "(folder)"
+
+// judgeByExit serves a package whose TestMain silences the testing package. Its tests share one verdict.
+func (s session) judgeByExit(result job.Result) {
+	for name := range s.outcomes {
+		s.outcomes[name] = lo.Ternary(result.OK(), Outcome{Verdict: Passed},
+			Outcome{Verdict: Failed, Output: "a test of this package failed, and TestMain hides which, since it redirects os.Stdout"})
+	}
 }
 
 // distrust takes back every pass.
@@ -110,18 +131,18 @@ var logLine = regexp.MustCompile(`(?m)^(\s+)([\w.-]+_test\.go:\d+: )`)
 func (p *Project) hasTestMain(pkg *Package) bool { return len(p.helpers(pkg)["TestMain"]) > 0 }
 
 // filter picks tests by the shorter of two lists, since one argument has a limit of length.
-func (p *Project) filter(b *binary, names []string) string {
+func (p *Project) filter(b *binary, names []string) (run, skip string) {
 	pkg, canary := b.pkg, canaryName(b.flavour.secret)
 	subtests, whole := lo.FilterReject(names, func(name string, _ int) bool { return strings.Contains(name, "/") })
 	roll := remember(p, "roll "+pkg.Dir, func() []string { return lo.Map(p.Tests(pkg), func(t Test, _ int) string { return t.Name() }) })
 	if len(subtests) == 0 && len(whole) > len(roll)/2 && whole[0] != canary {
-		return "-test.skip=^(" + strings.Join(append(lo.Without(roll, whole...), canary), "|") + ")$"
+		return "", "^(" + strings.Join(append(lo.Without(roll, whole...), canary), "|") + ")$"
 	}
 	patterns := []string{"^(" + strings.Join(append(whole, witnessName), "|") + ")$"}
 	for _, name := range subtests {
 		patterns = append(patterns, "^"+strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^")+"$")
 	}
-	return "-test.run=" + strings.Join(patterns, "|")
+	return strings.Join(patterns, "|"), ""
 }
 
 // judge is the roll call: it gives every named test a verdict, however the process ended.

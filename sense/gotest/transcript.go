@@ -31,7 +31,8 @@ type transcript struct {
 	last    string // the top-level test that was heard of last
 
 	expired                   *string
-	witnessed, spawned, short bool
+	witnessed, spawned, moved bool
+	flags                     string
 }
 
 type clock struct {
@@ -92,7 +93,7 @@ func (t *transcript) line(line string) {
 	mark, action, name := words[0], words[1], words[2]
 	switch {
 	case strings.HasPrefix(framed, witnessMark+t.secret):
-		t.witnessed, t.spawned, t.short = true, slices.Contains(words, "spawned"), slices.Contains(words, "short")
+		t.witnessed, t.flags, t.spawned, t.moved = true, words[3], slices.Contains(words, "spawned"), slices.Contains(words, "moved")
 	case mark == "===" && (action == "RUN" || action == "CONT"):
 		t.current, t.last = name, topLevel(name)
 		if name == t.last {

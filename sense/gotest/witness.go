@@ -3,6 +3,7 @@ package gotest
 import (
 	"crypto/rand"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/recurve-go/recurve/internal/cache"
@@ -10,8 +11,9 @@ import (
 
 // The witness is an example that recurve adds to every test binary. Examples
 // run last, so its line proves that the process went through its tests and did
-// not just print their verdicts and exit. The line holds a secret, and says
-// whether the process had children, whose reads the testing package cannot log.
+// not just print their verdicts and exit. The line holds a secret. It says which
+// tests the flags picked, whether the process had left its folder before they began,
+// and whether it had children, whose reads the testing package cannot log.
 const (
 	witnessFile = "zzzzzzzz_recurve_test.go"
 	witnessName = "Example_zzzzzzzz"
@@ -26,26 +28,54 @@ func witnessSource(pkg, secret string) []byte {
 	return fmt.Appendf(nil, `package %s_test
 
 import (
+	_recurveFlag "flag"
+	_recurveStrconv "strconv"
 	_recurveSyscall "syscall"
 	_recurveTesting "testing"
 )
 
+var _recurveStart = _recurveFolder(".")
+
+func _recurveFolder(name string) (s _recurveSyscall.Stat_t) {
+	_ = _recurveSyscall.Stat(name, &s)
+	return s
+}
+
 func %s(t *_recurveTesting.T) { t.Error("wrong result") }
 
 func %s() {
+	sum := 0
+	for _, name := range []string{"test.run", "test.skip", "test.short"} {
+		for _, c := range _recurveFlag.Lookup(name).Value.String() + " " {
+			sum = (sum*31 + int(c)) %% %d
+		}
+	}
+	line := "\x16%s%s " + _recurveStrconv.Itoa(sum)
 	var children _recurveSyscall.Rusage
-	_ = _recurveSyscall.Getrusage(_recurveSyscall.RUSAGE_CHILDREN, &children)
-	line := "\x16%s%s"
-	if children.Maxrss > 0 {
+	if _ = _recurveSyscall.Getrusage(_recurveSyscall.RUSAGE_CHILDREN, &children); children.Maxrss > 0 {
 		line += " spawned"
 	}
-	if _recurveTesting.Short() {
-		line += " short"
+	if given, _ := _recurveSyscall.Getenv("%s"); given != "" && _recurveFolder(given).Ino != _recurveStart.Ino {
+		line += " moved"
 	}
 	_, _ = _recurveSyscall.Write(1, []byte(line+"\n"))
 	// Output:
 }
-`, strings.TrimSuffix(pkg, "_test"), canaryName(secret), witnessName, witnessMark, secret)
+`, strings.TrimSuffix(pkg, "_test"), canaryName(secret), witnessName, flagsModulus, witnessMark, secret, folderVariable)
+}
+
+const (
+	flagsModulus   = 1 << 24
+	folderVariable = "RECURVE_FOLDER"
+)
+
+// flagsSum is what the witness reports if the flags that pick tests have these values.
+func flagsSum(values ...string) string {
+	sum := 0
+	for _, c := range strings.Join(values, " ") + " " {
+		sum = (sum*31 + int(c)) % flagsModulus
+	}
+	return strconv.Itoa(sum)
 }
 
 // keptSecret stays the same between measurements, or every external test package would be compiled again.

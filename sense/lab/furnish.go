@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/recurve-go/recurve/claims"
@@ -121,9 +122,10 @@ const setupLimit = 30 * time.Minute
 func (b *Bench) setup(ctx context.Context) (map[string]string, error) {
 	made, key := map[string]string{}, b.setupKey()
 	missing := func(name string) bool { _, err := os.Lstat(name); return err != nil }
-	if key == "" || b.Cache.Get(key, &made) && !slices.ContainsFunc(slices.Collect(maps.Values(made)), missing) {
+	if key == "" || !b.Renew && b.Cache.Get(key, &made) && !slices.ContainsFunc(slices.Collect(maps.Values(made)), missing) {
 		return made, nil
 	}
+	b.Renew = false
 	b.Progress("running setup", 0, 0)
 	b.checkout.Touched()
 	if err := b.sync(ctx); err != nil {
@@ -149,6 +151,9 @@ func (b *Bench) setup(ctx context.Context) (map[string]string, error) {
 		from := filepath.Join(b.checkout.Dir, name)
 		if info, err := os.Lstat(from); err != nil || info.Mode()&os.ModeSymlink != 0 {
 			continue // borrowing through a link could show a job what the sandbox hides
+		}
+		if strings.HasSuffix(name, "_test.go") {
+			continue // only committed tests count
 		}
 		made[name] = filepath.Join(b.Repo.Cache, "setup", key, name)
 		if err := errors.Join(world.RemoveAll(made[name]), os.MkdirAll(filepath.Dir(made[name]), 0o700), os.Rename(from, made[name])); err != nil {

@@ -85,6 +85,8 @@ type Bench struct {
 	// Content identifies the setting and the whole tree, but for the ledger.
 	Content func() string
 
+	// Renew asks that `setup` run again, whatever the lock files say.
+	Renew bool
 	// Unsealed is set for the tree in which sealed files are in place. Nothing that is built from it is kept where an agent can read.
 	Unsealed bool
 
@@ -140,20 +142,27 @@ func (b *Bench) Run(ctx context.Context, j job.Job) (job.Result, error) {
 	return result, err
 }
 
+// A Product is what a checkout holds after work.
+type Product struct {
+	Tree    world.Tree
+	Ignored []string // new files that are not in it, because git ignores them
+}
+
 // Work lets use change the tree, through jobs that bring their whole
 // environment, and returns what the checkout holds afterwards. It does so even if ctx has ended.
-func (b *Bench) Work(ctx context.Context, use func(job.Runner)) (world.Tree, error) {
+func (b *Bench) Work(ctx context.Context, use func(job.Runner)) (Product, error) {
 	if err := b.takeOver(ctx); err != nil {
-		return "", err
+		return Product{}, err
 	}
 	use(workshop{b})
 	b.current = nil
 	ctx = context.WithoutCancel(ctx)
 	tree, err := b.checkout.Capture(ctx, slices.Collect(maps.Keys(b.borrowed)))
 	if err != nil {
-		return "", err
+		return Product{}, err
 	}
-	return b.Repo.Put(ctx, tree, b.Files.Under(claims.SealedDir)...)
+	tree, err = b.Repo.Put(ctx, tree, b.Files.Under(claims.SealedDir)...)
+	return Product{tree, b.checkout.Ignored}, err
 }
 
 type workshop struct{ bench *Bench }
