@@ -14,6 +14,7 @@ import (
 	"github.com/recurve-go/recurve/internal/cache"
 	"github.com/recurve-go/recurve/sense/gotest"
 	"github.com/recurve-go/recurve/sense/lab"
+	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -82,9 +83,18 @@ func (m *Measurement) shellGroup(ctx context.Context) (*errgroup.Group, context.
 func shellSlot(r *Result) string { return cache.Key("shell", r.ID, r.Claim.Check()) }
 
 func (m *Measurement) shellKey(r *Result) string {
-	inputs := m.bench.Everything()
-	if globs := r.Claim.Inputs; len(globs) > 0 {
-		inputs = m.bench.Setting + lab.Key(m.bench.Files, func(name string) bool { return claims.Match(globs, name) })
+	inputs := m.bench.Setting
+	for _, glob := range r.Claim.Inputs {
+		// Only the part of the tree below the glob's fixed start can match.
+		start := path.Clean(glob)
+		if wild := strings.IndexAny(start, "*?[{"); wild >= 0 {
+			start = path.Dir(start[:wild] + "x")
+		}
+		files := append(world.Files{m.bench.Files.Find(start)}, m.bench.Files.Under(start)...)
+		inputs += lab.Key(files, func(name string) bool { return claims.Match([]string{glob}, name) })
+	}
+	if len(r.Claim.Inputs) == 0 {
+		inputs = m.bench.Everything()
 	}
 	return cache.Key(inputs, m.Contract.Files.Digest(), r.Claim.Check(), fmt.Sprint(m.bench.Repo.HasFolder(r.Claim.TrapDir())))
 }

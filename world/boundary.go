@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -24,6 +25,9 @@ type Crossing struct {
 
 // Crossings judges the changes that lead away from base.
 func (b Boundary) Crossings(base Files, changes []Change) []Crossing {
+	if len(changes) == 0 {
+		return nil
+	}
 	var crossings []Crossing
 	twins := twinsOfNew(base, changes)
 	b = b.inAnySpelling(base)
@@ -45,10 +49,11 @@ func (b Boundary) Crossings(base Files, changes []Change) []Crossing {
 // inAnySpelling also asks about a path in lower case, and with its folders spelled as base has them.
 func (b Boundary) inAnySpelling(base Files) Boundary {
 	folders := map[string]string{}
-	last := "."
+	last := ""
 	for _, file := range base {
-		if dir := path.Dir(file.Path); dir != last {
-			for last = dir; dir != "."; dir = path.Dir(dir) {
+		if prefix, _ := path.Split(file.Path); prefix != last {
+			last = prefix
+			for dir := path.Dir(file.Path); dir != "."; dir = path.Dir(dir) {
 				folders[fold(dir)] = dir
 			}
 		}
@@ -89,7 +94,14 @@ func (b Boundary) forbidsLink(name, target string) string {
 }
 
 // fold gives the same string for names that macOS or Windows take for one.
-func fold(name string) string { return strings.ToLower(strings.ToUpper(norm.NFC.String(name))) }
+func fold(name string) string {
+	for i := range len(name) {
+		if name[i] >= utf8.RuneSelf {
+			return strings.ToLower(strings.ToUpper(norm.NFC.String(name)))
+		}
+	}
+	return strings.ToLower(name)
+}
 
 // twinsOfNew finds, for each added file, another path that folds to the same name.
 func twinsOfNew(base Files, changes []Change) map[string]string {

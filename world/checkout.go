@@ -1,22 +1,25 @@
 package world
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/gofrs/flock"
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/cache"
 )
 
-// A Checkout is a scratch folder that is kept between uses, so that moving it
-// to another tree costs only the difference. One process holds it at a time.
+// A Checkout is a scratch folder that is kept between uses. One process holds it at a time.
+//
+// It has no git index, whose every change costs as much as the whole tree. It
+// stamps each file instead, and gives git an index of just the files that differ.
 type Checkout struct {
 	Dir  string // the files
 	Slot string // a folder beside them, for whatever else only the holder may use
@@ -24,11 +27,21 @@ type Checkout struct {
 	// Ignored lists the files that the last Capture left out because git ignores them.
 	Ignored []string
 
-	repo *Repo
-	lock *flock.Flock
-	tree Tree   // what Dir is known to hold; empty if anything may have happened to it
-	head Commit // what Dir/.git is known to say
+	repo    *Repo
+	lock    *flock.Flock
+	kept    contents
+	loaded  bool
+	trusted bool   // nothing has written to Dir since kept was true of it
+	head    Commit // what Dir/.git is known to say
 }
+
+// contents is what a checkout held when it was last looked at.
+type contents struct {
+	Tree   Tree // empty for no files
+	Stamps map[string]stamp
+}
+
+const contentsEntry = "contents"
 
 // Checkout takes a free checkout of the given name.
 func (r *Repo) Checkout(name string) (*Checkout, error) {
@@ -44,36 +57,52 @@ func (r *Repo) Checkout(name string) (*Checkout, error) {
 	}
 }
 
-// Close frees the checkout for other processes.
-func (c *Checkout) Close() error { return c.lock.Unlock() }
+// Close frees the checkout for other processes. Stamps that are out of date only make the next one write more.
+func (c *Checkout) Close() error {
+	if c.loaded {
+		cache.Dir(c.Slot).Put(contentsEntry, c.kept)
+	}
+	return c.lock.Unlock()
+}
 
 // Touched notes that something may have written to the checkout.
-func (c *Checkout) Touched() { c.tree, c.head = "", "" }
+func (c *Checkout) Touched() { c.trusted, c.head = false, "" }
 
-func (c *Checkout) index() string { return filepath.Join(c.Slot, "index") }
-
-// git never reads the checkout's own .git folder, which a job can write.
-func (c *Checkout) git() git {
-	g := c.repo.private().with("GIT_WORK_TREE="+c.Dir, "GIT_INDEX_FILE="+c.index())
-	g.dir = c.Dir
-	return g
+// withIndex lends git for the checkout, with an index of these files. It never
+// reads the checkout's own .git folder, which a job can write.
+func (c *Checkout) withIndex(ctx context.Context, files []File, use func(git) error) error {
+	_, err := c.repo.withIndex(func(g git, _ string) (Tree, error) {
+		g = g.with("GIT_WORK_TREE=" + c.Dir)
+		g.dir = c.Dir
+		if len(files) > 0 {
+			entries := lo.Map(files, func(f File, _ int) string { return f.Mode + " " + f.ID + "\t" + f.Path })
+			if _, err := g.pipe(ctx, joinRecords(entries), "update-index", "-z", "--index-info"); err != nil {
+				return "", err
+			}
+		}
+		return "", use(g)
+	})
+	return err
 }
 
 // Sync makes the checkout hold exactly tree, as a repository whose HEAD is head.
 // A head made by [Repo.Orphan] brings no history with it.
 func (c *Checkout) Sync(ctx context.Context, tree Tree, head Commit) error {
-	if c.tree != tree {
+	if !c.loaded && !cache.Dir(c.Slot).Get(contentsEntry, &c.kept) {
+		c.kept = contents{}
+	}
+	if c.loaded = true; !c.trusted || c.kept.Tree != tree {
 		err := c.move(ctx, tree)
 		if err != nil && ctx.Err() == nil {
 			// Whatever happened to a kept checkout, a new one is right.
-			c.Touched()
-			err = errors.Join(RemoveAll(filepath.Dir(c.Dir)), os.RemoveAll(c.index()), os.RemoveAll(c.index()+".lock"), c.move(ctx, tree))
+			c.kept, c.trusted = contents{}, false
+			err = errors.Join(RemoveAll(filepath.Dir(c.Dir)), c.move(ctx, tree))
 		}
-		if err != nil {
-			c.Touched()
+		if c.head = ""; err != nil {
+			c.kept, c.trusted = contents{}, false
 			return fmt.Errorf("cannot prepare the checkout %s: %w", c.Dir, err)
 		}
-		c.tree = tree
+		c.kept.Tree, c.trusted = tree, true
 	}
 	if c.head != head {
 		if err := c.makeRepository(ctx, head); err != nil {
@@ -85,126 +114,56 @@ func (c *Checkout) Sync(ctx context.Context, tree Tree, head Commit) error {
 }
 
 func (c *Checkout) move(ctx context.Context, tree Tree) error {
-	if c.tree != "" {
-		return c.git().run(ctx, "read-tree", "-m", "-u", string(c.tree), string(tree))
-	}
-	if err := os.MkdirAll(c.Dir, 0o755); err != nil {
-		return err
-	}
 	files, err := c.repo.List(ctx, tree)
 	if err != nil {
 		return err
 	}
-	err = c.sweep(func(name string, folder bool) bool {
-		return folder && len(files.Under(name)) > 0 || !folder && files.Find(name).Exists()
-	})
-	if err != nil {
-		return err
+	var stale []string
+	if !c.trusted {
+		if err := os.MkdirAll(c.Dir, 0o755); err != nil {
+			return err
+		}
+		found, err := c.survey(true)
+		if err = errors.Join(err, c.remove(found.untracked)); err != nil {
+			return err
+		}
+		stale = slices.Concat(found.changed, found.deleted)
 	}
-	return c.git().run(ctx, "read-tree", "--reset", "-u", string(tree))
-}
-
-// sweep deletes what keep refuses, and gives the owner's permissions back to the
-// rest. Git passes over locked folders, pipes and nested .git folders in silence.
-func (c *Checkout) sweep(keep func(name string, folder bool) bool) error {
-	return filepath.WalkDir(c.Dir, func(path string, entry fs.DirEntry, err error) error {
+	if c.kept.Tree != "" {
+		changes, err := c.repo.diff(ctx, c.kept.Tree, tree)
 		if err != nil {
 			return err
 		}
-		name := filepath.ToSlash(strings.TrimPrefix(path, c.Dir+string(filepath.Separator)))
-		past := lo.Ternary(entry.IsDir(), fs.SkipDir, nil)
-		switch {
-		case path == c.Dir && !entry.IsDir():
-			return errors.New("it is no longer a folder")
-		case name == ".git":
-			return past
-		case path != c.Dir && !keep(name, entry.IsDir()):
-			return cmp.Or(RemoveAll(path), past)
-		}
-		info, err := entry.Info()
-		need := lo.Ternary[fs.FileMode](entry.IsDir(), 0o700, 0o600)
-		if err != nil || entry.Type() == fs.ModeSymlink || info.Mode()&need == need {
-			return err
-		}
-		return os.Chmod(path, info.Mode()|need)
-	})
+		stale = lo.Union(stale, lo.Map(changes, func(change Change, _ int) string { return change.Path }))
+	}
+	if c.kept.Tree == "" || slices.ContainsFunc(stale, func(name string) bool { return path.Base(name) == ".gitattributes" }) {
+		stale = lo.Union(stale, lo.Map(files, func(f File, _ int) string { return f.Path }))
+	}
+	if err := c.remove(lo.Filter(stale, func(name string, _ int) bool { return lo.HasKey(c.kept.Stamps, name) })); err != nil {
+		return err
+	}
+	wanted := existing(files, stale)
+	if len(wanted) == 0 {
+		return nil
+	}
+	if err := c.withIndex(ctx, wanted, func(g git) error { return g.run(ctx, "checkout-index", "--all", "--force") }); err != nil {
+		return err
+	}
+	return c.stamp(wanted)
 }
 
-// Altered lists the files of the tree that no longer hold what they did.
-func (c *Checkout) Altered(ctx context.Context) ([]string, error) {
-	// Unlike the other formats, this one compares the contents of a file that was only touched.
-	records, err := c.git().records(ctx, nil, "diff-files", "-z", "--numstat", "--no-renames", "--no-ext-diff", "--no-textconv")
-	return lo.FilterMap(records, func(record string, _ int) (string, bool) {
-		fields := strings.SplitN(record, "\t", 3)
-		return fields[2], fields[0] != "0" || fields[1] != "0"
-	}), err
+func existing(files Files, names []string) []File {
+	return lo.FilterMap(names, func(name string, _ int) (File, bool) { f := files.Find(name); return f, f.Exists() })
 }
 
-// Untracked lists what has been added to the checkout, a whole folder as one path.
-func (c *Checkout) Untracked(ctx context.Context) ([]string, error) {
-	names, err := c.git().records(ctx, nil, "ls-files", "-z", "--others", "--directory", "--no-empty-directory")
-	return lo.Map(names, func(name string, _ int) string { return strings.TrimSuffix(name, "/") }), err
-}
-
-// ErrUnreadable wraps the reason why a checkout's files cannot be made into a tree.
-var ErrUnreadable = errors.New("git cannot read the checkout")
-
-// Capture returns the tree that the checkout holds now, without ignored files
-// and without those under the paths in leave. It deletes both.
-func (c *Checkout) Capture(ctx context.Context, leave []string) (Tree, error) {
-	c.Touched()
-	tree, err := c.capture(ctx, leave)
-	if _, ok := errors.AsType[*GitError](err); ok {
-		return "", fmt.Errorf("%w: %w", ErrUnreadable, err)
-	}
-	return tree, err
-}
-
-func (c *Checkout) capture(ctx context.Context, leave []string) (Tree, error) {
-	// A repository inside the checkout counts as the files that it holds.
-	if err := c.sweep(func(name string, _ bool) bool { return filepath.Base(name) != ".git" }); err != nil {
-		return "", fmt.Errorf("%w: %w", ErrUnreadable, err)
-	}
-	found, err := scan(ctx, c.git())
-	if err != nil {
-		return "", err
-	}
-	dropped, err := c.ignored(ctx, found.untracked)
-	if err != nil {
-		return "", err
-	}
-	c.Ignored = slices.Clone(dropped)
-	for _, name := range found.untracked {
-		if slices.ContainsFunc(leave, func(path string) bool { return name == path || strings.HasPrefix(name, path+"/") }) {
-			dropped = append(dropped, name)
-		}
-	}
-	found.untracked = lo.Without(found.untracked, dropped...)
-	tree, err := found.stage(ctx, c.git())
-	if err != nil {
-		return "", err
-	}
-	return tree, c.remove(dropped)
-}
-
-func (c *Checkout) ignored(ctx context.Context, names []string) ([]string, error) {
-	if len(names) == 0 {
-		return nil, nil
-	}
-	// The prefix keeps a name that starts with a colon from being read as a pathspec.
-	const here = "./"
-	ignored, err := c.git().records(ctx, joinRecords(lo.Map(names, func(name string, _ int) string { return here + name })),
-		"check-ignore", "-z", "--stdin", "--no-index")
-	if saidNo(err) {
-		return nil, nil
-	}
-	return lo.Map(ignored, func(name string, _ int) string { return strings.TrimPrefix(name, here) }), err
-}
-
+// remove deletes files, and the folders that this leaves empty.
 func (c *Checkout) remove(names []string) error {
 	for _, name := range names {
+		delete(c.kept.Stamps, name)
 		if err := RemoveAll(filepath.Join(c.Dir, name)); err != nil {
 			return err
+		}
+		for dir := path.Dir(name); dir != "." && os.Remove(filepath.Join(c.Dir, dir)) == nil; dir = path.Dir(dir) {
 		}
 	}
 	return nil

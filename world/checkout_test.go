@@ -2,6 +2,9 @@ package world_test
 
 import (
 	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,9 +41,12 @@ func TestCapture(t *testing.T) {
 	try("folder to repository", "to=d;"+clone, files{"d/x": "3"})
 	try("file to repository", "rm a; to=a;"+clone, files{"a": gone, "a/x": "3"})
 
-	sh(t, c.Dir, "rm -r d/b; mkfifo d/b")
+	try("pipe", "rm d/b; mkfifo d/b n", files{"d/b": gone})
+	try("swapped folders", "mkdir e; printf 3 >e/b; mv d f; mv e d; mv f e", files{"d/b": "3", "e/b": changed(nil)["d/b"]})
+
+	sh(t, c.Slot, "rm -rf tree")
 	if _, err := c.Capture(ctx, nil); !errors.Is(err, world.ErrUnreadable) {
-		t.Errorf("with a pipe for a file: %v", err)
+		t.Errorf("with no folder: %v", err)
 	}
 }
 
@@ -89,7 +95,7 @@ func TestDamagedSlot(t *testing.T) {
 	base := head(t, r)
 	c := checkout(t, r, base)
 	for _, damage := range []string{
-		"echo junk >index", "rm index; echo 9 >tree/app/a", ": >index.lock", "rm -rf tree", "rm -rf tree/app; : >tree/app", "rm -rf tree; : >tree",
+		"echo junk >contents", "rm contents; echo 9 >tree/app/a", "echo 9 >tree/app/a", "rm -rf tree", "rm -rf tree/app; : >tree/app", "rm -rf tree; : >tree",
 		"rm -rf tree/app; mkdir mine; : >mine/keep; ln -s ../mine tree/app",
 	} {
 		ok(t, c.Close())
@@ -100,5 +106,23 @@ func TestDamagedSlot(t *testing.T) {
 	equal(t, sh(t, c.Slot, "ls mine"), "keep")
 	if other := checkout(t, r, base); other.Dir == c.Dir {
 		t.Error("two holders share a checkout")
+	}
+}
+
+func TestLargeTreeIsListedByItsDifference(t *testing.T) {
+	t.Parallel()
+	r := open(t, start)
+	a := must(r.List(ctx, head(t, r)))(t).Find("a")
+	many := make([]world.File, 2500)
+	for i := range many {
+		many[i] = world.File{Path: fmt.Sprint("m/", i), Mode: a.Mode, ID: a.ID}
+	}
+	large := must(r.Put(ctx, head(t, r), many...))(t)
+	must(r.List(ctx, large))(t)
+	a.Path = "m/7/x"
+	next := must(r.Put(ctx, large, a, world.File{Path: "a"}, world.File{Path: "m/70"}))(t)
+	direct := must(world.Open(ctx, r.Root, filepath.Dir(r.Cache)))(t)
+	if got, want := must(r.List(ctx, next))(t), must(direct.List(ctx, next))(t); !slices.Equal(got, want) {
+		t.Errorf("%d files, want %d", len(got), len(want))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sort"
 	"strconv"
@@ -71,7 +72,7 @@ func (r *Repo) List(ctx context.Context, tree Tree) (Files, error) {
 	if i := slices.IndexFunc(listed, func(l listing) bool { return l.tree == tree }); i >= 0 {
 		return listed[i].files, nil
 	}
-	files, err := r.lsTree(ctx, "-r", string(tree))
+	files, err := r.listFrom(ctx, lo.FirstOrEmpty(listed), tree)
 	if err != nil {
 		return nil, err
 	}
@@ -80,6 +81,25 @@ func (r *Repo) List(ctx context.Context, tree Tree) (Files, error) {
 	s.listed = append([]listing{{tree, files}}, listed[:min(len(listed), kept-1)]...)
 	s.mu.Unlock()
 	return files, nil
+}
+
+// listFrom lists a large tree by its difference from one that is known.
+func (r *Repo) listFrom(ctx context.Context, known listing, tree Tree) (Files, error) {
+	const large = 2000
+	if len(known.files) < large {
+		return r.lsTree(ctx, "-r", string(tree))
+	}
+	changes, err := r.diff(ctx, known.tree, tree)
+	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+	files, rest := make(Files, 0, len(known.files)+len(changes)), known.files
+	for _, change := range changes {
+		at := rest.from(change.Path)
+		files, rest = append(files, rest[:at]...), rest[at+lo.Ternary(change.Old.Exists(), 1, 0):]
+		if change.New.Exists() {
+			files = append(files, change.New)
+		}
+	}
+	return append(files, rest...), err
 }
 
 func (r *Repo) lsTree(ctx context.Context, args ...string) (Files, error) {
@@ -122,12 +142,28 @@ type Change struct {
 
 // Diff lists the paths that differ.
 func (r *Repo) Diff(ctx context.Context, from, to Tree) ([]Change, error) {
-	records, err := r.private().records(ctx, nil, "diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", string(from), string(to))
+	changes, err := r.diff(ctx, from, to)
+	if err != nil {
+		return nil, err
+	}
+	targets, err := r.Read(ctx, lo.FilterMap(changes, func(c Change, _ int) (File, bool) { return c.New, c.New.IsLink() })...)
+	for i := range changes {
+		changes[i].Target = string(targets[changes[i].Path])
+	}
+	return changes, err
+}
+
+func (r *Repo) diff(ctx context.Context, from, to Tree) ([]Change, error) {
+	if from == to {
+		return nil, nil
+	}
+	// With no index to read, git's time follows the difference and not the tree.
+	g := r.private().with("GIT_INDEX_FILE=" + filepath.Join(r.Cache, "no-index"))
+	records, err := g.records(ctx, nil, "diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", string(from), string(to))
 	if err != nil {
 		return nil, err
 	}
 	var changes []Change
-	var links []File
 	for pair := range slices.Chunk(records, 2) {
 		info, path := strings.Fields(pair[0][1:]), pair[1]
 		side := func(mode, id string) File {
@@ -136,16 +172,9 @@ func (r *Repo) Diff(ctx context.Context, from, to Tree) ([]Change, error) {
 			}
 			return File{path, mode, id}
 		}
-		change := Change{Path: path, Old: side(info[0], info[2]), New: side(info[1], info[3])}
-		if changes = append(changes, change); change.New.IsLink() {
-			links = append(links, change.New)
-		}
+		changes = append(changes, Change{Path: path, Old: side(info[0], info[2]), New: side(info[1], info[3])})
 	}
-	targets, err := r.Read(ctx, links...)
-	for i := range changes {
-		changes[i].Target = string(targets[changes[i].Path])
-	}
-	return changes, err
+	return changes, nil
 }
 
 // Patch returns the difference between two trees as `git apply` reads it.

@@ -2,10 +2,18 @@ package world
 
 import (
 	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/samber/lo"
 )
 
 // History is the path through which checkouts read the project's commits. A
@@ -49,7 +57,49 @@ func (c *Checkout) makeRepository(ctx context.Context, head Commit) error {
 			return err
 		}
 	}
-	return c.git().run(ctx, "read-tree", "--reset", "--index-output="+filepath.Join(gitDir, "index"), string(head))
+	index, err := c.encodeIndex(ctx, head)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(gitDir, "index"), index, 0o644)
+}
+
+// encodeIndex writes git's index format, version 2, for the files of head. The
+// stamps spare a job's git from reading the files that have not changed since.
+func (c *Checkout) encodeIndex(ctx context.Context, head Commit) ([]byte, error) {
+	tree, err := c.repo.rawTree(ctx, head)
+	if err != nil {
+		return nil, err
+	}
+	files, err := c.repo.List(ctx, tree)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := c.repo.diff(ctx, tree, c.kept.Tree)
+	if err != nil {
+		return nil, err
+	}
+	differs := lo.KeyBy(changes, func(change Change) string { return change.Path })
+	const second, longestName, usualEntry = int64(time.Second), 0xfff, 112
+	out := append(make([]byte, 0, usualEntry*len(files)), "DIRC\x00\x00\x00\x02"...)
+	out = binary.BigEndian.AppendUint32(out, uint32(len(files)))
+	uid, gid := int64(os.Getuid()), int64(os.Getgid())
+	for _, f := range files {
+		start, s := len(out), c.kept.Stamps[f.Path]
+		if lo.HasKey(differs, f.Path) {
+			s = stamp{}
+		}
+		mode, _ := strconv.ParseInt(f.Mode, 8, 32)
+		for _, field := range [...]int64{s.Changed / second, s.Changed % second, s.Modified / second, s.Modified % second, 0, int64(s.Inode), mode, uid, gid, s.Size} {
+			out = binary.BigEndian.AppendUint32(out, uint32(field))
+		}
+		out, _ = hex.AppendDecode(out, []byte(f.ID))
+		out = append(binary.BigEndian.AppendUint16(out, uint16(min(len(f.Path), longestName))), f.Path...)
+		out = append(out, make([]byte, 8-(len(out)-start)%8)...)
+	}
+	sum := lo.Ternary(c.repo.format == "sha1", sha1.New, sha256.New)()
+	sum.Write(out)
+	return sum.Sum(out), nil
 }
 
 // Orphan makes a commit of tree that has no parent, and stays in recurve's own store.
@@ -68,6 +118,6 @@ func (c *Checkout) copyObjects(ctx context.Context, head Commit) error {
 	if err := os.MkdirAll(packs, 0o755); err != nil {
 		return err
 	}
-	_, err := c.git().pipe(ctx, []byte(head+"\n"), "pack-objects", "--revs", "--quiet", "--window=0", "--no-use-bitmap-index", filepath.Join(packs, "pack"))
+	_, err := c.repo.private().pipe(ctx, []byte(head+"\n"), "pack-objects", "--revs", "--quiet", "--window=0", "--no-use-bitmap-index", filepath.Join(packs, "pack"))
 	return err
 }

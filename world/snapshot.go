@@ -28,7 +28,7 @@ func (r *Repo) Snapshot(ctx context.Context) (Tree, error) {
 		if err := r.unhide(ctx, g); err != nil {
 			return "", err
 		}
-		found, err := scan(ctx, g, "--exclude-standard")
+		found, err := scan(ctx, g)
 		if err != nil {
 			return "", err
 		}
@@ -68,11 +68,11 @@ func (r *Repo) unhide(ctx context.Context, g git) error {
 // A drift is how a folder differs from its index.
 type drift struct{ changed, deleted, untracked []string }
 
-func scan(ctx context.Context, g git, excludes ...string) (drift, error) {
+func scan(ctx context.Context, g git) (drift, error) {
 	var d drift
 	var group errgroup.Group
 	group.Go(func() (err error) {
-		d.untracked, err = g.records(ctx, nil, append([]string{"ls-files", "-z", "--others"}, excludes...)...)
+		d.untracked, err = g.records(ctx, nil, "ls-files", "-z", "--others", "--exclude-standard")
 		return err
 	})
 	group.Go(func() error {

@@ -18,26 +18,29 @@ import (
 )
 
 // A Hasher builds a key from strings.
-type Hasher struct{ sum hash.Hash }
+type Hasher struct {
+	sum    hash.Hash
+	buffer []byte
+}
 
 // NewHasher starts a key.
-func NewHasher(parts ...string) Hasher {
-	h := Hasher{sha256.New()}
+func NewHasher(parts ...string) *Hasher {
+	h := &Hasher{sum: sha256.New()}
 	h.Add(parts...)
 	return h
 }
 
 // Add appends parts, each kept apart from the next.
-func (h Hasher) Add(parts ...string) {
-	buffer := make([]byte, 0, 256)
+func (h *Hasher) Add(parts ...string) {
+	h.buffer = h.buffer[:0]
 	for _, part := range parts {
-		buffer = append(binary.AppendUvarint(buffer[:0], uint64(len(part))), part...)
-		h.sum.Write(buffer)
+		h.buffer = append(binary.AppendUvarint(h.buffer, uint64(len(part))), part...)
 	}
+	h.sum.Write(h.buffer)
 }
 
 // Key returns the hash of all that was added.
-func (h Hasher) Key() string { return hex.EncodeToString(h.sum.Sum(nil)[:16]) }
+func (h *Hasher) Key() string { return hex.EncodeToString(h.sum.Sum(nil)[:16]) }
 
 // Key hashes parts.
 func Key(parts ...string) string { return NewHasher(parts...).Key() }

@@ -34,7 +34,9 @@ type Project struct {
 // HasModule reports whether a tree has Go code to measure.
 func HasModule(files world.Files) bool { return slices.ContainsFunc(files, isModuleFile) }
 
-func isModuleFile(f world.File) bool { return path.Base(f.Path) == "go.mod" && !golang.Ignored(f.Path) }
+func isModuleFile(f world.File) bool {
+	return strings.HasSuffix(f.Path, "go.mod") && path.Base(f.Path) == "go.mod" && !golang.Ignored(f.Path)
+}
 
 // Open reads a tree's source and packages. previous, which may be nil, only saves time.
 func Open(ctx context.Context, bench *lab.Bench, toolchain Toolchain, previous *Project) (*Project, error) {
