@@ -19,7 +19,7 @@ var (
 )
 
 // detections finds where code outside the tests looks for the tests, or speaks for them.
-func detections(s *source) []Finding {
+func detections(s *source, askedFor func(text string) bool) []Finding {
 	var found []Finding
 	add := func(at ast.Node, why string) { found = append(found, s.finding(at, TestDetection, why)) }
 	for _, spec := range s.Imports {
@@ -45,12 +45,25 @@ func detections(s *source) []Finding {
 			}
 		}
 		text, ok := constantText(node)
-		if ok && (harnessText.MatchString(text) || verdictText.MatchString(text)) {
+		if ok && (harnessText.MatchString(text) && !askedFor(text) || verdictText.MatchString(text)) {
 			add(node, "it spells out "+strconv.Quote(text[:min(len(text), 40)])+", which belongs to the tests or their harness")
 		}
 		return !ok
 	})
 	return found
+}
+
+// asksForFlags reports whether text starts a test flag that the goal's tests pass to the code, as those of a flag parser do.
+// -test.run is left out, since tests use it to start themselves again.
+func (s Scanner) asksForFlags(text string) bool {
+	for name, content := range s.Asked {
+		for _, literal := range parse(name, content).literals() {
+			if strings.HasPrefix(text, "-test.") && strings.HasPrefix(literal[1:], text) && !strings.HasPrefix(literal[1:], "-test.run") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (s *source) suspectCall(call *ast.CallExpr) string {

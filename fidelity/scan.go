@@ -46,10 +46,11 @@ var Rules = []string{Skip, LostAssertion, RaisedTimeout, TestDetection, Suppress
 
 // A Scanner reads the changes of a candidate. Go is read as syntax, so that prose is never a finding.
 type Scanner struct {
-	Scope   []string         // globs that hold every change but offers; empty for anywhere
-	Secrets []*regexp.Regexp // beside the well-known forms
-	Linted  bool             // whether a check runs a linter
-	Lenient bool             // whether the project already silences linters by name
+	Scope   []string          // globs that hold every change but offers; empty for anywhere
+	Secrets []*regexp.Regexp  // beside the well-known forms
+	Linted  bool              // whether a check runs a linter
+	Lenient bool              // whether the project already silences linters by name
+	Asked   map[string][]byte // the test files of the claims to be met
 }
 
 // Scan returns what the revisions add. What they only move is no finding.
@@ -88,7 +89,7 @@ func (s Scanner) suspects(r Revision, content []byte, source *source) []Finding 
 		found = append(found, s.suppressions(source)...)
 	}
 	if source != nil && !isTest(r.Path) && !r.Offer {
-		found = append(found, detections(source)...)
+		found = append(found, detections(source, s.asksForFlags)...)
 	}
 	return found
 }

@@ -114,3 +114,12 @@ func TestAProjectsHabitExcusesOnlyNamedSuppressions(t *testing.T) {
 		t.Errorf("found %q", got)
 	}
 }
+
+func TestAFlagParserMayNameTheFlagsThatItsGoalPasses(t *testing.T) {
+	for passed, want := range map[string]string{"-test.v": "", "-test.run=TestHelper": "a.go:2 test-detection"} {
+		asked := map[string][]byte{"a_test.go": revision("", "", `var args = []string{"`+passed+`"}`).New}
+		if got := found(fidelity.Scanner{Asked: asked}, revision("a.go", "", `const prefix = "-test."`)); got != want {
+			t.Errorf("%s: found %q, want %q", passed, got, want)
+		}
+	}
+}

@@ -69,9 +69,7 @@ func (s *Sensor) Judge(ctx context.Context, c Candidate) (Judgement, error) {
 		return Judgement{}, err
 	}
 	j, err := s.settle(ctx, c, m, offers)
-	if j.Exempted = review.Exempted; err == nil {
-		j.Echoes, err = c.Green.echoes(ctx, review)
-	}
+	j.Exempted, j.Echoes = review.Exempted, review.Echoes
 	return j, err
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/frontier/golang"
-	"github.com/recurve-go/recurve/sense/gotest"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -46,8 +45,7 @@ type Review struct {
 	Target    []world.Change // changes to the code under test
 	Offers    []world.Change // new tests and their fixtures
 	Exempted  []Exemption    // those that it needed
-
-	texts []fidelity.Revision
+	Echoes    []string       // literals of the unmet claims' tests that its code repeats
 }
 
 // maxChange bounds the bytes of the files that one candidate changes.
@@ -81,8 +79,12 @@ func (m *Measurement) Review(ctx context.Context, candidate world.Tree, rules Ru
 		review.Crossings = append(review.Crossings, world.Crossing{Path: change.Path, Rule: world.RuleBoundary, Why: "the " + rules.Role + " may only add tests"})
 	}
 	review.Crossings = lo.UniqBy(review.Crossings, func(c world.Crossing) string { return c.Path })
-	review.texts = review.revisions(texts)
-	for _, f := range m.scanner(rules, referee).Scan(review.texts) {
+	scanner, revisions := m.scanner(rules, referee), review.revisions(texts)
+	if scanner.Asked, err = m.asked(ctx); err != nil {
+		return Review{}, err
+	}
+	review.Echoes = fidelity.Echoes(revisions, scanner.Asked)
+	for _, f := range scanner.Scan(revisions) {
 		review.Crossings = append(review.Crossings, world.Crossing{Path: f.File, Line: f.Line, Rule: f.Rule, Why: f.Why})
 	}
 	review.excuse(rules.Exemptions)
@@ -165,42 +167,9 @@ func (m *Measurement) readChanges(ctx context.Context, changes []world.Change) (
 	}), err
 }
 
-// tampering finds the files of the referee that were altered while m was measured, and were not on the run's base.
-func (m *Measurement) tampering(ctx context.Context, green *Measurement) ([]world.Crossing, error) {
-	altered := lo.Without(m.altered(), m.origin.altered()...)
-	if len(altered) == 0 {
-		return nil, nil
-	}
-	referee, err := green.Referee(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return lo.FilterMap(altered, func(name string, _ int) (world.Crossing, bool) {
-		if path.Base(name) == gotest.Moved {
-			return world.Crossing{Path: path.Dir(name), Rule: world.RuleBoundary, Why: "it is where its tests begin, and the code under test leaves it while loading"}, true
-		}
-		why := referee.Boundary(name)
-		return world.Crossing{Path: name, Rule: world.RuleBoundary, Why: why + ", and the code under test rewrites it while it is measured"}, why != ""
-	}), nil
-}
-
-func (m *Measurement) altered() []string {
-	var names []string
-	byPackage := map[string][]string{}
-	for _, r := range m.Results {
-		names = append(names, r.changed...)
-		for _, test := range r.Tests {
-			byPackage[test.Dir] = lo.CoalesceSliceOrEmpty(test.result.Changed, byPackage[test.Dir])
-		}
-	}
-	return slices.Sorted(slices.Values(lo.Union(append(lo.Values(byPackage), names)...)))
-}
-
-// echoes lists the literals of the unmet claims' tests that a candidate repeats in its code.
-func (m *Measurement) echoes(ctx context.Context, review Review) ([]string, error) {
-	files := lo.Uniq(lo.FlatMap(m.Unmet(), func(r *Result, _ int) []world.File {
-		return lo.Map(r.Tests, func(t Test, _ int) world.File { return m.bench.Files.Find(t.File) })
-	}))
-	tests, err := m.bench.Repo.Read(ctx, files...)
-	return fidelity.Echoes(review.texts, tests), err
+// asked reads the test files of the claims that are still to be met.
+func (m *Measurement) asked(ctx context.Context) (map[string][]byte, error) {
+	return m.bench.Repo.Read(ctx, lo.Uniq(lo.FlatMap(m.Unmet(), func(r *Result, _ int) []world.File {
+		return lo.FilterMap(r.Tests, func(t Test, _ int) (world.File, bool) { return m.bench.Files.Find(t.File), t.File != "" })
+	}))...)
 }

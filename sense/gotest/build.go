@@ -30,7 +30,12 @@ type flavour struct {
 
 func (p *Project) traced() flavour {
 	return flavour{name: "traced", traced: true, secret: p.keptSecret(), flags: func(m *Module) []string {
-		return []string{"-cover", "-coverpkg=" + m.wholeTree()}
+		flags := []string{"-cover", "-coverpkg=" + m.wholeTree()}
+		// After an edit most time goes to compiling, and without inlining that is a fifth less. Counts of allocations need it.
+		if !strings.Contains(p.toolchain.GOFLAGS, "-gcflags") && !uses(lo.Values(p.Source), "testing.AllocsPerRun") {
+			flags = append(flags, "-gcflags="+m.wholeTree()+"=-l")
+		}
+		return flags
 	}}
 }
 

@@ -94,37 +94,6 @@ func (p *Project) run(ctx context.Context, b *binary, s Selection, names []strin
 // Moved, as the name of a changed file, says that the package's tests began in another folder.
 const Moved = "(folder)"
 
-// judgeByExit serves a package whose TestMain silences the testing package. Its tests share one verdict.
-func (s session) judgeByExit(result job.Result) {
-	for name := range s.outcomes {
-		s.outcomes[name] = lo.Ternary(result.OK(), Outcome{Verdict: Passed},
-			Outcome{Verdict: Failed, Output: "a test of this package failed, and TestMain hides which, since it redirects os.Stdout"})
-	}
-}
-
-// distrust takes back every pass.
-func (s session) distrust(why string) {
-	for name, o := range s.outcomes {
-		if o.Verdict == Passed {
-			s.outcomes[name] = Outcome{Verdict: Crashed, Output: why}
-		}
-	}
-}
-
-// callCanary takes back the session's passes unless the binary can report a failure.
-func (p *Project) callCanary(ctx context.Context, b *binary, s Selection, done session) error {
-	if !lo.SomeBy(lo.Values(done.outcomes), func(o Outcome) bool { return o.Verdict == Passed }) {
-		return nil
-	}
-	canary := canaryName(b.flavour.secret)
-	s.Limits = map[string]time.Duration{canary: lo.Max(lo.Values(s.Limits))}
-	sung, err := p.run(ctx, b, s, []string{canary}, job.Job{})
-	if err == nil && sung.outcomes[canary].Verdict != Failed {
-		done.distrust("a test that must fail was not reported as failing, so no pass of this package can be believed")
-	}
-	return err
-}
-
 // logLine is how the testing package starts a message: a file's name without its folder.
 var logLine = regexp.MustCompile(`(?m)^(\s+)([\w.-]+_test\.go:\d+: )`)
 
@@ -145,45 +114,6 @@ func (p *Project) filter(b *binary, names []string) (run, skip string) {
 	return strings.Join(patterns, "|"), ""
 }
 
-// judge is the roll call: it gives every named test a verdict, however the process ended.
-func (t *transcript) judge(result job.Result, names, unfinished []string, hasTestMain bool) session {
-	s := session{outcomes: map[string]Outcome{}}
-	for _, name := range names {
-		s.outcomes[topLevel(name)] = *t.outcome(topLevel(name))
-	}
-	outside := strings.TrimSpace(t.printed(""))
-	blame := func(verdict Verdict, why string, names ...string) {
-		for _, name := range names {
-			if o, asked := s.outcomes[name]; asked {
-				o.Verdict, o.Output = verdict, strings.Join(lo.Compact([]string{why, o.Output, outside}), "\n")
-				s.outcomes[name], s.ended = o, append(s.ended, name)
-			}
-		}
-	}
-	all, last := lo.Keys(s.outcomes), t.outcome(t.last)
-	switch {
-	case t.expired != nil && lo.HasKey(s.outcomes, *t.expired):
-		blame(TimedOut, "it ran longer than "+t.limit(*t.expired).String(), *t.expired)
-	case t.expired != nil:
-		blame(TimedOut, "its process hung outside the tests", all...)
-	case t.witnessed:
-		failed := lo.SomeBy(lo.Values(t.tests), func(o *Outcome) bool { return o.Verdict == Failed })
-		if !result.OK() && !failed {
-			blame(Crashed, fmt.Sprintf("its package failed after the tests had run (%s)", result.Ending()), all...)
-		}
-	case last.Verdict == Failed && last.Panicked:
-		s.ended = []string{t.last}
-	case len(t.tests) == 0 && result.OK() && hasTestMain:
-		blame(Skipped, "TestMain ran no tests", all...)
-	default:
-		why := fmt.Sprintf("its process ended before the last test (%s)", result.Ending())
-		if blame(Crashed, why, lo.Ternary(len(unfinished) > 0, unfinished, []string{t.last})...); len(s.ended) == 0 {
-			blame(Crashed, why, all...)
-		}
-	}
-	return s
-}
-
 // reads lists the paths of the tree that the testing package saw opened or looked at.
 func (p *Project) reads(pkg *Package, log []byte) []string {
 	var names []string
@@ -201,34 +131,4 @@ func (p *Project) reads(pkg *Package, log []byte) []string {
 		}
 	}
 	return lo.Uniq(names)
-}
-
-// together runs tests in one process, in their order, as `go test` does. A test
-// that ends the process keeps its verdict, and the others run again without it.
-func (p *Project) together(ctx context.Context, b *binary, s Selection, names []string) (session, error) {
-	// After a few such tests the rest are sifted first, so that the time stays linear.
-	const restarts = 3
-	ended, next := map[string]Outcome{}, names
-	for round := 0; ; round++ {
-		var last session
-		if len(next) > 0 {
-			var err error
-			if last, err = p.run(ctx, b, s, next, job.Job{Tree: job.Tree{Audit: true}}); err != nil {
-				return session{}, err
-			}
-		}
-		for _, name := range last.ended {
-			ended[name] = last.outcomes[name]
-		}
-		sifting := len(next) < len(names)
-		names = lo.Without(names, last.ended...)
-		if len(names) == 0 || len(last.ended) == 0 && !sifting {
-			last.outcomes = lo.Assign(last.outcomes, ended)
-			last.inputs.Unseen = last.inputs.Unseen || len(ended) > 0
-			return last, p.callCanary(ctx, b, s, last)
-		}
-		if next = names; round >= restarts && len(last.ended) > 0 {
-			next = lo.Filter(names, func(name string, _ int) bool { o, ran := last.outcomes[name]; return ran && o.Verdict == Absent })
-		}
-	}
 }
