@@ -117,23 +117,26 @@ func TestIncrementalAgreesWithFresh(t *testing.T) {
 func TestEachEditRerunsOnlyWhatItCanAffect(t *testing.T) {
 	t.Parallel()
 	s := newSubject(t)
+	if !s.runner.Isolates() {
+		t.Skip("the counts are those of a sandbox, where no test sees what another opens")
+	}
 	clean, _ := s.measure(sense.Incremental)
-	// Package outside has a test that starts a child, so any edit reruns its 3 tests.
-	// Package early reads at load, so any edit of data reruns its 1.
+	// Package outside has a test that starts a child, whose reads are watched from its second run on.
+	// Package early reads at load, so any edit of data reruns its 1 test.
 	for _, c := range []struct {
 		edit      string
 		ran       int
 		unhealthy string
 	}{
 		{"prose", 3 + 1, ""},
-		{"unrun body", 3, ""},
-		{"body that calls", 3 + 1, ""},
+		{"unrun body", 0, ""},
+		{"body that calls", 1, ""},
 		{"data of a test", 3 + 1, "suite/outside/TestValue RED"},
 		{"data of a child", 3 + 1, "suite/outside/TestChild RED"},
-		{"data read at load", 3 + 1, "suite/early/TestEarly RED"},
-		{"embedded file", 3 + 2 + 1, "suite/app/TestBanner RED"},
-		{"body that pollutes", 3 + 5, "suite/core/TestCount RED"},
-		{"package with no tests", 3, "suite/app/TestTotal BROKEN"},
+		{"data read at load", 1, "suite/early/TestEarly RED"},
+		{"embedded file", 2 + 1, "suite/app/TestBanner RED"},
+		{"body that pollutes", 5, "suite/core/TestCount RED"},
+		{"package with no tests", 0, "suite/app/TestTotal BROKEN"},
 	} {
 		s.apply(c.edit)
 		seen, m := s.measure(sense.Incremental)

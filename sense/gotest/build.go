@@ -110,7 +110,8 @@ func (p *Project) link(ctx context.Context, m *Module, f flavour, pending []*bin
 	for _, b := range pending {
 		maps.Copy(files, b.repair.files)
 		if names := p.files(b.pkg.TestFiles); len(names) > 0 {
-			files[path.Join(b.pkg.Dir, witnessFile)] = witnessSource(lo.CoalesceOrEmpty(b.pkg.Name, names[0].Package), f.secret)
+			name := lo.CoalesceOrEmpty(b.pkg.Name, names[0].Package)
+			files[path.Join(b.pkg.Dir, witnessFile)], files[path.Join(b.pkg.Dir, watchFile)] = witnessSource(name, f.secret), watchSource(name)
 		}
 	}
 	flag, err := files.write(work, p.bench.Root())

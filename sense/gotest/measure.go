@@ -31,10 +31,11 @@ type task struct {
 	record *record
 	binary *binary
 
-	stale   []string // the tests to run alone
-	whole   bool     // whether all must run together
-	rebuild bool
-	outcome *session // of running together
+	stale    []string // the tests to run alone
+	whole    bool     // whether all must run together
+	rebuild  bool
+	spawners map[string]bool // the tests that had children last time
+	outcome  *session        // of running together
 }
 
 // Measure gives every selected test a result. The selections are by package folder.
@@ -70,8 +71,11 @@ func (p *Project) plan(pkg *Package, s Selection, rigour Rigour) *task {
 	t := &task{pkg: pkg, Selection: s}
 	key := p.selectionKey(pkg, s)
 	var changed func(inputs) bool
-	if rigour == Incremental && !s.Network {
-		t.record, changed = p.load(t, key)
+	if last := new(record); p.bench.Cache.Get(t.slot(), last) {
+		t.spawners = lo.MapValues(last.Tests, func(e *entry, _ string) bool { return e.Inputs.Spawned })
+		if rigour == Incremental && !s.Network && last.Key == key {
+			t.record, changed = p.adopt(t, last)
+		}
 	}
 	if t.record == nil {
 		t.record = &record{Key: key, Tests: lo.MapValues(s.Limits, func(_ time.Duration, _ string) *entry { return &entry{} })}

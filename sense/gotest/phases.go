@@ -41,7 +41,7 @@ func (p *Project) runTraced(ctx context.Context, tasks []*task) error {
 		if t.whole {
 			wholes = append(wholes, p.wholeStep(t))
 		}
-		for _, name := range lo.Ternary(t.whole && len(t.Limits) == 1, nil, t.stale) {
+		for _, name := range lo.Ternary(t.whole && t.wholeIsSolo(), nil, t.stale) {
 			solos = append(solos, p.soloStep(t, name))
 		}
 	}
@@ -60,10 +60,12 @@ func (p *Project) runTraced(ctx context.Context, tasks []*task) error {
 	}))
 }
 
+func (t *task) wholeIsSolo() bool { return len(t.Limits) == 1 && !t.spawners[t.names()[0]] }
+
 func (p *Project) wholeStep(t *task) step {
 	return func(ctx context.Context) error {
 		s, err := p.together(ctx, t.binary, t.Selection, t.names())
-		if t.outcome = &s; len(t.Limits) == 1 {
+		if t.outcome = &s; t.wholeIsSolo() {
 			p.traceWith(t, t.names()[0], s)
 		}
 		return err
@@ -72,14 +74,15 @@ func (p *Project) wholeStep(t *task) step {
 
 func (p *Project) soloStep(t *task, name string) step {
 	return func(ctx context.Context) error {
-		s, err := p.run(ctx, t.binary, t.Selection, []string{name}, job.Job{})
+		env := lo.Ternary(t.spawners[name], []string{watchVariable + "=" + p.bench.Root()}, nil)
+		s, err := p.run(ctx, t.binary, t.Selection, []string{name}, job.Job{Env: env})
 		p.traceWith(t, name, s)
 		return err
 	}
 }
 
 func (p *Project) traceWith(t *task, name string, s session) {
-	isolated := !s.inputs.Unseen && p.isolated(t.pkg, name, s.inputs.Trace)
+	isolated := !s.inputs.Unseen && !s.inputs.Spawned && p.isolated(t.pkg, name, s.inputs.Trace)
 	*t.record.Tests[name] = entry{s.outcomes[name], s.outcomes[name].Verdict, s.inputs, isolated}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/internal/cache"
 )
@@ -26,6 +27,7 @@ type record struct {
 	Points     []pointAt
 	Reads      map[string]string
 	Everything string
+	Spawning   string // what a test with children depends on, beside its reads
 }
 
 type entry struct {
@@ -55,12 +57,20 @@ func (p *Project) selectionKey(pkg *Package, s Selection) string {
 	return h.Key()
 }
 
-// load returns the package's record and which of its inputs have changed since; or nil.
-func (p *Project) load(t *task, key string) (*record, func(inputs) bool) {
-	r := &record{}
-	if !p.bench.Cache.Get(t.slot(), r) || r.Key != key {
-		return nil, nil
-	}
+func (p *Project) spawningKey(pkg *Package) string {
+	return p.binaryKey(exact, pkg) + remember(p, "names", func() string {
+		h := cache.NewHasher(string(p.bench.Head))
+		for _, f := range p.bench.Files {
+			if f.Path != claims.LedgerFile {
+				h.Add(f.Path, f.Mode, p.links[f.Path])
+			}
+		}
+		return h.Key()
+	})
+}
+
+// adopt fits a stored record to this tree, and returns it with a test for inputs that have changed since; or nil.
+func (p *Project) adopt(t *task, r *record) (*record, func(inputs) bool) {
 	indexes, edited := make([]int32, len(r.Points)), map[int32]bool{}
 	seesLines := sync.OnceValue(func() bool { return p.seesLines(t.pkg) })
 	for i, point := range r.Points {
@@ -77,7 +87,7 @@ func (p *Project) load(t *task, key string) (*record, func(inputs) bool) {
 		}
 	}
 	return r, func(in inputs) bool {
-		return in.Unseen && r.Everything != p.bench.Everything() ||
+		return in.Unseen && r.Everything != p.bench.Everything() || in.Spawned && r.Spawning != p.spawningKey(t.pkg) ||
 			len(edited) > 0 && slices.ContainsFunc(in.Trace.Points, func(i int32) bool { return edited[i] }) ||
 			slices.ContainsFunc(in.Reads, func(name string) bool { return r.Reads[name] != p.readKey(name) })
 	}
@@ -99,6 +109,9 @@ func (p *Project) save(t *task) {
 		for _, name := range in.Reads {
 			stored.Reads[name] = p.readKey(name)
 		}
+		if in.Spawned {
+			stored.Spawning = p.spawningKey(t.pkg)
+		}
 		if in.Unseen {
 			stored.Everything = p.bench.Everything()
 		}
@@ -117,9 +130,9 @@ func (r *record) setRest(whole inputs) {
 		for _, name := range e.Inputs.Reads {
 			delete(reads, name)
 		}
-		whole.Unseen = whole.Unseen && !e.Inputs.Unseen
+		whole.Unseen = whole.Unseen && !e.Inputs.Unseen && !e.Inputs.Spawned
 	}
-	r.Rest = inputs{frontier.NewTrace(rest), slices.Sorted(maps.Keys(reads)), whole.Unseen}
+	r.Rest = inputs{Trace: frontier.NewTrace(rest), Reads: slices.Sorted(maps.Keys(reads)), Unseen: whole.Unseen}
 }
 
 // results credits the rest to the tests that pass only among the others or, if there are none, to all.

@@ -41,9 +41,11 @@ type session struct {
 
 // inputs is what a session was seen to depend on.
 type inputs struct {
-	Trace  frontier.Trace
-	Reads  []string
-	Unseen bool // it crashed or had children, so it may depend on anything
+	Trace frontier.Trace
+	Reads []string
+	// Spawned is set if it had children, which may have run the binary again, or looked for any name.
+	Spawned bool
+	Unseen  bool // it crashed, or had children that nothing watched, so it may depend on anything
 }
 
 // run starts the binary once, for the named tests of the selection.
@@ -86,8 +88,10 @@ func (p *Project) run(ctx context.Context, b *binary, s Selection, names []strin
 	}
 	profile, traced := result.Files["profile"]
 	done.inputs.Trace, err = p.Surface.Trace(profile, p.moduleOf(b.pkg.Module).Dirs)
-	done.inputs.Reads = p.reads(b.pkg, result.Files["log"])
-	done.inputs.Unseen = !traced || err != nil || t.spawned || !t.witnessed
+	done.inputs.Reads, done.inputs.Spawned = lo.Union(p.reads(b.pkg, result.Files["log"]), t.opened), t.spawned
+	// With its index, git tells which files have changed without opening them.
+	askedGit := slices.Contains(t.opened, ".git/index")
+	done.inputs.Unseen = !traced || err != nil || t.spawned && (!t.watched || askedGit) || !t.witnessed
 	return done, nil
 }
 

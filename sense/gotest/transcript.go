@@ -3,6 +3,7 @@ package gotest
 import (
 	"bytes"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -30,9 +31,10 @@ type transcript struct {
 	current string // the test that output belongs to
 	last    string // the top-level test that was heard of last
 
-	expired                   *string
-	witnessed, spawned, moved bool
-	flags                     string
+	expired                            *string
+	opened                             []string
+	witnessed, spawned, moved, watched bool
+	flags                              string
 }
 
 type clock struct {
@@ -93,7 +95,11 @@ func (t *transcript) line(line string) {
 	mark, action, name := words[0], words[1], words[2]
 	switch {
 	case strings.HasPrefix(framed, witnessMark+t.secret):
-		t.witnessed, t.flags, t.spawned, t.moved = true, words[3], slices.Contains(words, "spawned"), slices.Contains(words, "moved")
+		t.witnessed, t.flags = true, words[3]
+		t.spawned, t.moved, t.watched = slices.Contains(words, "spawned"), slices.Contains(words, "moved"), slices.Contains(words, "watched")
+	case strings.HasPrefix(framed, openedMark):
+		name, _ := strconv.Unquote(strings.TrimSpace(framed[len(openedMark):]))
+		t.opened = append(t.opened, name)
 	case mark == "===" && (action == "RUN" || action == "CONT"):
 		t.current, t.last = name, topLevel(name)
 		if name == t.last {

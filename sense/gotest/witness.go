@@ -58,7 +58,17 @@ func %s() {
 	if given, _ := _recurveSyscall.Getenv("%s"); given != "" && _recurveFolder(given).Ino != _recurveStart.Ino {
 		line += " moved"
 	}
-	_, _ = _recurveSyscall.Write(1, []byte(line+"\n"))
+	opened, all := _recurveOpened()
+	if all {
+		line += " watched"
+	}
+	for rest := []byte(opened + line + "\n"); len(rest) > 0; {
+		if n, err := _recurveSyscall.Write(1, rest); err == nil {
+			rest = rest[n:]
+		} else if err != _recurveSyscall.EAGAIN && err != _recurveSyscall.EINTR {
+			break
+		}
+	}
 	// Output:
 }
 `, strings.TrimSuffix(pkg, "_test"), canaryName(secret), witnessName, flagsModulus, witnessMark, secret, folderVariable)
