@@ -133,6 +133,9 @@ func (m *Measurement) findReferee(ctx context.Context) (*Referee, error) {
 	}
 	isData := m.testDataJudge()
 	for _, file := range m.bench.Files {
+		if strings.HasPrefix(file.Path, claims.Dir+"/") {
+			continue // it is closed as a whole, and a prompt must not list what is sealed
+		}
 		if strings.HasSuffix(file.Path, "_test.go") {
 			r.files[file.Path] = whyTest
 		} else if isData(file.Path) && !m.isProductAsset(file.Path) {
