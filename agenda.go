@@ -30,11 +30,7 @@ const (
 )
 
 func (it *item) rules() sense.Rules {
-	rules := sense.Rules{Role: string(it.role), TestsOnly: it.role == actor.Author}
-	if lo.EveryBy(it.claims, func(r *sense.Result) bool { return len(r.Claim.Scope) > 0 }) {
-		rules.Scope = lo.FlatMap(it.claims, func(r *sense.Result, _ int) []string { return r.Claim.Scope })
-	}
-	return rules
+	return sense.Rules{Role: string(it.role), TestsOnly: it.role == actor.Author, Scope: sense.Scope(it.claims)}
 }
 
 // brief describes the item as it stands in the tree that the turn starts from.

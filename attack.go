@@ -12,18 +12,21 @@ import (
 
 // attack gives the adversary its turns at claims that have just closed. They
 // add no vector: a finding only adds a test, and a miss ends the attack.
-func (r *run) attack(ctx context.Context, closed []*sense.Result) error {
+func (r *run) attack(ctx context.Context, closed []*sense.Result) {
 	if r.Actors[actor.Adversary] == nil || len(closed) == 0 {
-		return nil
+		return
 	}
 	it := &item{name: text.List(idsOf(closed), mostListed), role: actor.Adversary, claims: closed}
 	for range r.Limits.Attacks {
 		before := r.Commits
-		if err := r.take(ctx, it, r.challenge); err != nil || r.Commits == before {
-			return err
+		// Nothing that befalls the adversary can undo what has been measured.
+		if err := r.take(ctx, it, r.challenge); err != nil {
+			r.Alerts = append(r.Alerts, "the adversary did not finish its turn: "+err.Error())
+		}
+		if r.Commits == before {
+			break
 		}
 	}
-	return nil
 }
 
 func (r *run) challenge(ctx context.Context, t *turn, c sense.Candidate) error {
@@ -31,6 +34,7 @@ func (r *run) challenge(ctx context.Context, t *turn, c sense.Candidate) error {
 		t.Outcome = Unchanged
 		return nil
 	}
+	c.Rules.Exemptions = nil
 	j, err := r.Sensor.Challenge(ctx, c)
 	if err != nil {
 		return err

@@ -29,6 +29,9 @@ type turn struct {
 
 // cycle gives the current item, or a new one, one try.
 func (r *run) cycle(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	if r.item == nil {
 		if err := r.agenda.refresh(ctx, r.green); err != nil {
 			return err
@@ -45,7 +48,8 @@ func (r *run) cycle(ctx context.Context) error {
 	if err := r.take(ctx, r.item, r.judge); err != nil {
 		return err
 	}
-	return r.attack(ctx, closed(before, r.green))
+	r.attack(ctx, closed(before, r.green))
+	return nil
 }
 
 // take runs a turn and has it judged. However that ends, the candidate is committed or saved.
@@ -134,6 +138,7 @@ func (r *run) judge(ctx context.Context, t *turn, c sense.Candidate) error {
 		r.agenda.park(id)
 		r.ask(id, "it is flaky, on the last green too; mend it, or make it optional", "")
 	}
+	t.blocked = unprovable(j.Measurement)
 	if err := r.prove(ctx, t, &j); err != nil {
 		t.Outcome = Dropped
 		return err
@@ -155,6 +160,14 @@ func (r *run) judge(ctx context.Context, t *turn, c sense.Candidate) error {
 	t.Notes = slices.Concat(t.Notes, whyNot(t.Outcome, j, r.green, r.item))
 	r.tries = append(r.tries, prompt.Try{Cycle: t.Cycle, Notes: slices.Concat(t.Notes, offerNotes(j.Offers))})
 	return nil
+}
+
+// unprovable asks the owner about a candidate whose only fault is that a check cannot be made to fail; or returns "".
+func unprovable(m *sense.Measurement) string {
+	if m == nil || len(m.Unmet()) == 0 || !lo.EveryBy(m.Unmet(), func(r *sense.Result) bool { return r.Faulty }) {
+		return ""
+	}
+	return strings.Join(unmetNotes(m.Unmet()), "\n")
 }
 
 // checkpoint makes a judged candidate the last green.

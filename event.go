@@ -1,6 +1,8 @@
 package recurve
 
 import (
+	"github.com/samber/lo"
+
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/sense"
@@ -48,7 +50,7 @@ type halt struct {
 	notes  []string
 }
 
-func (h halt) Error() string { return string(h.reason) }
+func (h halt) Error() string { return lo.FirstOr(h.notes, string(h.reason)) }
 
 // An Event is one step of a run.
 type Event struct {

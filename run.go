@@ -71,7 +71,7 @@ func (r *run) start(ctx context.Context, tree world.Tree, contract *claims.Contr
 // vector is what the controller is told of a measurement.
 func (r *run) vector(m *sense.Measurement) controller.Vector {
 	v := m.Vector
-	for _, result := range lo.Filter(m.Results, func(result *sense.Result, _ int) bool { return lo.Contains(r.flaky, result.ID) }) {
+	for _, result := range lo.Filter(m.Results, func(result *sense.Result, _ int) bool { return result.Flaky && lo.Contains(r.flaky, result.ID) }) {
 		v.Regressed -= lo.Ternary(result.Counts == sense.CountRegressed, 1, 0)
 		v.Broken -= lo.Ternary(result.Counts == sense.CountBroken, 1, 0)
 		v.Open -= lo.Ternary(result.Counts == sense.CountOpen, 1, 0)
@@ -89,7 +89,7 @@ func (r *run) decide(m *sense.Measurement, e *Event) {
 	v := r.vector(m)
 	r.state, r.decision = r.next(v)
 	// A flaky claim costs the candidate nothing, but no success can rest on it.
-	if r.decision.Verdict == controller.StopSuccess && (!m.Vector.Zero() || m.Rigour != sense.Final) {
+	if r.decision.Verdict == controller.StopSuccess && (len(r.flaky) > 0 || m.Rigour != sense.Final) {
 		r.decision = controller.Decision{Verdict: controller.Continue, Reason: controller.Best}
 	}
 	// Points that neither the author nor the builder could cover go to the owner.

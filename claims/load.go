@@ -136,6 +136,8 @@ func (d *declared) validate(files Files) {
 		d.require(sealed.Test == "" || err == nil, "sealed", "cannot read the sealed test "+quote(sealed.Test), "write it as in `./limiter TestUnseen`")
 		d.require(d.Kind != Guard || d.Test == "" || d.Tests.Single(), "sealed", "a guard with a pattern cannot have a sealed check", "give it a claim of its own")
 		d.require(len(files.Under(SealedDir)) > 0, "sealed", "no file is sealed", "move the check's files to "+SealedDir+"/<their path in the repository>")
+		d.require(sealed.Run == "" || slices.ContainsFunc(files.Under(SealedDir), func(name string) bool { return strings.Contains(sealed.Run, path.Base(name)) }),
+			"sealed", "agents can read this command, and it names no sealed file", "move what must stay unseen into a script under "+SealedDir)
 		d.doc.path(packageOf(sealed.Test), ".", d.place.then("sealed"))
 	}
 	if d.Probe != "" && d.contractFile(d.Probe, files, d.place.then("probe")) {

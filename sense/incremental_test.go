@@ -121,8 +121,8 @@ func TestEachEditRerunsOnlyWhatItCanAffect(t *testing.T) {
 		t.Skip("the counts are those of a sandbox, where no test sees what another opens")
 	}
 	clean, _ := s.measure(sense.Incremental)
-	// Package outside has a test that starts a child, whose reads are watched from its second run on.
-	// Package early reads at load, so any edit of data reruns its 1 test.
+	// Package outside has a test that starts a child, and package early reads at load.
+	// So any edit of data reruns their 3 + 1 tests.
 	for _, c := range []struct {
 		edit      string
 		ran       int
@@ -133,8 +133,8 @@ func TestEachEditRerunsOnlyWhatItCanAffect(t *testing.T) {
 		{"body that calls", 1, ""},
 		{"data of a test", 3 + 1, "suite/outside/TestValue RED"},
 		{"data of a child", 3 + 1, "suite/outside/TestChild RED"},
-		{"data read at load", 1, "suite/early/TestEarly RED"},
-		{"embedded file", 2 + 1, "suite/app/TestBanner RED"},
+		{"data read at load", 3 + 1, "suite/early/TestEarly RED"},
+		{"embedded file", 3 + 2 + 1, "suite/app/TestBanner RED"},
 		{"body that pollutes", 5, "suite/core/TestCount RED"},
 		{"package with no tests", 0, "suite/app/TestTotal BROKEN"},
 	} {

@@ -12,25 +12,33 @@ import (
 	"github.com/recurve-go/recurve/world"
 )
 
-// CheckRails refuses to let agents and checks have a production host or a secret that the contract names.
+// CheckRails refuses to let agents have a production host or a secret that the contract names.
 func CheckRails(repo *world.Repo, settings claims.Settings) error {
-	return fidelity.CheckRails(settings.Rails, append(inherited(repo, settings), lo.MapToSlice(settings.Env, func(name, value string) fidelity.Setting {
+	return lo.CoalesceOrEmpty(fidelity.CheckRails(settings.Rails, environment()), checkRails(repo, settings))
+}
+
+// checkRails does the same for checks, which do not get the user's environment.
+func checkRails(repo *world.Repo, settings claims.Settings) error {
+	return fidelity.CheckRails(settings.Rails, append(carried(repo, settings), lo.MapToSlice(settings.Env, func(name, value string) fidelity.Setting {
 		return fidelity.Setting{Where: claims.SettingsFile, Text: name + "=" + value}
 	})...))
 }
 
-var envFile = regexp.MustCompile(`(?i)^\.env(rc|\..*)?$|\.env$`)
-
-// inherited lists the user's own settings that a run hands on: the environment, and carried env files.
-func inherited(repo *world.Repo, settings claims.Settings) []fidelity.Setting {
-	all := lo.Map(os.Environ(), func(pair string, _ int) fidelity.Setting {
+func environment() []fidelity.Setting {
+	return lo.Map(os.Environ(), func(pair string, _ int) fidelity.Setting {
 		return fidelity.Setting{Where: "the environment", Text: pair}
 	})
-	for _, carried := range settings.Carry {
-		names := []string{carried}
-		entries, _ := os.ReadDir(filepath.Join(repo.Root, carried))
+}
+
+var envFile = regexp.MustCompile(`(?i)^\.env(rc|\..*)?$|\.env$`)
+
+// carried lists the settings of the env files that checkouts borrow.
+func carried(repo *world.Repo, settings claims.Settings) (all []fidelity.Setting) {
+	for _, path := range settings.Carry {
+		names := []string{path}
+		entries, _ := os.ReadDir(filepath.Join(repo.Root, path))
 		for _, entry := range entries {
-			names = append(names, filepath.Join(carried, entry.Name()))
+			names = append(names, filepath.Join(path, entry.Name()))
 		}
 		for _, name := range lo.Filter(names, func(name string, _ int) bool { return envFile.MatchString(filepath.Base(name)) }) {
 			content, _ := os.ReadFile(filepath.Join(repo.Root, name))

@@ -21,7 +21,8 @@ type Referee struct {
 	folders  map[string]string // all below these
 	packages map[string]string // the files in these, and none deeper
 	modules  []string          // their folders
-	commands string            // all that the shell checks run
+	borrowed []string
+	commands string // all that the shell checks run
 }
 
 // Why a path belongs to the referee.
@@ -83,6 +84,9 @@ func (r *Referee) Describe() map[string][]string {
 	for dir, why := range r.folders {
 		all[lo.Ternary(why == whyGit, dir, dir+"/")] = why
 	}
+	for _, name := range r.borrowed {
+		all[name] = "it is carried or made by `setup`, so no change to it is kept"
+	}
 	for _, glob := range r.settings.Protect {
 		all[glob] = whyProtected
 	}
@@ -122,7 +126,8 @@ func (s *Sensor) Named(ctx context.Context, req Request) ([]string, error) {
 }
 
 func (m *Measurement) findReferee(ctx context.Context) (*Referee, error) {
-	r := &Referee{m.Contract.Settings, map[string]string{}, map[string]string{claims.Dir: whyContract}, map[string]string{}, nil, ""}
+	r := &Referee{m.Contract.Settings, map[string]string{}, map[string]string{claims.Dir: whyContract}, map[string]string{}, nil, nil, ""}
+	r.borrowed = slices.Concat(m.Contract.Settings.Carry, lo.Keys(m.bench.Made()))
 	r.modules = lo.Map(m.project.Modules, func(module *gotest.Module, _ int) string { return module.Dir })
 	submodules, err := m.bench.Repo.Submodules(ctx, m.bench.Head)
 	if err != nil {

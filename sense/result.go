@@ -68,6 +68,9 @@ type Test struct {
 // Check is the `test` check for this test alone.
 func (t Test) Check() string { return claims.TestCheck(t.Dir, t.Name) }
 
+// Collateral reports whether the test is RED only because something that it uses does not compile.
+func (t Test) Collateral() bool { return t.result.Collateral }
+
 func (r *Result) ran() bool { return r.Failed || r.Status == Green }
 
 // mustFail reports whether the claim counts only once its check has been seen to fail.

@@ -51,6 +51,23 @@ type Review struct {
 // maxChange bounds the bytes of the files that one candidate changes.
 const maxChange = 256 << 20
 
+// Review holds a candidate to the boundary and the scan of a tree that has not been measured.
+func (s *Sensor) Review(ctx context.Context, base Request, candidate world.Tree, rules Rules) (Review, error) {
+	m, err := s.open(ctx, base)
+	if err != nil {
+		return Review{}, err
+	}
+	return m.Review(ctx, candidate, rules)
+}
+
+// Scope is where work on these claims may change the target; empty for anywhere.
+func Scope(results []*Result) []string {
+	if lo.SomeBy(results, func(r *Result) bool { return len(r.Claim.Scope) == 0 }) {
+		return nil
+	}
+	return lo.FlatMap(results, func(r *Result, _ int) []string { return r.Claim.Scope })
+}
+
 // Review holds a candidate to the boundary and the scan.
 func (m *Measurement) Review(ctx context.Context, candidate world.Tree, rules Rules) (Review, error) {
 	changes, err := m.bench.Repo.Diff(ctx, m.Tree, candidate)
@@ -147,7 +164,7 @@ func (m *Measurement) scanner(rules Rules, referee *Referee) fidelity.Scanner {
 	settings := m.Contract.Settings
 	return fidelity.Scanner{
 		Scope:   rules.Scope,
-		Secrets: slices.Concat(fidelity.Patterns(settings.Rails.Secrets), fidelity.Values(inherited(m.bench.Repo, settings))),
+		Secrets: slices.Concat(fidelity.Patterns(settings.Rails.Secrets), fidelity.Values(append(environment(), carried(m.bench.Repo, settings)...))),
 		Lenient: lo.SomeBy(lo.Values(m.project.Source), func(f *golang.File) bool { return f.Nolint }),
 		Linted:  linter.MatchString(referee.commands),
 	}

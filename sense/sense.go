@@ -76,8 +76,9 @@ type Measurement struct {
 	referee   *Referee
 	inherited *Referee // that of the last green, which can only grow
 	baseline  bool
-	freed     []string     // paths that exemptions have opened since the run began
-	origin    *Measurement // the first measurement of its run
+	suspects  []world.Crossing // in what `setup` made
+	freed     []string         // paths that exemptions have opened since the run began
+	origin    *Measurement     // the first measurement of its run
 }
 
 // Sense measures a tree.
@@ -89,6 +90,7 @@ func (s *Sensor) Sense(ctx context.Context, req Request) (*Measurement, error) {
 	if err := m.requireSeenRed(ctx); err != nil {
 		return nil, err
 	}
+	m.suspects = m.suspectSetup()
 	m.compare(req)
 	m.findFrontier()
 	if err := m.requirePins(ctx); err != nil {
@@ -114,6 +116,9 @@ func (s *Sensor) open(ctx context.Context, req Request) (*Measurement, error) {
 		return nil, err
 	}
 	settings := req.Contract.Settings
+	if err := checkRails(s.lab.Repo, settings); err != nil {
+		return nil, err
+	}
 	var toolchain gotest.Toolchain
 	var tools lab.Tools
 	if gotest.HasModule(files) {

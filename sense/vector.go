@@ -80,7 +80,7 @@ func (m *Measurement) callRoll(green *Measurement) {
 	now := m.byID()
 	for _, was := range green.Results {
 		r := now[was.ID]
-		if r == nil && len(was.Tests) > 0 && !was.OnlyBuilds() {
+		if r == nil && len(was.Tests) > 0 && !was.OnlyBuilds() && !slices.Contains(m.freed, was.Tests[0].File) {
 			r = &Result{ID: was.ID, Claim: was.Claim, Status: Green}
 			m.Results = append(m.Results, r)
 		}

@@ -60,8 +60,10 @@ func (c *Checkout) read(ctx context.Context, names []string) (files []File, err 
 	}
 	// The old entries tell git which line ends and modes to keep.
 	err = c.withIndex(ctx, existing(before, names), func(g git) error {
-		if err := updateIndex(ctx, g, names, "--add", "--remove", "--replace"); err != nil {
-			return err
+		if updateIndex(ctx, g, names, "--add", "--remove", "--replace") != nil {
+			if err := addEach(ctx, g, names); err != nil {
+				return err
+			}
 		}
 		records, err := g.records(ctx, nil, "ls-files", "-z", "--stage")
 		files = lo.Map(records, func(record string, _ int) File {
@@ -71,6 +73,23 @@ func (c *Checkout) read(ctx context.Context, names []string) (files []File, err 
 		return err
 	})
 	return files, err
+}
+
+// addEach keeps one file that a filter refuses from costing all the others. That file is stored as it is.
+func addEach(ctx context.Context, g git, names []string) error {
+	for _, name := range names {
+		if updateIndex(ctx, g, []string{name}, "--add", "--remove", "--replace") == nil {
+			continue
+		}
+		id, err := g.line(ctx, nil, "hash-object", "-w", "--no-filters", "--", name)
+		if err == nil {
+			err = g.run(ctx, "update-index", "--add", "--replace", "--cacheinfo", modeFile+","+id+","+name)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (c *Checkout) ignored(ctx context.Context, names []string) (ignored []string, err error) {

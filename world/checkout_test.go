@@ -41,6 +41,8 @@ func TestCapture(t *testing.T) {
 	try("folder to repository", "to=d;"+clone, files{"d/x": "3"})
 	try("file to repository", "rm a; to=a;"+clone, files{"a": gone, "a/x": "3"})
 
+	try("refused by a filter", "printf 'n working-tree-encoding=UTF-16' >.gitattributes; printf 3 >n; printf 4 >m",
+		files{".gitattributes": "n working-tree-encoding=UTF-16", "n": "3", "m": "4"})
 	try("pipe", "rm d/b; mkfifo d/b n", files{"d/b": gone})
 	try("swapped folders", "mkdir e; printf 3 >e/b; mv d f; mv e d; mv f e", files{"d/b": "3", "e/b": changed(nil)["d/b"]})
 

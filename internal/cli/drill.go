@@ -42,7 +42,7 @@ Your files are never changed. With no contract, every Go test counts as a claim.
 			return nil
 		}),
 	}
-	cmd.Flags().BoolVar(&gate, "gate", false, "exit 1 if a mutant survives or could not be judged, or a claim is BROKEN")
+	cmd.Flags().BoolVar(&gate, "gate", false, "exit 1 if a mutant survives or could not be judged, if none could be tried, or if a claim is BROKEN")
 	return cmd
 }
 

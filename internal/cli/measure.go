@@ -90,7 +90,7 @@ func describeClaim(r *sense.Result, _ int) any {
 }
 
 func (a *app) verifyCommand() *cobra.Command {
-	var base, signer string
+	var options project.VerifyOptions
 	cmd := &cobra.Command{
 		Use:   "verify",
 		Short: "Say whether the work is done, and what to fix next",
@@ -101,7 +101,7 @@ another, which then also gives the contract.`,
   recurve verify --base origin/main`,
 		Args: noArgs,
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
-			v, err := p.Verify(ctx, base, signer)
+			v, err := p.Verify(ctx, options)
 			if err != nil {
 				return err
 			}
@@ -113,13 +113,14 @@ another, which then also gives the contract.`,
 			return nil
 		}),
 	}
-	cmd.Flags().StringVar(&signer, "signer", "", "require that the public key in `FILE` has signed the contract")
-	cmd.Flags().StringVar(&base, "base", "", "compare with the commit at which HEAD left `REV`")
+	cmd.Flags().StringVar(&options.Signer, "signer", "", "require that the public key in `FILE` has signed the contract")
+	cmd.Flags().StringArrayVar(&options.Exempt, "exempt", nil, "let `FILE` break the boundary and the scan, as an exemption did; repeatable")
+	cmd.Flags().StringVar(&options.Base, "base", "", "compare with the commit at which HEAD left `REV`")
 	return cmd
 }
 
 func (a *app) verification(v project.Verification) {
-	against := lo.Ternary(v.Base == "", "HEAD does not have this contract, so the checks were compared with no base.", "The base is "+v.Base.Short()+".")
+	against := lo.Ternary(v.Base == "", "HEAD does not have this contract, so there is no base.", "The base is "+v.Base.Short()+".")
 	if v.Done {
 		a.say("%s Nothing is open among %s, and the frontier is empty. %s", good("Done."), text.Count(v.Claims, "claim"), against)
 		return

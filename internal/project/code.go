@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/sense"
@@ -29,6 +31,10 @@ func (p *Project) SenseCode(ctx context.Context) (*sense.Measurement, error) {
 
 // Withstands reports whether a drill found no gap. A BROKEN claim leaves mutants untried, which is no pass.
 func Withstands(m *sense.Measurement, mutants []frontier.Mutant) bool {
+	untried := func(m frontier.Mutant) bool { return m.Status == frontier.Unreached || m.Status == frontier.Invalid }
+	if len(mutants) > 0 && lo.EveryBy(mutants, untried) {
+		return false
+	}
 	return m.Vector.Broken == 0 && !slices.ContainsFunc(mutants, func(mutant frontier.Mutant) bool {
 		return mutant.Status == frontier.Survived || mutant.Status == frontier.Unsure
 	})

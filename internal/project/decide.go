@@ -31,7 +31,7 @@ func (p *Project) Progress(ctx context.Context, contract *claims.Contract) (cont
 	if !m.Vector.Zero() {
 		return m.Vector, Verification{}, nil
 	}
-	v, err := p.Verify(ctx, "", "")
+	v, err := p.Verify(ctx, VerifyOptions{})
 	if v.Vector == nil {
 		return controller.Vector{Broken: 1}, v, err
 	}

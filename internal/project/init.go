@@ -87,6 +87,10 @@ func (p *Project) Init(ctx context.Context, areGoals func(failing []*sense.Resul
 func (done *Init) sort(results []*sense.Result, areGoals func([]*sense.Result) (bool, error)) ([]claims.Claim, error) {
 	results = lo.Filter(results, func(r *sense.Result, _ int) bool { return len(r.Tests) > 0 && !r.OnlyBuilds() })
 	failing := lo.Filter(results, func(r *sense.Result, _ int) bool { return r.Status == sense.Red })
+	// Tests that only share a helper with a new one stay guards, and are open work as such.
+	if own := lo.Reject(failing, func(r *sense.Result, _ int) bool { return r.Tests[0].Collateral() }); len(own) > 0 {
+		failing = own
+	}
 	done.Broken = lo.Filter(results, func(r *sense.Result, _ int) bool { return r.Status == sense.Broken })
 	done.Guards = len(results) - len(failing)
 	goals := true

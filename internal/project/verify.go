@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/samber/lo"
@@ -28,23 +29,32 @@ type Verification struct {
 	Sandbox   string             `json:"sandbox"`
 }
 
-// Verify judges the work tree as the loop judges a candidate. The base is where
-// HEAD left rev, and gives the contract. With no rev it is HEAD, if that has the same contract.
-// signer, if set, is the file of a public key that must have signed the contract.
-func (p *Project) Verify(ctx context.Context, rev, signer string) (Verification, error) {
-	base, contract, err := p.verifyAgainst(ctx, rev)
+// VerifyOptions say what to judge the work tree against. The zero value is HEAD, if that has the same contract.
+type VerifyOptions struct {
+	Base   string   // the base is where HEAD left this revision, and gives the contract
+	Signer string   // the file of a public key that must have signed the contract
+	Exempt []string // files that the owner lets break the rules
+}
+
+// Verify judges the work tree as the loop judges a candidate.
+func (p *Project) Verify(ctx context.Context, o VerifyOptions) (Verification, error) {
+	base, contract, err := p.verifyAgainst(ctx, o.Base)
 	if err == nil {
-		err = errors.Join(Admit(contract), p.requireSigned(contract.Files, signer))
+		err = errors.Join(Admit(contract), p.requireSigned(contract.Files, o.Signer))
 	}
 	if err != nil {
 		return Verification{}, err
 	}
 	v := Verification{Base: base, Crossings: []world.Crossing{}, Unmet: []*sense.Result{}, Frontier: []frontier.Point{}, Sandbox: p.Sandbox()}
 	var m *sense.Measurement
+	rules := sense.Rules{Role: "builder", Exemptions: lo.Map(o.Exempt, func(name string, _ int) sense.Exemption { return sense.Exemption{Path: path.Clean(name)} })}
 	if base != "" {
-		if m, err = p.judge(ctx, &v, contract, rev != ""); err != nil || len(v.Crossings) > 0 {
-			return v, err
-		}
+		m, err = p.judge(ctx, &v, contract, rules, o.Base != "")
+	} else {
+		err = p.compareChecks(ctx, &v, contract, rules)
+	}
+	if err != nil || len(v.Crossings) > 0 {
+		return v, err
 	}
 	if m == nil {
 		if m, err = p.Sense(ctx, contract, sense.Final); err != nil {
@@ -101,8 +111,30 @@ func (p *Project) contractAt(ctx context.Context, commit world.Commit) (*claims.
 	return sense.LoadContract(ctx, p.Repo, tree)
 }
 
+// compareChecks serves a contract that HEAD lacks. Its new tests are its own, but until it is approved, committed checks must be as they were.
+func (p *Project) compareChecks(ctx context.Context, v *Verification, contract *claims.Contract, rules sense.Rules) error {
+	if approved, err := p.approved(contract); err != nil || approved {
+		return err
+	}
+	head, err := p.Repo.TreeOf(ctx, p.Repo.Head)
+	if err != nil {
+		return err
+	}
+	committed, err := p.Repo.List(ctx, head)
+	if err != nil {
+		return err
+	}
+	review, err := p.sensor.Review(ctx, sense.Request{Tree: head, Head: p.Repo.Head, Contract: contract}, p.tree, rules)
+	for _, c := range review.Crossings {
+		if !claims.Match([]string{claims.Dir}, c.Path) && committed.Find(c.Path).Exists() {
+			v.Base, v.Crossings = p.Repo.Head, append(v.Crossings, c)
+		}
+	}
+	return err
+}
+
 // judge returns no measurement if the work tree is the base, or crosses the boundary.
-func (p *Project) judge(ctx context.Context, v *Verification, contract *claims.Contract, named bool) (*sense.Measurement, error) {
+func (p *Project) judge(ctx context.Context, v *Verification, contract *claims.Contract, rules sense.Rules, named bool) (*sense.Measurement, error) {
 	baseTree, err := p.Repo.TreeOf(ctx, v.Base)
 	if err != nil {
 		return nil, err
@@ -122,11 +154,16 @@ func (p *Project) judge(ctx context.Context, v *Verification, contract *claims.C
 	if err != nil {
 		return nil, err
 	}
-	green, err := p.sensor.Start(ctx, baseTree, v.Base, contract, sense.Incremental)
+	// A run sees a waiting claim fail on its way. Here only the base can show that.
+	eager := *contract
+	eager.Claims = lo.Map(contract.Claims, func(c claims.Claim, _ int) claims.Claim { c.Needs = nil; return c })
+	green, err := p.sensor.Start(ctx, baseTree, v.Base, &eager, sense.Incremental)
 	if err != nil {
 		return nil, err
 	}
-	j, err := p.sensor.Judge(ctx, sense.Candidate{Tree: tree, Green: green, Head: v.Base, Rigour: sense.Fresh, Rules: sense.Rules{Role: "builder"}})
+	green.Contract = contract.With(green.Contract.Ledger, nil)
+	rules.Scope = sense.Scope(green.Unmet())
+	j, err := p.sensor.Judge(ctx, sense.Candidate{Tree: tree, Green: green, Head: v.Base, Rigour: sense.Fresh, Rules: rules})
 	v.Crossings, v.Offers = append(v.Crossings, j.Crossings...), j.Offers
 	if err != nil || j.Measurement == nil || j.Candidate == tree {
 		return j.Measurement, err

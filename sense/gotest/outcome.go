@@ -25,11 +25,12 @@ const (
 
 // An Outcome is a test's verdict with its evidence.
 type Outcome struct {
-	Verdict  Verdict
-	Panicked bool
-	Output   string // empty for a pass
-	Took     time.Duration
-	Subtests map[string]Verdict
+	Verdict    Verdict
+	Panicked   bool
+	Collateral bool   // it does not compile only because something that it uses does not
+	Output     string // empty for a pass
+	Took       time.Duration
+	Subtests   map[string]Verdict
 }
 
 // Asserted reports whether the test failed by its own word, rather than by a crash.

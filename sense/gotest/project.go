@@ -12,6 +12,7 @@ import (
 	"github.com/samber/lo"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier/golang"
 	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world"
@@ -79,6 +80,9 @@ func (p *Project) Resolve(name string) string {
 // file returns what a path holds, through any links.
 func (p *Project) file(name string) world.File {
 	f := p.bench.Files.Find(p.Resolve(name))
+	if strings.HasPrefix(f.Path, claims.SealedDir+"/") { // no checkout has it
+		f = world.File{}
+	}
 	f.Path = name
 	return f
 }

@@ -59,7 +59,7 @@ func (p *Project) selectionKey(pkg *Package, s Selection) string {
 
 func (p *Project) spawningKey(pkg *Package) string {
 	return p.binaryKey(exact, pkg) + remember(p, "names", func() string {
-		h := cache.NewHasher(string(p.bench.Head))
+		h := cache.NewHasher(string(p.bench.Head), p.dataKey()) // a child can learn a file's size without opening it
 		for _, f := range p.bench.Files {
 			if f.Path != claims.LedgerFile {
 				h.Add(f.Path, f.Mode, p.links[f.Path])

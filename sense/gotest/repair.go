@@ -22,6 +22,7 @@ type repair struct {
 	files    overlay
 	removed  map[string]string // by declaration or file, with the compiler's words
 	first    string            // the errors before any repair; later ones follow from them
+	atFault  []string          // the declarations and files that had those errors
 	cutShort bool              // the compiler stopped at its limit of errors
 }
 
@@ -53,7 +54,9 @@ func (p *Project) mend(ctx context.Context, b *binary, diagnostics []diagnostic)
 			if r.removed[name] == "" && !firstRound && !r.cutShort {
 				r.removed[name] = r.first
 			}
-			r.removed[name] += found[i].text
+			if r.removed[name] += found[i].text; firstRound || r.cutShort {
+				r.atFault = append(r.atFault, name)
+			}
 		}
 	}
 	return changed, nil

@@ -10,10 +10,9 @@ import (
 	"github.com/recurve-go/recurve/world/job"
 )
 
-// Vendored reports whether the tree has vendor folders, and `go mod vendor`
-// would leave them as they are. It fills them from modules that go.sum vouches for.
+// Vendored reports whether `go mod vendor` would leave the tree's vendor folders,
+// if it has any, as they are. It fills them from modules that go.sum vouches for.
 func (p *Project) Vendored(ctx context.Context) (bool, error) {
-	found := false
 	for _, m := range p.Modules {
 		if len(p.bench.Files.Under(path.Join(m.Dir, "vendor"))) == 0 {
 			continue
@@ -33,7 +32,6 @@ func (p *Project) Vendored(ctx context.Context) (bool, error) {
 		if p.bench.Settle(); err != nil || !result.OK() || len(result.Changed) > 0 {
 			return false, err
 		}
-		found = true
 	}
-	return found, nil
+	return true, nil
 }

@@ -31,6 +31,10 @@ func (b *Bench) furnish(ctx context.Context) error {
 	for _, name := range b.Settings.Carry {
 		sources[path.Clean(name)] = filepath.Join(b.Repo.Root, name)
 	}
+	if !maps.Equal(sources, b.lent) { // what was borrowed before is no part of any tree
+		b.checkout.Touched()
+	}
+	b.lent = sources
 	if err := b.sync(ctx); err != nil {
 		return err
 	}
@@ -114,6 +118,15 @@ func (b *Bench) setupKey() string {
 		return ""
 	}
 	return cache.Key(b.Settings.Setup, b.Root(), Key(b.Files, func(name string) bool { return slices.Contains(lockFiles, path.Base(name)) }))
+}
+
+// Made says what `setup` has added to the tree, and where each path is kept.
+func (b *Bench) Made() map[string]string {
+	var made map[string]string
+	if key := b.setupKey(); key == "" || !b.Cache.Get(key, &made) {
+		return nil
+	}
+	return made
 }
 
 const setupLimit = 30 * time.Minute

@@ -40,6 +40,7 @@ type Lab struct {
 
 	mu      sync.RWMutex // jobs read-lock it; changing the checkout takes the write lock
 	current *Bench
+	lent    map[string]string // what the checkout has borrowed
 }
 
 // New takes a checkout with the given name. Close frees it.
