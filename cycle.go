@@ -138,7 +138,11 @@ func (r *run) judge(ctx context.Context, t *turn, c sense.Candidate) error {
 		r.agenda.park(id)
 		r.ask(id, "it is flaky, on the last green too; mend it, or make it optional", "")
 	}
-	t.blocked = unprovable(j.Measurement)
+	if t.blocked = unprovable(j.Measurement); t.blocked != "" {
+		for _, id := range idsOf(r.green.Unmet()) { // this candidate answers them all
+			r.agenda.park(id)
+		}
+	}
 	if err := r.prove(ctx, t, &j); err != nil {
 		t.Outcome = Dropped
 		return err
