@@ -68,7 +68,7 @@ type Test struct {
 // Check is the `test` check for this test alone.
 func (t Test) Check() string { return claims.TestCheck(t.Dir, t.Name) }
 
-// Collateral reports whether the test is RED only because something that it uses does not compile.
+// Collateral reports whether all that the test needs is to compile: it asserts nothing, or only a helper of it is at fault.
 func (t Test) Collateral() bool { return t.result.Collateral }
 
 func (r *Result) ran() bool { return r.Failed || r.Status == Green }

@@ -56,13 +56,17 @@ func (m *Measurement) testDataJudge() func(string) bool {
 	}
 }
 
+func isBuildFile(base string) bool {
+	return strings.HasPrefix(base, "go.") || slices.Contains(lo.Flatten(lo.Values(toolFiles)), base)
+}
+
 // dataInUse finds test data under other names: what tests embed, and what they both name and read.
 func (m *Measurement) dataInUse(ctx context.Context) ([]string, error) {
 	read := map[string][]string{} // by package
 	for _, r := range m.Results {
 		for _, test := range r.Tests {
 			read[test.Dir] = append(read[test.Dir], lo.Filter(test.result.Reads, func(name string, _ int) bool {
-				return m.bench.Files.Find(name).Exists() && !strings.HasSuffix(name, ".go") && !strings.HasPrefix(path.Base(name), "go.")
+				return m.bench.Files.Find(name).Exists() && !strings.HasSuffix(name, ".go") && !isBuildFile(path.Base(name))
 			})...)
 		}
 	}

@@ -31,7 +31,11 @@ func (g lastGreen) regressed(r *Result) bool {
 	return was != nil && (was.Status == Green || r.Claim.Kind == claims.Never && was.ran() && !r.ran())
 }
 
-func (g lastGreen) skipped(r *Result) bool { return g[r.ID] != nil && g[r.ID].Status == Skipped }
+// A guard that could not compile through no fault of its own may always have skipped.
+func (g lastGreen) skipped(r *Result) bool {
+	was := g[r.ID]
+	return was != nil && (was.Status == Skipped || len(was.Tests) == 1 && was.Tests[0].Collateral())
+}
 
 type ledger struct {
 	claims.Ledger

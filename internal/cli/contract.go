@@ -49,6 +49,9 @@ func (a *app) initialised(done project.Init) {
 		return
 	}
 	rows := [][]string{{"guards", text.Count(done.Guards, "test")}}
+	if done.Uncompiled > 0 {
+		rows = append(rows, []string{"open", text.Count(done.Uncompiled, "guard") + " that must be made to compile"})
+	}
 	for _, kind := range []lo.Entry[string, []string]{{Key: "goals", Value: done.Goals}, {Key: "optional", Value: done.Optional}} {
 		if len(kind.Value) > 0 {
 			rows = append(rows, []string{kind.Key, text.List(kind.Value, 8)})

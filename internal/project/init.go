@@ -31,14 +31,15 @@ var (
 
 // An Init is what setting up found and wrote.
 type Init struct {
-	Runner   string              `json:"runner"` // empty if none was found
-	Files    []string            `json:"files"`
-	Guards   int                 `json:"guards"`
-	Goals    []string            `json:"goals"`
-	Optional []string            `json:"optional"` // failing tests that the owner does not want worked on
-	Broken   []*sense.Result     `json:"broken"`
-	Deferred int                 `json:"deferred"`
-	Referee  map[string][]string `json:"referee"`
+	Runner     string              `json:"runner"` // empty if none was found
+	Files      []string            `json:"files"`
+	Guards     int                 `json:"guards"`
+	Uncompiled int                 `json:"uncompiled"` // guards that are open work
+	Goals      []string            `json:"goals"`
+	Optional   []string            `json:"optional"` // failing tests that the owner does not want worked on
+	Broken     []*sense.Result     `json:"broken"`
+	Deferred   int                 `json:"deferred"`
+	Referee    map[string][]string `json:"referee"`
 }
 
 // Init writes a first contract. areGoals is asked about the failing tests, if there are any.
@@ -87,10 +88,9 @@ func (p *Project) Init(ctx context.Context, areGoals func(failing []*sense.Resul
 func (done *Init) sort(results []*sense.Result, areGoals func([]*sense.Result) (bool, error)) ([]claims.Claim, error) {
 	results = lo.Filter(results, func(r *sense.Result, _ int) bool { return len(r.Tests) > 0 && !r.OnlyBuilds() })
 	failing := lo.Filter(results, func(r *sense.Result, _ int) bool { return r.Status == sense.Red })
-	// Tests that only share a helper with a new one stay guards, and are open work as such.
-	if own := lo.Reject(failing, func(r *sense.Result, _ int) bool { return r.Tests[0].Collateral() }); len(own) > 0 {
-		failing = own
-	}
+	// A goal must be seen to fail, which a test that only has to compile may never be. It is open work as a guard.
+	collateral, failing := lo.FilterReject(failing, func(r *sense.Result, _ int) bool { return r.Tests[0].Collateral() })
+	done.Uncompiled = len(collateral)
 	done.Broken = lo.Filter(results, func(r *sense.Result, _ int) bool { return r.Status == sense.Broken })
 	done.Guards = len(results) - len(failing)
 	goals := true

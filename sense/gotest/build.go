@@ -56,7 +56,7 @@ type binary struct {
 	Checksum   uint32
 	Error      string            // the package, or one that it needs, does not build
 	Uncompiled map[string]string // the tests that were left out, with the compiler's words
-	Collateral []string          // those of them that have no error of their own
+	Collateral []string          // those of them that have no error of their own, or assert nothing
 
 	pkg     *Package
 	flavour flavour
@@ -198,7 +198,7 @@ func (p *Project) collect(b *binary, linked string, report buildReport) (bool, e
 	}
 	b.Checksum, b.Uncompiled = cache.Checksum(b.Path), b.repair.uncompiled(p.Tests(b.pkg))
 	b.Collateral = lo.FilterMap(p.Tests(b.pkg), func(t Test, _ int) (string, bool) {
-		return t.Name(), b.Uncompiled[t.Name()] != "" && !lo.Some(b.repair.atFault, []string{t.Name(), t.File.Path})
+		return t.Name(), b.Uncompiled[t.Name()] != "" && (!lo.Some(b.repair.atFault, []string{t.Name(), t.File.Path}) || !p.asserts(b.pkg, t))
 	})
 	dir.Put("about", b)
 	p.work.add(&p.work.Built, 1)

@@ -4,6 +4,7 @@ import (
 	"go/doc"
 	"iter"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -136,6 +137,18 @@ func (p *Project) shared(dir string) map[string]bool {
 		}
 		return names
 	})
+}
+
+var asserting = regexp.MustCompile(`(?i)error|fatal|fail|panic|assert|require|expect|equal|check|must|test`)
+
+// asserts reports whether a test, or a helper of it, calls anything that could make it fail.
+func (p *Project) asserts(pkg *Package, test Test) bool {
+	for d := range p.helpers(pkg).reach(test.Decl) {
+		if slices.ContainsFunc(d.Calls, asserting.MatchString) {
+			return true
+		}
+	}
+	return strings.HasPrefix(test.Name(), "Example")
 }
 
 // mentions reports whether a package's tests use an imported name.

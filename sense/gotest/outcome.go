@@ -27,7 +27,7 @@ const (
 type Outcome struct {
 	Verdict    Verdict
 	Panicked   bool
-	Collateral bool   // it does not compile only because something that it uses does not
+	Collateral bool   // it does not compile, but only for a helper's sake, or it asserts nothing
 	Output     string // empty for a pass
 	Took       time.Duration
 	Subtests   map[string]Verdict

@@ -54,7 +54,8 @@ func (p *Project) mend(ctx context.Context, b *binary, diagnostics []diagnostic)
 			if r.removed[name] == "" && !firstRound && !r.cutShort {
 				r.removed[name] = r.first
 			}
-			if r.removed[name] += found[i].text; firstRound || r.cutShort {
+			_, missing, _ := strings.Cut(strings.TrimSpace(found[i].text), "undefined: ")
+			if r.removed[name] += found[i].text; firstRound || r.cutShort && (missing == "" || r.removed[missing] == "") {
 				r.atFault = append(r.atFault, name)
 			}
 		}
