@@ -67,7 +67,7 @@ func (a *app) initialised(done project.Init) {
 	switch {
 	case done.Guards+len(done.Goals)+len(done.Optional) == 0:
 		a.say("\nThere are no tests yet: write a failing one, which is then open work.")
-	case len(done.Goals)+len(done.Broken) == 0:
+	case len(done.Goals)+len(done.Broken)+done.Uncompiled == 0:
 		a.say("\nThere is no goal yet: write a failing test, which is then open work.")
 	}
 	a.say("\nNext: `recurve approve`, then `recurve run --agent 'COMMAND'`.")
