@@ -39,7 +39,7 @@ func (it *item) brief(ctx context.Context, green, current *sense.Measurement) (p
 	if err != nil {
 		return prompt.Brief{}, err
 	}
-	mine := lo.Keyify(idsOf(it.claims))
+	mine := lo.Keyify(sense.IDs(it.claims))
 	isMine := func(r *sense.Result, _ int) bool { return lo.HasKey(mine, r.ID) }
 	return prompt.Brief{
 		Role: it.role, Points: it.points, Boundary: referee.Describe(),
@@ -77,7 +77,7 @@ func (a *agenda) refresh(ctx context.Context, green *sense.Measurement) error {
 		groups = [][]*sense.Result{accepted}
 	}
 	a.items = lo.FilterMap(groups, func(results []*sense.Result, _ int) (*item, bool) {
-		name := text.List(idsOf(results), mostListed)
+		name := text.List(sense.IDs(results), mostListed)
 		return &item{name: name, key: name, role: actor.Builder, claims: results}, !a.parked[name]
 	})
 	if len(a.items) > 0 || len(accepted) > 0 {

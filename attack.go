@@ -16,7 +16,7 @@ func (r *run) attack(ctx context.Context, closed []*sense.Result) {
 	if r.Actors[actor.Adversary] == nil || len(closed) == 0 {
 		return
 	}
-	it := &item{name: text.List(idsOf(closed), mostListed), role: actor.Adversary, claims: closed}
+	it := &item{name: text.List(sense.IDs(closed), mostListed), role: actor.Adversary, claims: closed}
 	for range r.Limits.Attacks {
 		before := r.Commits
 		// Nothing that befalls the adversary can undo what has been measured.

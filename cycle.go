@@ -139,7 +139,7 @@ func (r *run) judge(ctx context.Context, t *turn, c sense.Candidate) error {
 		r.ask(id, "it is flaky, on the last green too; mend it, or make it optional", "")
 	}
 	if t.blocked = unprovable(j.Measurement); t.blocked != "" {
-		for _, id := range idsOf(r.green.Unmet()) { // this candidate answers them all
+		for _, id := range sense.IDs(r.green.Unmet()) { // this candidate answers them all
 			r.agenda.park(id)
 		}
 	}
@@ -183,7 +183,7 @@ func (r *run) checkpoint(ctx context.Context, t *turn, j sense.Judgement) error 
 		return err
 	}
 	t.Outcome, t.Commit, t.whole = Committed, commit, j.Candidate == t.tree
-	if ids := idsOf(closed(r.green, j.Measurement)); len(ids) > 0 {
+	if ids := sense.IDs(closed(r.green, j.Measurement)); len(ids) > 0 {
 		t.Notes = append(t.Notes, "closes "+text.List(ids, mostListed))
 	}
 	if added := lo.Without(j.Measurement.Frontier(), r.green.Frontier()...); len(added) > 0 {
@@ -200,10 +200,6 @@ func (r *run) checkpoint(ctx context.Context, t *turn, j sense.Judgement) error 
 
 // closed lists the claims that were unmet before and hold now.
 func closed(before, now *sense.Measurement) []*sense.Result {
-	unmet := lo.Keyify(idsOf(before.Unmet()))
+	unmet := lo.Keyify(sense.IDs(before.Unmet()))
 	return lo.Filter(now.Results, func(r *sense.Result, _ int) bool { return r.Status == sense.Green && lo.HasKey(unmet, r.ID) })
-}
-
-func idsOf(results []*sense.Result) []string {
-	return lo.Map(results, func(r *sense.Result, _ int) string { return r.ID })
 }

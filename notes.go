@@ -29,9 +29,9 @@ func whyNot(outcome Outcome, j sense.Judgement, green *sense.Measurement, it *it
 	case j.Measurement == nil:
 		return crossingNotes(j.Crossings)
 	}
-	before := lo.KeyBy(green.Results, func(r *sense.Result) string { return r.ID })
+	before := green.ByID()
 	notes := unmetNotes(lo.Filter(j.Measurement.Unmet(), func(r *sense.Result, _ int) bool {
-		return r.Accepted() || before[r.ID] == nil || before[r.ID].Status != r.Status || lo.Contains(idsOf(it.claims), r.ID)
+		return r.Accepted() || before[r.ID] == nil || before[r.ID].Status != r.Status || lo.Contains(sense.IDs(it.claims), r.ID)
 	}))
 	if len(notes) == 0 {
 		return []string{"no check covers " + text.Count(j.Measurement.Vector.Uncovered, "function") + ", which is no better"}
@@ -75,7 +75,7 @@ func commitMessage(e Event, before, now *sense.Measurement) string {
 	subject := "Shrink the frontier"
 	switch {
 	case len(met) > 0:
-		subject = "Close " + text.List(idsOf(met), 2)
+		subject = "Close " + text.List(sense.IDs(met), 2)
 	case len(kept) > 0:
 		subject = "Capture " + text.Count(len(kept), "test")
 	case len(now.Unmet()) < len(before.Unmet()):

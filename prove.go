@@ -53,7 +53,7 @@ func (r *run) askProver(ctx context.Context, j sense.Judgement) (actor.Proof, er
 		return actor.Proof{}, err
 	}
 	brief := prompt.Brief{Role: actor.Prover, Points: r.item.points, Diff: diff, Echoes: j.Echoes, Vector: j.Measurement.Vector}
-	met := idsOf(closed(r.green, j.Measurement))
+	met := sense.IDs(closed(r.green, j.Measurement))
 	brief.Claims = lo.Filter(r.green.Unmet(), func(result *sense.Result, _ int) bool { return lo.Contains(met, result.ID) })
 	var reply actor.Reply
 	var actErr error

@@ -122,7 +122,7 @@ func (r *run) end(d controller.Decision, notes []string) Event {
 		e.Vector, e.Notes = &r.green.Vector, append(notes, unmetNotes(r.green.Unmet())...)
 	}
 	open := lo.Uniq(lo.FilterMap(r.refused, func(c world.Crossing, _ int) (string, bool) {
-		return c.Path, !claims.Match([]string{claims.Dir}, c.Path)
+		return c.Path, !claims.InContract(c.Path)
 	}))
 	if len(open) > 0 && d.Verdict != controller.StopSuccess {
 		e.Notes = append(e.Notes, "changes to "+text.List(open, mostListed)+" were refused; if they are honest, see `recurve exempt`, or `unprotect` in the settings")

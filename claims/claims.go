@@ -141,6 +141,9 @@ func (f Files) Owned() Files {
 	return owned
 }
 
+// InContract reports whether a path is the contract's folder, or lies in it.
+func InContract(name string) bool { return name == Dir || strings.HasPrefix(name, Dir+"/") }
+
 // IsRecorded reports whether recurve writes the file, which is then outside the approval.
 func IsRecorded(name string) bool {
 	return name == LedgerFile || name == SignatureFile || strings.HasPrefix(name, CapturedDir+"/")

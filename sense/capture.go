@@ -190,7 +190,7 @@ func (c capture) disturbance(final *Measurement) string {
 	if altered := lo.Without(final.altered(), c.bare.altered()...); len(altered) > 0 {
 		return "the offered tests rewrite " + altered[0]
 	}
-	before := c.bare.byID()
+	before := c.bare.ByID()
 	for _, r := range final.Results {
 		if was := before[r.ID]; was == nil && r.Status != Green || was != nil && was.Status != r.Status {
 			return "with the offered tests, " + r.ID + " becomes " + string(r.Status)

@@ -160,7 +160,7 @@ func (m *Measurement) withoutCaptured(ctx context.Context) error {
 	}
 	added := lo.Filter(changes, func(c world.Change, _ int) bool {
 		open := slices.Contains(m.freed, c.Path) || claims.Match(m.Contract.Settings.Unprotect, c.Path)
-		return (isTestFile(c.Path) || isTestData(c.Path) && !m.isProductAsset(c.Path)) && !open && !claims.Match([]string{claims.Dir}, c.Path)
+		return (isTestFile(c.Path) || isTestData(c.Path) && !m.isProductAsset(c.Path)) && !open && !claims.InContract(c.Path)
 	})
 	if len(added) == 0 {
 		return nil
@@ -173,7 +173,7 @@ func (m *Measurement) withoutCaptured(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	without, before := bare.byID(), origin.byID()
+	without, before := bare.ByID(), origin.ByID()
 	for _, r := range m.Results {
 		if other := without[r.ID]; r.Status == Green && before[r.ID] != nil && other != nil && other.Status != Green && !r.Claim.Optional {
 			r.set(Broken, "it passes only beside tests that were added in this run; without them, "+other.Reason)
@@ -199,7 +199,7 @@ func (s *Sensor) flakyAtGreen(ctx context.Context, c Candidate, m *Measurement) 
 		if err != nil {
 			return nil, err
 		}
-		then := again.byID()
+		then := again.ByID()
 		suspects = slices.DeleteFunc(suspects, func(r *Result) bool {
 			if then[r.ID].Status == Green {
 				return false

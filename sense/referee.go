@@ -138,7 +138,7 @@ func (m *Measurement) findReferee(ctx context.Context) (*Referee, error) {
 	}
 	isData := m.testDataJudge()
 	for _, file := range m.bench.Files {
-		if strings.HasPrefix(file.Path, claims.Dir+"/") {
+		if claims.InContract(file.Path) {
 			continue // it is closed as a whole, and a prompt must not list what is sealed
 		}
 		if strings.HasSuffix(file.Path, "_test.go") {

@@ -162,8 +162,13 @@ func (r roll) named(c claims.Claim) []Test {
 	})
 }
 
-// byID indexes a measurement's results. It accepts nil.
-func (m *Measurement) byID() map[string]*Result {
+// IDs lists the ids of results.
+func IDs(results []*Result) []string {
+	return lo.Map(results, func(r *Result, _ int) string { return r.ID })
+}
+
+// ByID indexes a measurement's results. It accepts nil.
+func (m *Measurement) ByID() map[string]*Result {
 	if m == nil {
 		return nil
 	}

@@ -32,7 +32,7 @@ type Exemption struct {
 }
 
 func (e Exemption) excuses(name, rule string) bool {
-	return e.Path == name && !claims.Match([]string{claims.Dir}, name) && (e.Rule == rule || e.Rule == "" && rule != fidelity.Secret)
+	return e.Path == name && !claims.InContract(name) && (e.Rule == rule || e.Rule == "" && rule != fidelity.Secret)
 }
 
 func (e Exemption) String() string {

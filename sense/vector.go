@@ -59,7 +59,7 @@ func (m *Measurement) compare(req Request) {
 	if req.Baseline {
 		before = baseline{}
 	} else if req.Green != nil {
-		before = lastGreen(req.Green.byID())
+		before = lastGreen(req.Green.ByID())
 		m.callRoll(req.Green)
 	}
 	for _, r := range m.Results {
@@ -81,7 +81,7 @@ func (m *Measurement) compare(req Request) {
 
 // callRoll breaks each claim that has lost a test since the last green, however it was lost.
 func (m *Measurement) callRoll(green *Measurement) {
-	now := m.byID()
+	now := m.ByID()
 	for _, was := range green.Results {
 		r := now[was.ID]
 		if r == nil && len(was.Tests) > 0 && !was.OnlyBuilds() && !slices.Contains(m.freed, was.Tests[0].File) {

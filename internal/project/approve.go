@@ -48,7 +48,7 @@ func (p *Project) Propose(ctx context.Context) (*Proposal, error) {
 		return nil, err
 	}
 	proposal.Uncommitted, err = p.uncommittedChecks(ctx, m)
-	proposal.Checks = lo.Reject(proposal.Uncommitted, func(name string, _ int) bool { return claims.Match([]string{claims.Dir}, name) })
+	proposal.Checks = lo.Reject(proposal.Uncommitted, func(name string, _ int) bool { return claims.InContract(name) })
 	return proposal, err
 }
 

@@ -59,7 +59,7 @@ func (p *Project) Exempt(e sense.Exemption) error {
 	switch e.Path = path.Clean(filepath.ToSlash(e.Path)); {
 	case !filepath.IsLocal(e.Path) || e.Path == ".":
 		return Usagef("%s is no file of the repository; write its path from the root", e.Path)
-	case claims.Match([]string{claims.Dir}, e.Path):
+	case claims.InContract(e.Path):
 		return Usagef("no agent may change the contract; edit it yourself, and run `recurve approve`")
 	case e.Rule != "" && !slices.Contains(rules, e.Rule):
 		return Usagef("%q is no rule; the rules are %s", e.Rule, strings.Join(rules, ", "))

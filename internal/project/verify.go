@@ -126,7 +126,7 @@ func (p *Project) compareChecks(ctx context.Context, v *Verification, contract *
 	}
 	review, err := p.sensor.Review(ctx, sense.Request{Tree: head, Head: p.Repo.Head, Contract: contract}, p.tree, rules)
 	for _, c := range review.Crossings {
-		if !claims.Match([]string{claims.Dir}, c.Path) && committed.Find(c.Path).Exists() {
+		if !claims.InContract(c.Path) && committed.Find(c.Path).Exists() {
 			v.Base, v.Crossings = p.Repo.Head, append(v.Crossings, c)
 		}
 	}

@@ -63,7 +63,7 @@ var parsed = sync.OnceValue(func() *template.Template {
 		"list":    func(items []string) string { return text.List(items, mostPaths) },
 		"quoted":  func(s string) string { return text.Indent(job.Shorten(s, mostOutput), 4) },
 		"first":   func(results []*sense.Result) []*sense.Result { return lo.Slice(results, 0, mostClaims) },
-		"rest":    func(results []*sense.Result) []string { return ids(lo.Drop(results, mostClaims)) },
+		"rest":    func(results []*sense.Result) []string { return sense.IDs(lo.Drop(results, mostClaims)) },
 		"latest":  func(tries []Try) []Try { return tries[max(0, len(tries)-mostTries):] },
 		"places":  places,
 		"command": Command,
@@ -80,10 +80,6 @@ func (b Brief) String() string {
 		panic(fmt.Sprint("prompt: ", err))
 	}
 	return out.String()
-}
-
-func ids(results []*sense.Result) []string {
-	return lo.Map(results, func(r *sense.Result, _ int) string { return r.ID })
 }
 
 func places(r *sense.Result) []string {

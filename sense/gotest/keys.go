@@ -63,7 +63,7 @@ func (p *Project) compilesKey(dir string) string {
 // dataKey identifies every file that a test could read as data.
 func (p *Project) dataKey() string {
 	return remember(p, "data", func() string {
-		return lab.Key(p.bench.Files, func(name string) bool { return p.Source[name] == nil && !strings.HasPrefix(name, claims.Dir+"/") })
+		return lab.Key(p.bench.Files, func(name string) bool { return p.Source[name] == nil && !claims.InContract(name) })
 	})
 }
 
