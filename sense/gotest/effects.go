@@ -162,6 +162,18 @@ func uses(files []*golang.File, names ...string) bool {
 	})
 }
 
+// silencesTests reports whether TestMain itself may take the testing package's output away.
+// Where only the code under test can have done that, the tests count as not run.
+func (p *Project) silencesTests(pkg *Package) bool {
+	helpers := p.helpers(pkg)
+	for d := range helpers.reach(helpers["TestMain"]...) {
+		if slices.Contains(d.Uses, "os.Stdout") {
+			return true
+		}
+	}
+	return false
+}
+
 // seesLines reports whether a test binary asks for line numbers, so that a function changes by being moved.
 func (p *Project) seesLines(pkg *Package) bool {
 	asking := []string{"runtime.Caller", "runtime.Callers", "runtime.Stack", "runtime/debug.Stack", "log.Lshortfile", "log.Llongfile"}

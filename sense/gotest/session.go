@@ -71,7 +71,7 @@ func (p *Project) run(ctx context.Context, b *binary, s Selection, names []strin
 		return session{}, lo.CoalesceOrEmpty(ctx.Err(), err)
 	}
 	done := t.judge(result, names, unfinished, p.hasTestMain(b.pkg))
-	if t.witnessed && len(t.tests) == 0 && p.hasTestMain(b.pkg) && p.mentions(b.pkg, "os.Stdout") {
+	if t.witnessed && len(t.tests) == 0 && p.silencesTests(b.pkg) {
 		done.ended = nil
 		done.judgeByExit(result)
 	}
