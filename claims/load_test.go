@@ -64,7 +64,7 @@ func TestEveryKey(t *testing.T) {
 	want.Agents = claims.Agents{Builder: "./build", Author: "./write", Adversary: "./attack"}
 	want.Env = map[string]string{"GOFLAGS": "-tags=integration"}
 	want.Carry, want.Protect, want.Unprotect = []string{"node_modules"}, []string{"deploy/**"}, []string{"Makefile"}
-	want.Limits = claims.Limits{Cycles: 5, Hours: 1.5, Dollars: 20, Patience: 3, Turn: claims.Duration(20 * time.Minute), Attacks: 1}
+	want.Limits = claims.Limits{Cycles: 5, Hours: 1.5, Dollars: 20, Tokens: want.Limits.Tokens, Patience: 3, Turn: claims.Duration(20 * time.Minute), Attacks: 1}
 	equal(t, c.Settings, want)
 	equal(t, lo.Map(c.Claims, func(c claims.Claim, _ int) string { return fmt.Sprint(c.ID, " ", c.Kind, " ", c.Line, " ", c.Check()) }),
 		[]string{"LIM-1 goal 18 test: ./limiter TestOverLimit", "LIM-2 never 2 probe: probes/isolation.sh", "vet guard 21 run: go vet ./..."})

@@ -25,12 +25,13 @@ type Settings struct {
 // NewCodePinned makes a run require that sabotage of the code it writes is noticed.
 const NewCodePinned = "pinned"
 
-// Agents gives each role its shell command.
+// Agents gives each role a preset or a shell command.
 type Agents struct {
 	Builder   string `yaml:"builder,omitempty"`
 	Author    string `yaml:"author,omitempty"`
 	Adversary string `yaml:"adversary,omitempty"`
 	Prover    string `yaml:"prover,omitempty"`
+	Fallback  string `yaml:"fallback,omitempty"` // stands in for any of them that is out of service
 }
 
 // Rails are regular expressions that must match nothing that an agent or a check is given.
@@ -50,16 +51,20 @@ const (
 type Limits struct {
 	Cycles   int      `json:"cycles" yaml:"cycles"`
 	Hours    float64  `json:"hours" yaml:"hours"`
-	Dollars  float64  `json:"dollars" yaml:"dollars"`
+	Dollars  float64  `json:"dollars" yaml:"dollars"` // 0 for no limit
+	Tokens   int64    `json:"tokens" yaml:"tokens"`   // 0 for no limit; ten that are read from a cache count as one
 	Patience int      `json:"patience" yaml:"patience"`
 	Pivots   int      `json:"pivots" yaml:"pivots"`
-	Turn     Duration `json:"turn" yaml:"turn"`       // how long one turn of an agent may take
-	Attacks  int      `json:"attacks" yaml:"attacks"` // the adversary's turns after new claims close
+	Turn     Duration `json:"turn" yaml:"turn"`                     // how long one turn of an agent may take
+	Idle     Duration `json:"idle,omitempty" yaml:"idle,omitempty"` // how long an agent may be silent; unset, its preset decides
+	Attacks  int      `json:"attacks" yaml:"attacks"`               // the adversary's turns after new claims close
 }
 
 // DefaultSettings is what an absent key means.
 func DefaultSettings() Settings {
-	return Settings{NewCode: "covered", OnPartial: PartialAsk, Limits: Limits{Cycles: 50, Hours: 8, Patience: 2, Pivots: 3, Turn: Duration(time.Hour), Attacks: 2}}
+	return Settings{NewCode: "covered", OnPartial: PartialAsk, Limits: Limits{
+		Cycles: 50, Hours: 8, Dollars: 100, Tokens: 30_000_000, Patience: 2, Pivots: 3, Turn: Duration(time.Hour), Attacks: 2,
+	}}
 }
 
 const maxHours = 24 * 365
@@ -83,6 +88,7 @@ func loadSettings(data []byte) (Settings, error) {
 		{"cycles", s.Limits.Cycles >= 1, "1 or more"},
 		{"hours", s.Limits.Hours > 0 && s.Limits.Hours <= maxHours, "above 0, and at most a year"},
 		{"dollars", s.Limits.Dollars >= 0, "0 or more"},
+		{"tokens", s.Limits.Tokens >= 0, "0 or more"},
 		{"patience", s.Limits.Patience >= 1, "1 or more"},
 		{"pivots", s.Limits.Pivots >= 0, "0 or more"},
 		{"attacks", s.Limits.Attacks >= 0, "0 or more"},

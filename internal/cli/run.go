@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/recurve-go/recurve"
-	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
@@ -23,11 +22,13 @@ func (a *app) runCommand() *cobra.Command {
 		Long: `Work from HEAD, on a new branch that only ever holds certified commits. Your
 work tree, index and HEAD are not touched.
 
-The agent is a shell command. It runs in a disposable checkout, reads its prompt
-from stdin, and edits files.
+The agent is a preset (claude, codex, gemini, opencode or aider, with :MODEL to
+choose a model) or any shell command. It runs in a disposable checkout, reads its
+prompt from stdin, and edits files.
 
 Exit codes: 0 STOP-SUCCESS; 1 STOP-REVERT; 2 a halt.`,
-		Example: `  recurve run --agent 'my-agent --yes'
+		Example: `  recurve run --agent claude
+  recurve run --agent 'my-agent --yes'
   recurve run --dry-run
   recurve run --branch rate-limit --cycles 10`,
 		Args: func(cmd *cobra.Command, args []string) error {
@@ -55,7 +56,7 @@ Exit codes: 0 STOP-SUCCESS; 1 STOP-REVERT; 2 a halt.`,
 		}),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&options.Agent, "agent", "", "the shell `COMMAND` of the builder and the author")
+	flags.StringVar(&options.Agent, "agent", "", "the preset or shell `COMMAND` of the builder and the author")
 	flags.StringVar(&options.Branch, "branch", "", "the new branch's `NAME` (default recurve/<date>-<time>)")
 	flags.IntVar(&options.Cycles, "cycles", 0, "halt after `N` cycles (default limits.cycles)")
 	flags.IntVar(&options.Patience, "patience", 0, "give an item up after `N` stalls (default limits.patience)")
@@ -84,20 +85,15 @@ func (a *app) follow(ctx context.Context, run *project.Run, header func()) (recu
 func (a *app) plan(run *project.Run) {
 	l := run.Limits
 	rows := [][]string{{"branch", text.Line(run.Branch) + ", from " + run.Base.Short()}}
-	for _, role := range []actor.Role{actor.Builder, actor.Author, actor.Adversary, actor.Prover} {
-		if command := run.Agents[role]; command != "" && (role != actor.Author || command != run.Agents[actor.Builder]) {
-			rows = append(rows, []string{string(role), lo.Ellipsis(text.Line(command), 100)})
-		}
-	}
+	rows = append(rows, teamRows(run.Team)...)
 	for _, exemption := range run.Exemptions {
 		rows = append(rows, []string{"exempt", text.Line(exemption.String())})
 	}
 	a.table("", append(rows,
 		[]string{"limits", fmt.Sprintf("%s, %g hours, patience %d, %s", text.Count(l.Cycles, "cycle"), l.Hours, l.Patience, text.Count(l.Pivots, "pivot"))},
+		[]string{"budget", budget(l)},
 		[]string{"sandbox", word(run.Sandbox)}))
-	if l.Dollars > 0 {
-		a.tell("%s a shell command reports no spend, so limits.dollars cannot be enforced", warn("note:"))
-	}
+	a.teamNotes(run.Team)
 	if len(run.Left) > 0 {
 		a.tell("%s the run does not see your uncommitted changes to %s", warn("note:"), text.List(run.Left, 5))
 	}

@@ -29,6 +29,7 @@ type Run struct {
 	Branch     string                `json:"branch"`
 	Base       world.Commit          `json:"base"`
 	Agents     map[actor.Role]string `json:"agents"`
+	Team       Team                  `json:"team"`
 	Limits     claims.Limits         `json:"limits"`
 	Sandbox    string                `json:"sandbox"`
 	Approved   bool                  `json:"approved"`
@@ -55,12 +56,10 @@ func (p *Project) PlanRun(ctx context.Context, o RunOptions) (*Run, error) {
 	}
 	r := &Run{Branch: o.Branch, Base: p.Repo.Head, Limits: settings.Limits, Sandbox: p.Sandbox(), project: p}
 	r.Limits.Cycles, r.Limits.Patience = lo.CoalesceOrEmpty(o.Cycles, r.Limits.Cycles), lo.CoalesceOrEmpty(o.Patience, r.Limits.Patience)
-	r.Agents = lo.OmitByValues(map[actor.Role]string{
-		actor.Builder:   lo.CoalesceOrEmpty(o.Agent, settings.Agents.Builder),
-		actor.Author:    lo.CoalesceOrEmpty(o.Agent, settings.Agents.Author, settings.Agents.Builder),
-		actor.Adversary: settings.Agents.Adversary,
-		actor.Prover:    settings.Agents.Prover,
-	}, []string{""})
+	if r.Team, err = p.Team(ctx, settings, o.Agent); err != nil {
+		return nil, err
+	}
+	r.Agents = r.Team.Commands()
 	if r.Branch == "" {
 		r.Branch = p.newBranchName(ctx)
 	}
@@ -135,9 +134,10 @@ func (r *Run) Preview(ctx context.Context) (Preview, error) {
 
 // Ready refuses a run that lacks an agent, a sandbox or an approval. yes approves a first contract.
 func (r *Run) Ready(yes bool) error {
+	if err := r.Team.Ready(actor.Builder, actor.Author, actor.Adversary, actor.Prover); err != nil {
+		return err
+	}
 	switch {
-	case r.Agents[actor.Builder] == "":
-		return Usagef("no agent is named; pass --agent 'COMMAND', or set agents.builder in %s", claims.SettingsFile)
 	case r.project.Unsandboxed != nil:
 		return fmt.Errorf("%w. To let the agent run with all your rights instead, pass --no-sandbox", r.project.Unsandboxed)
 	case !r.Approved && !yes:
@@ -160,10 +160,7 @@ func (r *Run) Start(ctx context.Context, started func(), observe func(recurve.Ev
 	}
 	defer branch.Close()
 	started()
-	actors := lo.MapValues(r.Agents, func(command string, _ actor.Role) recurve.Actor {
-		return actor.Shell{Command: command, Env: world.Environ()}
-	})
-	loop := recurve.Loop{World: branch, Sensor: p.sensor, Actors: actors, Limits: r.Limits, Exemptions: r.Exemptions}
+	loop := recurve.Loop{World: branch, Sensor: p.sensor, Actors: r.Team.Actors(), Limits: r.Limits, Exemptions: r.Exemptions}
 	var spendErr error
 	defer func() { err = errors.Join(err, spendErr) }()
 	loop.Observe = func(e recurve.Event) {
