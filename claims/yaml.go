@@ -1,7 +1,6 @@
 package claims
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"reflect"
@@ -26,22 +25,25 @@ const (
 	maxNesting  = 32
 )
 
+// Text decodes a file of the contract.
+func Text(data []byte) string {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // these decoders replace what they cannot read
+	return string(text)
+}
+
 // decode reads one YAML document into the struct at v, and refuses keys that it lacks.
 func decode(file string, data []byte, v any) (*document, error) {
 	if len(data) > maxFileSize {
 		return nil, &Error{file, 1, "the file is larger than 8 MiB", "split it into several suites"}
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	if err != nil {
-		return nil, &Error{file, 1, err.Error(), "save the file as UTF-8"}
-	}
-	tokens := lexer.Tokenize(string(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))))
+	text := strings.ReplaceAll(Text(data), "\r\n", "\n")
+	tokens := lexer.Tokenize(text)
 	if deep := tooDeep(tokens); deep != nil {
 		return nil, &Error{file, deep.Position.Line, "values are nested too deeply", "no key takes more than a list or a mapping"}
 	}
 	parsed, err := parser.Parse(tokens, 0)
 	if err != nil {
-		return nil, explain(file, string(text), err)
+		return nil, explain(file, text, err)
 	}
 	doc := &document{file: file}
 	for _, d := range parsed.Docs {
