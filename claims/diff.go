@@ -117,9 +117,9 @@ func (d *differ) files(old, now Files) {
 		case !existed:
 			d.add(false, "%s is added", name)
 		case !exists:
-			d.add(true, "%s is removed", name)
+			d.add(BatteryOf(name) == "", "%s is removed", name)
 		case !bytes.Equal(was, is):
-			d.add(true, "%s is edited", name)
+			d.add(BatteryOf(name) == "", "%s is edited", name)
 		}
 	}
 }

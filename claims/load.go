@@ -163,6 +163,10 @@ func (d *declared) contractFile(name string, files Files, p place) bool {
 		d.doc.require(false, p, quote(d.Path(name))+" is written by recurve, outside the approval", "copy it into the suite's folder")
 		return false
 	}
+	if BatteryOf(d.Path(name)) != "" {
+		d.doc.require(false, p, quote(d.Path(name))+" is among falsifiers, which no check sees", "copy it into the suite's folder")
+		return false
+	}
 	_, ok := files[d.Path(name)]
 	if !ok {
 		d.doc.require(false, p, "the contract has no file "+quote(d.Path(name)),

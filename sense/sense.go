@@ -111,7 +111,11 @@ func (s *Sensor) check(ctx context.Context, req Request) (*Measurement, error) {
 }
 
 func (s *Sensor) open(ctx context.Context, req Request) (*Measurement, error) {
-	files, err := s.lab.Repo.List(ctx, req.Tree)
+	tree, err := lab.WithoutBatteries(ctx, s.lab.Repo, req.Tree)
+	if err != nil {
+		return nil, err
+	}
+	files, err := s.lab.Repo.List(ctx, tree)
 	if err != nil {
 		return nil, err
 	}
@@ -138,7 +142,7 @@ func (s *Sensor) open(ctx context.Context, req Request) (*Measurement, error) {
 			return nil, err
 		}
 	}
-	if m.bench, err = s.lab.Bench(ctx, req.Tree, req.Head, settings, tools); err != nil {
+	if m.bench, err = s.lab.Bench(ctx, tree, req.Head, settings, tools); err != nil {
 		return nil, err
 	}
 	m.bench.Unsealed, m.bench.Renew, m.baseline = req.unsealed, req.Rigour == Final && !req.unsealed, req.Baseline

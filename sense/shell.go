@@ -96,7 +96,7 @@ func (m *Measurement) shellKey(r *Result) string {
 	if len(r.Claim.Inputs) == 0 {
 		inputs = m.bench.Everything()
 	}
-	return cache.Key(inputs, m.Contract.Files.Digest(), r.Claim.Check(), fmt.Sprint(m.bench.Repo.HasFolder(r.Claim.TrapDir())))
+	return cache.Key(inputs, m.Contract.Files.WithoutBatteries().Digest(), r.Claim.Check(), fmt.Sprint(m.bench.Repo.HasFolder(r.Claim.TrapDir())))
 }
 
 func (m *Measurement) measureShell(ctx context.Context, r *Result, record *shellRecord) error {

@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -38,7 +39,11 @@ func (c *Checkout) makeRepository(ctx context.Context, head Commit) error {
 	alternates := r.History() + "\n"
 	if _, orphan := r.orphans.Load(head); orphan {
 		alternates, shallow = "", nil
-		if err := c.copyObjects(ctx, head); err != nil {
+		if err := c.copyObjects(ctx, string(head)); err != nil {
+			return err
+		}
+	} else if parent, child := r.children.Load(head); child {
+		if err := c.copyObjects(ctx, fmt.Sprintf("%s\n^%s", head, parent)); err != nil {
 			return err
 		}
 	}
@@ -104,20 +109,45 @@ func (c *Checkout) encodeIndex(ctx context.Context, head Commit) ([]byte, error)
 
 // Orphan makes a commit of tree that has no parent, and stays in recurve's own store.
 func (r *Repo) Orphan(ctx context.Context, tree Tree) (Commit, error) {
+	id, err := r.privateCommit(ctx, "The project, without its history\n", string(tree))
+	r.orphans.Store(id, true)
+	return id, err
+}
+
+// After returns a commit, in recurve's own store, that puts the files that edit
+// returns into parent's tree. If there are none, that is parent itself.
+func (r *Repo) After(ctx context.Context, parent Commit, edit func(Files) []File) (Commit, error) {
+	old, err := r.rawTree(ctx, parent)
+	if err != nil {
+		return "", err
+	}
+	files, err := r.List(ctx, old)
+	if err != nil {
+		return "", err
+	}
+	tree, err := r.Put(ctx, old, edit(files)...)
+	if err != nil || tree == old {
+		return parent, err
+	}
+	id, err := r.privateCommit(ctx, "The project, as its checks see it\n", "-p", string(parent), string(tree))
+	r.children.Store(id, parent)
+	return id, err
+}
+
+func (r *Repo) privateCommit(ctx context.Context, message string, args ...string) (Commit, error) {
 	g := r.private()
 	for _, who := range []string{"GIT_AUTHOR", "GIT_COMMITTER"} { // fixed, so that one tree gives one commit
 		g = g.with(who+"_NAME="+fallbackName, who+"_EMAIL="+fallbackEmail, who+"_DATE=2000-01-01T00:00:00Z")
 	}
-	id, err := g.line(ctx, []byte("The project, without its history\n"), "commit-tree", "--no-gpg-sign", string(tree))
-	r.orphans.Store(Commit(id), true)
+	id, err := g.line(ctx, []byte(message), append([]string{"commit-tree", "--no-gpg-sign"}, args...)...)
 	return Commit(id), err
 }
 
-func (c *Checkout) copyObjects(ctx context.Context, head Commit) error {
+func (c *Checkout) copyObjects(ctx context.Context, revisions string) error {
 	packs := filepath.Join(c.Dir, ".git", "objects", "pack")
 	if err := os.MkdirAll(packs, 0o755); err != nil {
 		return err
 	}
-	_, err := c.repo.private().pipe(ctx, []byte(head+"\n"), "pack-objects", "--revs", "--quiet", "--window=0", "--no-use-bitmap-index", filepath.Join(packs, "pack"))
+	_, err := c.repo.private().pipe(ctx, []byte(revisions+"\n"), "pack-objects", "--revs", "--quiet", "--window=0", "--no-use-bitmap-index", filepath.Join(packs, "pack"))
 	return err
 }

@@ -43,6 +43,7 @@ type Repo struct {
 	once       sync.Once
 	identity   []string // variables that stand in for a missing git identity
 	orphans    sync.Map // the commits that Orphan made
+	children   sync.Map // those that After made, each with its parent
 	submodules sync.Map // Commit to []File
 }
 

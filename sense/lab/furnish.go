@@ -53,11 +53,15 @@ func (b *Bench) hasSealed() bool { return len(b.Files.Under(claims.SealedDir)) >
 
 // sync checks the tree out. Sealed files are left out, and with them the history that holds them.
 func (b *Bench) sync(ctx context.Context) error {
+	shown, err := b.shownHead(ctx)
+	if err != nil {
+		return err
+	}
 	if !b.hasSealed() {
-		return b.checkout.Sync(ctx, b.Tree, b.Head)
+		return b.checkout.Sync(ctx, b.Tree, shown)
 	}
 	sealed := world.File{Path: claims.SealedDir}
-	committed, err := b.Repo.TreeOf(ctx, b.Head)
+	committed, err := b.Repo.TreeOf(ctx, shown)
 	if err == nil {
 		committed, err = b.Repo.Put(ctx, committed, sealed)
 	}
