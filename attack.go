@@ -49,7 +49,7 @@ func (r *run) challenge(ctx context.Context, t *turn, c sense.Candidate) error {
 	if j.Measurement == nil || !noWorse(j.Measurement, r.green) {
 		return nil
 	}
-	t.Vector = &j.Measurement.Vector
+	t.Vector, t.Measurement = &j.Measurement.Vector, j.Measurement
 	return r.checkpoint(ctx, t, j)
 }
 

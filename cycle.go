@@ -151,7 +151,7 @@ func (r *run) judge(ctx context.Context, t *turn, c sense.Candidate) error {
 		return nil
 	}
 	if j.Measurement != nil {
-		r.from, r.current = j.Candidate, j.Measurement
+		r.from, r.current, t.Measurement = j.Candidate, j.Measurement, j.Measurement
 	}
 	r.decide(r.current, &t.Event)
 	if r.decision.Keeps() && j.Measurement != nil {

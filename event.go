@@ -11,10 +11,29 @@ import (
 
 // The names of events.
 const (
-	BaseMeasured = "base.measured"
-	TurnStarted  = "turn.started"
-	TurnEnded    = "turn.ended"
-	RunEnded     = "run.ended"
+	BaseMeasured    = "base.measured" // the controller's history starts here
+	TurnStarted     = "turn.started"
+	AgentStarted    = "agent.started"    // the checkout holds Tree
+	AgentEnded      = "agent.ended"      // the agent left Tree
+	CommitCertified = "commit.certified" // the branch is about to move
+	TurnEnded       = "turn.ended"
+	QuestionAsked   = "question.asked"
+	AlertRaised     = "alert.raised"
+	RunAlive        = "run.alive" // only Spent is new
+	RunPaused       = "run.paused"
+	RunContinued    = "run.continued"
+	RunEnded        = "run.ended"
+)
+
+// The names of the events by which the owner steers a run.
+const (
+	QuestionAnswered = "question.answered"
+	ClaimWaived      = "claim.waived"
+	WaiverRevoked    = "waiver.revoked"
+	RunWaived        = "run.waived" // it is complete, whatever is unmet
+	PauseRequested   = "pause.requested"
+	PauseLifted      = "pause.lifted"
+	StopRequested    = "stop.requested"
 )
 
 // An Outcome is what became of a candidate.
@@ -52,41 +71,54 @@ type halt struct {
 
 func (h halt) Error() string { return lo.FirstOr(h.notes, string(h.reason)) }
 
-// An Event is one step of a run.
+// An Event is one step of a run. Its JSON is stored: a field may be added, and none may change its meaning.
 type Event struct {
 	Event string `json:"event"`
 
-	Cycle    int                `json:"cycle,omitempty"`
-	Role     actor.Role         `json:"role,omitempty"`
-	Item     string             `json:"item,omitempty"`
-	Said     string             `json:"said,omitempty"` // the agent's last line
-	Outcome  Outcome            `json:"outcome,omitempty"`
-	Vector   *controller.Vector `json:"vector,omitempty"`
-	Verdict  controller.Verdict `json:"verdict,omitempty"`
-	Reason   controller.Reason  `json:"reason,omitempty"`
-	Notes    []string           `json:"notes,omitempty"`
-	Offers   []sense.Offer      `json:"offers,omitempty"`
-	Proof    *actor.Proof       `json:"proof,omitempty"`
-	Echoes   []string           `json:"echoes,omitempty"` // literals of the tests that the code repeats
-	Exempted []sense.Exemption  `json:"exempted,omitempty"`
-	Commit   world.Commit       `json:"commit,omitempty"`
-	Ref      string             `json:"ref,omitempty"` // where a candidate that was not committed whole is kept
+	Cycle     int                  `json:"cycle,omitempty"`
+	Role      actor.Role           `json:"role,omitempty"`
+	Item      string               `json:"item,omitempty"`
+	Said      string               `json:"said,omitempty"` // the agent's last line
+	Outcome   Outcome              `json:"outcome,omitempty"`
+	Vector    *controller.Vector   `json:"vector,omitempty"`
+	Verdict   controller.Verdict   `json:"verdict,omitempty"`
+	Reason    controller.Reason    `json:"reason,omitempty"`
+	Overruled *controller.Decision `json:"overruled,omitempty"` // the controller's, where the loop holds back a success or asks the owner
+	Notes     []string             `json:"notes,omitempty"`
+	Offers    []sense.Offer        `json:"offers,omitempty"`
+	Proof     *actor.Proof         `json:"proof,omitempty"`
+	Echoes    []string             `json:"echoes,omitempty"` // literals of the tests that the code repeats
+	Exempted  []sense.Exemption    `json:"exempted,omitempty"`
+	Tree      world.Tree           `json:"tree,omitempty"`
+	Commit    world.Commit         `json:"commit,omitempty"`
+	Ref       string               `json:"ref,omitempty"`  // where a candidate that was not committed whole is kept
+	Used      Spend                `json:"used,omitzero"`  // by this turn, or this call of an agent
+	Spent     Spend                `json:"spent,omitzero"` // by the run so far
+
+	Question *Question     `json:"question,omitempty"`
+	Answer   *Answer       `json:"answer,omitempty"` // in a turn, the approval that it acts on
+	Waiver   *sense.Waiver `json:"waiver,omitempty"`
+	Alert    string        `json:"alert,omitempty"`
+
+	// Measurement is what Vector counts, if it is new.
+	Measurement *sense.Measurement `json:"-"`
 
 	*Summary
 }
 
-// A Summary is the part of an event that only the last one has.
-type Summary struct {
-	Cycles    int        `json:"cycles"`
-	Commits   int        `json:"commits"`
-	Saved     []string   `json:"saved,omitempty"` // every ref of this run
-	Alerts    []string   `json:"alerts,omitempty"`
-	Questions []Question `json:"questions,omitempty"`
+// A Spend is what budgets are of, beside cycles.
+type Spend struct {
+	Seconds float64 `json:"seconds"`
+	Tokens  int64   `json:"tokens,omitempty"`
+	Dollars float64 `json:"dollars,omitempty"`
 }
 
-// A Question is something that only the owner can settle.
-type Question struct {
-	Item string `json:"item"`
-	Text string `json:"text"`
-	Ref  string `json:"ref,omitempty"` // the edit that goes with it
+// A Summary is the part of an event that only the last one has.
+type Summary struct {
+	Cycles    int            `json:"cycles"`
+	Commits   int            `json:"commits"`
+	Saved     []string       `json:"saved,omitempty"` // every ref of this run
+	Alerts    []string       `json:"alerts,omitempty"`
+	Questions []Question     `json:"questions,omitempty"` // those with no answer
+	Waivers   []sense.Waiver `json:"waivers,omitempty"`
 }

@@ -51,7 +51,7 @@ func (r *run) start(ctx context.Context, tree world.Tree, contract *claims.Contr
 		return err
 	}
 	r.revert()
-	e := Event{Event: BaseMeasured, Commit: r.head}
+	e := Event{Event: BaseMeasured, Commit: r.head, Measurement: r.green}
 	r.decide(r.green, &e)
 	r.emit(e)
 	for _, result := range r.green.Unmet() {
@@ -88,6 +88,7 @@ func (r *run) next(v controller.Vector) (controller.State, controller.Decision) 
 func (r *run) decide(m *sense.Measurement, e *Event) {
 	v := r.vector(m)
 	r.state, r.decision = r.next(v)
+	said := r.decision
 	// A flaky claim costs the candidate nothing, but no success can rest on it.
 	if r.decision.Verdict == controller.StopSuccess && (len(r.flaky) > 0 || m.Rigour != sense.Final) {
 		r.decision = controller.Decision{Verdict: controller.Continue, Reason: controller.Best}
@@ -97,6 +98,9 @@ func (r *run) decide(m *sense.Measurement, e *Event) {
 		r.decision = controller.Decision{Verdict: Halt, Reason: NeedsOwner}
 	}
 	e.Vector, e.Verdict, e.Reason = &v, r.decision.Verdict, r.decision.Reason
+	if said != r.decision {
+		e.Overruled = &said
+	}
 }
 
 // revert goes back to the last green, with no item. Every candidate is saved already.
@@ -105,7 +109,7 @@ func (r *run) revert() {
 }
 
 func (r *run) ask(item, question, ref string) {
-	r.Questions = append(r.Questions, Question{item, question, ref})
+	r.Questions = append(r.Questions, Question{Item: item, Text: question, Ref: ref})
 }
 
 func (r *run) halt(h halt) Event {

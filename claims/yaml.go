@@ -113,6 +113,13 @@ type Duration time.Duration
 // MarshalText writes the duration with its unit.
 func (d Duration) MarshalText() ([]byte, error) { return []byte(time.Duration(d).String()), nil }
 
+// UnmarshalJSON reads what MarshalText wrote.
+func (d *Duration) UnmarshalJSON(quoted []byte) error {
+	parsed, err := time.ParseDuration(strings.Trim(string(quoted), `"`))
+	*d = Duration(parsed)
+	return err
+}
+
 var plain = regexp.MustCompile(`^[\pL\pN./]([\pL\pN./_,()' -]*[\pL\pN./)])?$`)
 
 // encodeText quotes all but plain words, since the library's block style loses spaces and line ends.

@@ -24,6 +24,11 @@ func checkRails(repo *world.Repo, settings claims.Settings) error {
 	})...))
 }
 
+// Secrets matches the secrets that this project has, beside those of a well-known form.
+func Secrets(repo *world.Repo, settings claims.Settings) []*regexp.Regexp {
+	return append(fidelity.Patterns(settings.Rails.Secrets), fidelity.Values(append(environment(), carried(repo, settings)...))...)
+}
+
 func environment() []fidelity.Setting {
 	return lo.Map(os.Environ(), func(pair string, _ int) fidelity.Setting {
 		return fidelity.Setting{Where: "the environment", Text: pair}

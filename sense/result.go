@@ -49,10 +49,18 @@ type Result struct {
 	Failed bool         `json:"-"` // the check ran and failed, rather than did not compile
 	Flaky  bool         `json:"-"`
 	Faulty bool         `json:"-"` // the check itself is wrong, which no work on the target can mend
+	Ran    *Execution   `json:"-"` // nil if the result was reused, or the check did not start
 
 	shell   frontier.Trace // of the programs that a shell check built
 	changed []string       // the files of the tree that a shell check altered
 	took    time.Duration
+}
+
+// An Execution is one run of a claim's visible check.
+type Execution struct {
+	Exit   *int // nil for tests, which share a process
+	Took   time.Duration
+	Output string
 }
 
 // A Test is one top-level test that a claim names.

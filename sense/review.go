@@ -161,10 +161,9 @@ func (r *Review) revisions(texts map[string]fidelity.Revision) []fidelity.Revisi
 var linter = regexp.MustCompile(`lint|staticcheck|gosec|revive`)
 
 func (m *Measurement) scanner(rules Rules, referee *Referee) fidelity.Scanner {
-	settings := m.Contract.Settings
 	return fidelity.Scanner{
 		Scope:   rules.Scope,
-		Secrets: slices.Concat(fidelity.Patterns(settings.Rails.Secrets), fidelity.Values(append(environment(), carried(m.bench.Repo, settings)...))),
+		Secrets: Secrets(m.bench.Repo, m.Contract.Settings),
 		Lenient: lo.SomeBy(lo.Values(m.project.Source), func(f *golang.File) bool { return f.Nolint }),
 		Linted:  linter.MatchString(referee.commands),
 	}

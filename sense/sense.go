@@ -17,6 +17,9 @@ import (
 
 // A Sensor measures trees of one repository, one at a time.
 type Sensor struct {
+	// Checked, if set, is shown each tree whose checks have been run, but for one with sealed files in place.
+	Checked func(*Measurement)
+
 	lab *lab.Lab
 
 	toolchain *gotest.Toolchain
@@ -107,7 +110,10 @@ func (s *Sensor) check(ctx context.Context, req Request) (*Measurement, error) {
 		return nil, err
 	}
 	m.Results = expand(req.Contract, m.project)
-	return m, m.runInWaves(ctx, req.slot)
+	if err = m.runInWaves(ctx, req.slot); err == nil && s.Checked != nil && !req.unsealed {
+		s.Checked(m)
+	}
+	return m, err
 }
 
 func (s *Sensor) open(ctx context.Context, req Request) (*Measurement, error) {

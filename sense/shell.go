@@ -107,7 +107,7 @@ func (m *Measurement) measureShell(ctx context.Context, r *Result, record *shell
 	if err != nil {
 		return err
 	}
-	record.Changed = result.Changed
+	record.Changed, r.Ran = result.Changed, &Execution{&result.Exit, result.Duration, result.Output}
 	record.Status, record.Reason, record.Took = shellStatus(r.Claim, result), result.Ending(), result.Duration
 	switch record.Status {
 	case Green:

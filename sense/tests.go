@@ -42,9 +42,16 @@ func (m *Measurement) runTests(ctx context.Context, ready, started []*Result, sl
 		}
 		if r.Claim.Test != "" {
 			r.judgeTests()
+			r.noteRun()
 		}
 	}
 	return nil
+}
+
+func (r *Result) noteRun() {
+	if ran := lo.Filter(r.Tests, func(t Test, _ int) bool { return t.result.Ran }); len(ran) > 0 {
+		r.Ran = &Execution{Took: lo.SumBy(ran, func(t Test) time.Duration { return t.result.Took }), Output: r.Output}
+	}
 }
 
 // What each verdict means for a claim, from the one that decides first.

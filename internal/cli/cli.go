@@ -147,7 +147,10 @@ func (a *app) open(ctx context.Context, dir string, home project.Home, use func(
 		return err
 	}
 	defer p.Close()
-	return use(p)
+	if err = use(p); p.Unrecorded != nil {
+		a.tell("%s this measurement is not kept as evidence: %s", warn("note:"), text.Line(p.Unrecorded.Error()))
+	}
+	return err
 }
 
 // answer sets the exit code of a question that was measured.

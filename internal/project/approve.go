@@ -42,6 +42,7 @@ func (p *Project) Propose(ctx context.Context) (*Proposal, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.record(m)
 	proposal := &Proposal{Digest: contract.Files.Digest(), Vector: m.Vector, Claims: m.Results, contract: m.Contract}
 	proposal.Refused = lo.Filter(m.Results, func(r *sense.Result, _ int) bool { return r.Faulty })
 	if proposal.Changes, proposal.First, err = p.sinceApproval(contract); err != nil {

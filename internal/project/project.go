@@ -15,6 +15,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/approval"
+	"github.com/recurve-go/recurve/internal/evidence"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world"
@@ -51,10 +52,13 @@ type Project struct {
 	Repo *world.Repo
 	// Unsandboxed is why jobs run without a sandbox, unless that was asked for.
 	Unsandboxed error
+	// Unrecorded is why a measurement is missing from the evidence log.
+	Unrecorded error
 
 	config    lab.Config
 	sensor    *sense.Sensor
 	approvals approval.Store
+	recorder  *evidence.Recorder
 	tree      world.Tree // the work tree, as it was when the project was opened
 }
 
@@ -80,7 +84,9 @@ func Open(ctx context.Context, o Options) (*Project, error) {
 		return nil, err
 	}
 	p.Repo, p.config.Repo, p.approvals = repo, repo, approval.Open(o.Home.Config, repo)
+	p.recorder = &evidence.Recorder{Log: evidence.Open(repo.CommonDir), Repo: repo}
 	p.sensor, err = sense.New(p.config)
+	p.sensor.Checked = p.recorder.Checked
 	return p, err
 }
 
@@ -127,7 +133,18 @@ func (p *Project) ContractOrDefault(ctx context.Context) (*claims.Contract, erro
 
 // Sense measures the work tree as it is.
 func (p *Project) Sense(ctx context.Context, contract *claims.Contract, rigour sense.Rigour) (*sense.Measurement, error) {
-	return p.sensor.Sense(ctx, sense.Request{Tree: p.tree, Head: p.Repo.Head, Contract: contract, Rigour: rigour})
+	m, err := p.sensor.Sense(ctx, sense.Request{Tree: p.tree, Head: p.Repo.Head, Contract: contract, Rigour: rigour})
+	if err == nil {
+		p.record(m)
+	}
+	return m, err
+}
+
+// record keeps a measurement of the work tree as evidence, if the repository has a contract.
+func (p *Project) record(m *sense.Measurement) {
+	if p.exists(claims.SettingsFile) {
+		p.Unrecorded = p.recorder.WorkTree(p.tree, m)
+	}
 }
 
 func (p *Project) exists(name string) bool {

@@ -13,6 +13,7 @@ import (
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/controller"
+	"github.com/recurve-go/recurve/internal/evidence"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
@@ -159,11 +160,21 @@ func (r *Run) Start(ctx context.Context, started func(), observe func(recurve.Ev
 		return recurve.Event{}, err
 	}
 	defer branch.Close()
+	p.recorder.Hide(r.contract.Settings)
+	end, err := p.recorder.Append(evidence.Entry{Event: evidence.RunStarted, Fields: evidence.Started{
+		Branch: r.Branch, Base: r.Base, Contract: r.contract.Files.Digest(), Agents: r.Agents, Limits: r.Limits,
+		Sandbox: r.Sandbox, Exemptions: r.Exemptions, WorkTree: p.Repo.Root,
+	}})
+	if err != nil {
+		return recurve.Event{}, err
+	}
+	p.recorder.Run = end.Seq
 	started()
 	loop := recurve.Loop{World: branch, Sensor: p.sensor, Actors: r.Team.Actors(), Limits: r.Limits, Exemptions: r.Exemptions}
 	var spendErr error
 	defer func() { err = errors.Join(err, spendErr) }()
 	loop.Observe = func(e recurve.Event) {
+		spendErr = errors.Join(spendErr, p.recorder.Event(e))
 		if observe(e); len(e.Exempted) > 0 && e.Outcome == recurve.Committed {
 			spendErr = errors.Join(spendErr, p.Revoke(e.Exempted))
 		}

@@ -60,6 +60,8 @@ func (p *Project) Verify(ctx context.Context, o VerifyOptions) (Verification, er
 		if m, err = p.Sense(ctx, contract, sense.Final); err != nil {
 			return v, err
 		}
+	} else {
+		p.record(m)
 	}
 	v.Done, v.Vector, v.Unmet, v.Claims = m.Vector.Zero(), &m.Vector, m.Unmet(), len(m.Results)
 	v.Frontier, err = m.Points(ctx, false)

@@ -156,6 +156,7 @@ func (t *task) takeBuildFaults() bool {
 		default:
 			continue
 		}
+		e.ran = name != Builds || uncompiled
 		delete(t.Limits, name)
 	}
 	t.stale = lo.Filter(t.stale, func(name string, _ int) bool { return lo.HasKey(t.Limits, name) })
@@ -171,6 +172,9 @@ func (p *Project) finish(t *task) {
 		}
 		t.record.setRest(t.outcome.inputs)
 		t.record.Changed = t.outcome.changed
+	}
+	for _, name := range lo.Ternary(t.outcome != nil, t.names(), t.stale) {
+		t.record.Tests[name].ran = true
 	}
 	p.work.add(&p.work.Ran, ran)
 	p.work.add(&p.work.Reused, len(lo.Without(lo.Keys(t.Limits), Builds))-ran)

@@ -43,6 +43,7 @@ type Result struct {
 	Reads       []string // the paths of the tree that it was seen to read
 	Changed     []string // the files of the tree that the tests of its package altered
 	PassesAlone bool
+	Ran         bool // in this measurement, rather than reused
 }
 
 // Work counts what a measurement had to do.

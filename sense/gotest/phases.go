@@ -83,7 +83,7 @@ func (p *Project) soloStep(t *task, name string) step {
 
 func (p *Project) traceWith(t *task, name string, s session) {
 	isolated := !s.inputs.Unseen && !s.inputs.Spawned && p.isolated(t.pkg, name, s.inputs.Trace)
-	*t.record.Tests[name] = entry{s.outcomes[name], s.outcomes[name].Verdict, s.inputs, isolated}
+	*t.record.Tests[name] = entry{s.outcomes[name], s.outcomes[name].Verdict, s.inputs, isolated, true}
 }
 
 // confirm runs again, uninstrumented, each package in which something failed:

@@ -36,6 +36,8 @@ type entry struct {
 	Inputs  inputs
 	// Isolated is about the code as it was then, which a later tree no longer shows.
 	Isolated bool
+
+	ran bool // not stored
 }
 
 type pointAt struct {
@@ -140,7 +142,7 @@ func (r *record) results() map[string]Result {
 	needsOthers := func(e *entry) bool { return e.Outcome.Verdict == Passed && e.Alone != Passed }
 	some := lo.SomeBy(lo.Values(r.Tests), needsOthers)
 	return lo.MapValues(r.Tests, func(e *entry, _ string) Result {
-		result := Result{e.Outcome, e.Inputs.Trace, e.Inputs.Reads, r.Changed, e.Alone == Passed}
+		result := Result{e.Outcome, e.Inputs.Trace, e.Inputs.Reads, r.Changed, e.Alone == Passed, e.ran}
 		if len(r.Rest.Trace.Points) > 0 && (!some || needsOthers(e)) {
 			ran := map[int32]frontier.Lines{}
 			e.Inputs.Trace.AddTo(ran)

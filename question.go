@@ -1,0 +1,50 @@
+package recurve
+
+import (
+	"github.com/recurve-go/recurve/actor"
+	"github.com/recurve-go/recurve/world"
+)
+
+// A QuestionKind says what an approval of the question does.
+type QuestionKind string
+
+// The kinds of question.
+const (
+	AskBlocked   QuestionKind = "blocked"   // the agent gave up; an approval measures the edit that it left
+	AskExemption QuestionKind = "exemption" // the last try broke a rule; an approval measures it all the same
+	AskPartial   QuestionKind = "partial"   // the prover is not sure; an approval stands in for its proof
+	AskDeferral  QuestionKind = "deferral"  // nobody could cover the points; an approval defers them
+	AskCheck     QuestionKind = "check"     // a check is flaky, or can show nothing
+	AskDispute   QuestionKind = "dispute"   // the adversary's test fails on the real tree
+)
+
+// A Question is something that only the owner can settle.
+type Question struct {
+	ID   int          `json:"id"` // from 1, in its run
+	Kind QuestionKind `json:"kind"`
+	Item string       `json:"item"`
+	Text string       `json:"text"`
+
+	Ref       string           `json:"ref,omitempty"`       // the edit that goes with it
+	Role      actor.Role       `json:"role,omitempty"`      // who made the edit
+	Crossings []world.Crossing `json:"crossings,omitempty"` // the rules that the edit breaks
+	Points    []string         `json:"points,omitempty"`    // to defer, each as id@body
+	Parks     []string         `json:"parks,omitempty"`     // the items that wait for the answer
+}
+
+// A Choice is what an answer decides, beside its words.
+type Choice string
+
+// The choices.
+const (
+	Approve Choice = "approve"
+	Reject  Choice = "reject"
+	Moot    Choice = "moot" // the loop's own: what was asked about is met or waived
+)
+
+// An Answer settles a question.
+type Answer struct {
+	Question int    `json:"question"`
+	Choice   Choice `json:"choice,omitempty"`
+	Text     string `json:"text,omitempty"`
+}
