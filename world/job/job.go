@@ -39,7 +39,8 @@ type Job struct {
 	Stdin   string
 	Limit   time.Duration // 0 for none
 	Network bool
-	Logins  bool // show the logins of coding agents
+	Logins  bool // show the logins of all coding agents
+	Login   Login
 
 	// Paths that the job needs: to read, to change for good, and to change for itself alone.
 	Read, Write, Scratch []string

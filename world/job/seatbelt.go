@@ -33,11 +33,13 @@ func (s Seatbelt) Run(ctx context.Context, j Job) (Result, error) {
 // Confine wraps the job's command in its profile. tmp is the job's own temporary folder.
 func (s Seatbelt) Confine(j Job, tmp string) Job {
 	secret := slices.Clone(j.Tree.Hide)
-	for _, name := range slices.Concat(keys, []string{"Library/Keychains"}, logins) {
-		if !j.Logins || !slices.Contains(logins, name) && name != "Library/Keychains" {
-			secret = append(secret, filepath.Join(s.Home, name))
-		}
+	for _, name := range keys {
+		secret = append(secret, filepath.Join(s.Home, name))
 	}
+	if !j.Logins && len(j.Login.Paths) == 0 {
+		secret = append(secret, filepath.Join(s.Home, "Library/Keychains"))
+	}
+	secret = append(secret, slices.DeleteFunc(loginPaths(s.Home), j.seesLogin)...)
 	writable := append(slices.Clone(j.Write), tmp)
 	if !j.Tree.ReadOnly {
 		writable = append(writable, j.Tree.Dir)

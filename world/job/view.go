@@ -14,7 +14,7 @@ var (
 		".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".netrc", ".git-credentials", ".pypirc",
 		".password-store", ".vault-token", ".cargo/credentials.toml", ".config/gh", ".config/gcloud", ".local/share/keyrings",
 	}
-	logins = []string{".claude", ".claude.json", ".codex", ".gemini", ".aider.conf.yml", ".local/share/opencode"}
+	logins = []string{".claude", ".claude.json", ".codex", ".gemini", ".aider", ".aider.conf.yml", ".local/share/opencode"}
 )
 
 type mode int
@@ -65,18 +65,15 @@ func newView() view {
 	for _, name := range keys {
 		v.base = append(v.base, hide(filepath.Join(home, name))...)
 	}
-	for _, name := range logins {
-		v.logins = append(v.logins, hide(filepath.Join(home, name))...)
+	for _, name := range loginPaths(home) {
+		v.logins = append(v.logins, hide(name)...)
 	}
 	return v
 }
 
 // mounts lists a job's mounts, each after those that it lies inside.
 func (v view) mounts(j Job) []mount {
-	all := slices.Concat(v.base, hide(j.Tree.Hide...))
-	if !j.Logins {
-		all = append(all, v.logins...)
-	}
+	all := v.loginMounts(j, slices.Concat(v.base, hide(j.Tree.Hide...)))
 	switch {
 	case j.Tree.ReadOnly:
 		all = append(all, mount{readOnly, j.Tree.Dir, j.Tree.At})
