@@ -47,3 +47,14 @@ func (t Trace) AddTo(ran map[int32]Lines) {
 		ran[point] |= t.Lines[i]
 	}
 }
+
+// Within returns the part of the trace whose points are in ran.
+func (t Trace) Within(ran map[int32]Lines) Trace {
+	within := Trace{Points: make([]int32, 0, len(t.Points)), Lines: make([]Lines, 0, len(t.Points))}
+	for i, point := range t.Points {
+		if _, ok := ran[point]; ok {
+			within.Points, within.Lines = append(within.Points, point), append(within.Lines, t.Lines[i])
+		}
+	}
+	return within
+}

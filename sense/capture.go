@@ -112,6 +112,9 @@ func (c capture) judge(ctx context.Context, with *Measurement, offers []Offer) e
 		}
 		results[i].judgeTests()
 	}
+	if err := with.separate(ctx, results); err != nil { // prune asks which test read a fixture
+		return err
+	}
 	passing := lo.Filter(results, func(r *Result, _ int) bool { return r.Status == Green })
 	if c.trap == nil {
 		uncovered := lo.Keyify(c.bare.Frontier())

@@ -18,8 +18,7 @@ func (m *Measurement) Drill(ctx context.Context, packages []claims.Selector) ([]
 	points := m.pointsWhere(func(_ int32, f golang.Function) bool {
 		return len(packages) == 0 || slices.ContainsFunc(packages, func(s claims.Selector) bool { return s.InPackage(path.Dir(f.File.Path)) })
 	})
-	checkers := checkersOf(m.Results)
-	h, err := m.newHunt(ctx, points, checkers)
+	h, checkers, err := m.huntWithAll(ctx, points)
 	if err != nil {
 		return nil, err
 	}
@@ -80,8 +79,10 @@ func (m *Measurement) requirePins(ctx context.Context) error {
 	points := m.pointsWhere(func(i int32, f golang.Function) bool {
 		return m.points[i].State == frontier.Covered && m.isNew(f) && !m.Contract.Deferrals.Holds(f.ID, f.Body)
 	})
-	checkers := checkersOf(m.Results)
-	h, err := m.newHunt(ctx, points, checkers)
+	if len(points) == 0 {
+		return nil
+	}
+	h, checkers, err := m.huntWithAll(ctx, points)
 	if err != nil {
 		return err
 	}

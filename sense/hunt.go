@@ -80,6 +80,16 @@ func (m *Measurement) newHunt(ctx context.Context, points []int32, checkers []ch
 	return &hunt{Sabotage: sabotage, m: m}, sabotage.Compile(ctx, lo.Uniq(dirs))
 }
 
+// huntWithAll is a hunt by every GREEN claim.
+func (m *Measurement) huntWithAll(ctx context.Context, points []int32) (*hunt, []checker, error) {
+	if err := m.separate(ctx, m.Results); err != nil {
+		return nil, nil, err
+	}
+	checkers := checkersOf(m.Results)
+	h, err := m.newHunt(ctx, points, checkers)
+	return h, checkers, err
+}
+
 // try returns a copy of the mutant with its fate. The checkers are sorted by cost.
 func (h *hunt) try(ctx context.Context, mutant *golang.Mutant, checkers []checker) (frontier.Mutant, error) {
 	found := mutant.Mutant
@@ -109,10 +119,13 @@ func (h *hunt) try(ctx context.Context, mutant *golang.Mutant, checkers []checke
 	return found, nil
 }
 
+// startCost is about what it takes to start a process in the sandbox.
+const startCost = 5 * time.Millisecond
+
 // batches groups checkers into processes. Starting one costs more than most
 // tests, so the quick tests of a package share one, and slow ones wait their turn.
 func (h *hunt) batches(checkers []checker) [][]checker {
-	const firstBudget, growth, longest = 5 * time.Millisecond, 8, 500
+	const growth, longest = 8, 500
 	type filling struct {
 		index        int
 		cost, budget time.Duration
@@ -123,7 +136,7 @@ func (h *hunt) batches(checkers []checker) [][]checker {
 	for _, c := range alone {
 		f := open[c.dir]
 		if f == nil || c.test == "" || f.cost+c.cost > f.budget || len(batches[f.index]) == longest {
-			budget := firstBudget
+			budget := startCost
 			if f != nil {
 				budget = f.budget * growth
 			}
@@ -152,7 +165,7 @@ func (h *hunt) run(ctx context.Context, number int, batch []checker) (string, go
 		verdict := lo.ValueOr(map[Status]gotest.Verdict{Green: gotest.Passed, Red: gotest.Failed}, shellStatus(c.Claim, result), gotest.Crashed)
 		return c.ID, gotest.Outcome{Verdict: lo.Ternary(result.TimedOut, gotest.TimedOut, verdict)}, err
 	}
-	selection := gotest.Selection{Limits: map[string]time.Duration{}}
+	selection := gotest.Selection{Limits: map[string]time.Duration{}, Brief: lo.SumBy(batch, func(c checker) time.Duration { return c.cost }) <= startCost}
 	for _, c := range batch {
 		selection.Limits[c.test], selection.Network = patience(c.cost), selection.Network || c.Claim.Network
 	}

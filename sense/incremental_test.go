@@ -27,25 +27,28 @@ var histories = flag.Int("histories", 2, "how many random histories of edits to 
 type edit struct{ file, a, b string }
 
 var edits = map[string]edit{
-	"body":                  {"core/core.go", "return a + b", "return a - b"},
-	"body that calls":       {"core/core.go", "return n * 2", "return Unused(n) * 2"},
-	"unrun body":            {"core/core.go", "return n // unused", "return -n // unused"},
-	"body that breaks":      {"core/core.go", "_ = 0 // fine", "_ = nothing // fine"},
-	"body that vet refuses": {"core/core.go", `Sprintf("%d", n)`, `Sprintf("%s", n)`},
-	"body that pollutes":    {"core/core.go", "_ = n // calm", "count++ // calm"},
-	"body that panics":      {"app/app.go", "_ = 1 // sound", "_ = []int{}[len(banner)] // sound"},
-	"package with no tests": {"bare/bare.go", "return 0 // spare", "return nil // spare"},
-	"constant":              {"core/core.go", "Limit = 3", "Limit = 4"},
-	"initialiser":           {"core/core.go", "return 7", "return 8"},
-	"generated code":        {"core/gen.go", "return 5", "return 6"},
-	"build constraint":      {"core/gen.go", "//go:build !never", "//go:build never"},
-	"embedded file":         {"app/banner.txt", "hello", "howdy"},
-	"data of a test":        {"data/value.txt", "one", "two"},
-	"data read at load":     {"data/early.txt", "one", "two"},
-	"data of a child":       {"data/child.txt", "one", "two"},
-	"test":                  {"app/app_test.go", "Total() != 3", "Total() != 4"},
-	"environment":           {".recurve/recurve.yaml", "MODE: a", "MODE: b"},
-	"prose":                 {"README", "old", "new"},
+	"body":                   {"core/core.go", "return a + b", "return a - b"},
+	"body that calls":        {"core/core.go", "return n * 2", "return Unused(n) * 2"},
+	"unrun body":             {"core/core.go", "return n // unused", "return -n // unused"},
+	"body that breaks":       {"core/core.go", "_ = 0 // fine", "_ = nothing // fine"},
+	"body that vet refuses":  {"core/core.go", `Sprintf("%d", n)`, `Sprintf("%s", n)`},
+	"body that pollutes":     {"core/core.go", "_ = n // calm", "count++ // calm"},
+	"body that panics":       {"app/app.go", "_ = 1 // sound", "_ = []int{}[len(banner)] // sound"},
+	"package with no tests":  {"bare/bare.go", "return 0 // spare", "return nil // spare"},
+	"pooled body":            {"lazy/lazy.go", "return 2 // checked", "return 3 // checked"},
+	"pooled body that skips": {"lazy/lazy.go", "return true // ready", "return false // ready"},
+	"pooled body that calls": {"lazy/lazy.go", "_ = 0 // idle", "Spare() // idle"},
+	"constant":               {"core/core.go", "Limit = 3", "Limit = 4"},
+	"initialiser":            {"core/core.go", "return 7", "return 8"},
+	"generated code":         {"core/gen.go", "return 5", "return 6"},
+	"build constraint":       {"core/gen.go", "//go:build !never", "//go:build never"},
+	"embedded file":          {"app/banner.txt", "hello", "howdy"},
+	"data of a test":         {"data/value.txt", "one", "two"},
+	"data read at load":      {"data/early.txt", "one", "two"},
+	"data of a child":        {"data/child.txt", "one", "two"},
+	"test":                   {"app/app_test.go", "Total() != 3", "Total() != 4"},
+	"environment":            {".recurve/recurve.yaml", "MODE: a", "MODE: b"},
+	"prose":                  {"README", "old", "new"},
 }
 
 // A subject is a repository with a cache for each way of measuring it.
@@ -76,8 +79,9 @@ func (s subject) apply(name string) {
 	lo.Must0(os.WriteFile(file, []byte(strings.Replace(text, e.a, e.b, 1)), 0o644))
 }
 
-// measure returns all that a user can see of a measurement, and what it cost.
-func (s subject) measure(rigour sense.Rigour) (string, *sense.Measurement) {
+// measure returns what a user can see of a measurement, and what it cost.
+// Asking which claims run each point empties the pools, so that is a choice.
+func (s subject) measure(rigour sense.Rigour, byClaim bool) (string, *sense.Measurement) {
 	ctx := s.Context()
 	repo := lo.Must(world.Open(ctx, s.dir, filepath.Join(s.caches, fmt.Sprint(rigour))))
 	sensor, tree := lo.Must(sense.New(lab.Config{Repo: repo, Runner: s.runner})), lo.Must(repo.Snapshot(ctx))
@@ -87,18 +91,19 @@ func (s subject) measure(rigour sense.Rigour) (string, *sense.Measurement) {
 	for _, r := range m.Results {
 		seen += fmt.Sprintln(r.ID, r.Status, r.Reason)
 	}
-	for _, p := range lo.Must(m.Points(ctx, true)) {
+	for _, p := range lo.Must(m.Points(ctx, byClaim)) {
 		seen += fmt.Sprintln(p.ID, p.State, p.Claims)
 	}
 	return seen, m
 }
 
 func (s subject) agreeAfter(history [][]string) {
-	s.measure(sense.Incremental)
+	s.measure(sense.Incremental, false)
 	for i, step := range history {
 		lo.ForEach(step, func(name string, _ int) { s.apply(name) })
-		incremental, _ := s.measure(sense.Incremental)
-		if fresh, _ := s.measure(sense.Fresh); incremental != fresh {
+		byClaim := i%3 == 2
+		incremental, _ := s.measure(sense.Incremental, byClaim)
+		if fresh, _ := s.measure(sense.Fresh, byClaim); incremental != fresh {
 			s.Fatalf("after %q, incremental gives\n%s\nand fresh gives\n%s", history[:i+1], incremental, fresh)
 		}
 	}
@@ -120,7 +125,7 @@ func TestEachEditRerunsOnlyWhatItCanAffect(t *testing.T) {
 	if !s.runner.Isolates() {
 		t.Skip("the counts are those of a sandbox, where no test sees what another opens")
 	}
-	clean, _ := s.measure(sense.Incremental)
+	clean, _ := s.measure(sense.Incremental, true)
 	// Package outside has a test that starts a child, and package early reads at load.
 	// So any edit of data reruns their 3 + 1 tests.
 	for _, c := range []struct {
@@ -139,16 +144,23 @@ func TestEachEditRerunsOnlyWhatItCanAffect(t *testing.T) {
 		{"package with no tests", 0, "suite/app/TestTotal BROKEN"},
 	} {
 		s.apply(c.edit)
-		seen, m := s.measure(sense.Incremental)
+		seen, m := s.measure(sense.Incremental, true)
 		if !strings.Contains(seen, c.unhealthy) || c.unhealthy == "" && m.Vector.Regressed+m.Vector.Broken > 0 || m.Work.Ran != c.ran {
 			t.Errorf("%s: %+v, want %d to run and %q in\n%s", c.edit, m.Work, c.ran, c.unhealthy, seen)
 		}
 		s.apply(c.edit)
-		if seen, _ := s.measure(sense.Incremental); seen != clean {
+		if seen, _ := s.measure(sense.Incremental, true); seen != clean {
 			t.Errorf("%s, undone, gives\n%s\nwant\n%s", c.edit, seen, clean)
 		}
 	}
-	if _, m := s.measure(sense.Incremental); m.Work.Ran+m.Work.Built > 0 {
+	if _, m := s.measure(sense.Incremental, true); m.Work.Ran+m.Work.Built > 0 {
 		t.Errorf("with nothing changed: %+v", m.Work)
 	}
+}
+
+func TestPooledTestsAgreeWithFresh(t *testing.T) {
+	t.Parallel()
+	newSubject(t).agreeAfter([][]string{
+		{"pooled body that calls"}, {"pooled body that skips"}, {"pooled body that skips"}, {"pooled body"}, {"pooled body", "pooled body that calls"},
+	})
 }

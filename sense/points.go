@@ -70,6 +70,9 @@ func (m *Measurement) Points(ctx context.Context, all bool) ([]frontier.Point, e
 	}
 	points := slices.Clone(m.points)
 	if all {
+		if err := m.separate(ctx, m.Results); err != nil {
+			return nil, err
+		}
 		m.attribute(points)
 	}
 	for i, risk := range m.project.Surface.Risks(m.project.Dirs()) {

@@ -128,6 +128,9 @@ func (m *Measurement) sabotage(ctx context.Context, results []*Result, only func
 	if len(results) == 0 {
 		return nil, nil
 	}
+	if err := m.separate(ctx, results); err != nil {
+		return nil, err
+	}
 	untried = results
 	coverers, ranked := m.coverers(), map[*Result][]int32{}
 	rank := func(i int32) int {

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/frontier"
@@ -95,6 +97,10 @@ func (s *Sensor) Sense(ctx context.Context, req Request) (*Measurement, error) {
 	}
 	m.suspects = m.suspectSetup()
 	m.compare(req)
+	// What only a claim that is not GREEN runs is not covered.
+	if err := m.separate(ctx, lo.Reject(m.Results, func(r *Result, _ int) bool { return r.Status == Green })); err != nil {
+		return nil, err
+	}
 	m.findFrontier()
 	if err := m.requirePins(ctx); err != nil {
 		return nil, err

@@ -35,12 +35,7 @@ func (m *Measurement) runTests(ctx context.Context, ready, started []*Result, sl
 		return err
 	}
 	for _, r := range started {
-		for i, test := range r.Tests {
-			if report, ok := reports[test.Dir]; ok {
-				r.Tests[i].result = report[test.Name]
-			}
-		}
-		if r.Claim.Test != "" {
+		if r.take(reports); r.Claim.Test != "" {
 			r.judgeTests()
 			r.noteRun()
 		}
@@ -52,6 +47,29 @@ func (r *Result) noteRun() {
 	if ran := lo.Filter(r.Tests, func(t Test, _ int) bool { return t.result.Ran }); len(ran) > 0 {
 		r.Ran = &Execution{Took: lo.SumBy(ran, func(t Test) time.Duration { return t.result.Took }), Output: r.Output}
 	}
+}
+
+func (r *Result) take(reports map[string]gotest.Report) {
+	for i, test := range r.Tests {
+		if report, ok := reports[test.Dir]; ok {
+			r.Tests[i].result = report[test.Name]
+		}
+	}
+}
+
+// separate makes sure that each test of the results has a trace of its own, not a share in a pool.
+func (m *Measurement) separate(ctx context.Context, results []*Result) error {
+	dirs := lo.Uniq(lo.FlatMap(results, func(r *Result, _ int) []string {
+		return lo.FilterMap(r.Tests, func(t Test, _ int) (string, bool) { return t.Dir, t.result.Pooled })
+	}))
+	if len(dirs) == 0 {
+		return nil
+	}
+	reports, err := m.project.Separate(ctx, dirs)
+	for _, r := range slices.Concat(m.Results, results) {
+		r.take(reports)
+	}
+	return err
 }
 
 // What each verdict means for a claim, from the one that decides first.

@@ -23,24 +23,36 @@ import (
 type flavour struct {
 	name    string
 	traced  bool
-	flags   func(*Module) []string
+	flags   func(*Module, []*Package) []string
 	overlay overlay
 	secret  string
 }
 
 func (p *Project) traced() flavour {
-	return flavour{name: "traced", traced: true, secret: p.keptSecret(), flags: func(m *Module) []string {
-		flags := []string{"-cover", "-coverpkg=" + m.wholeTree()}
-		// After an edit most time goes to compiling, and without inlining that is a fifth less. Counts of allocations need it.
-		if !strings.Contains(p.toolchain.GOFLAGS, "-gcflags") && !uses(lo.Values(p.Source), "testing.AllocsPerRun") {
-			flags = append(flags, "-gcflags="+m.wholeTree()+"=-l")
+	return flavour{name: "traced", traced: true, secret: p.keptSecret(), flags: func(m *Module, packages []*Package) []string {
+		flags := []string{"-cover"}
+		// With -coverpkg, each package is also compiled without its tests.
+		if lo.SomeBy(packages, func(pkg *Package) bool { return len(pkg.Linked) > 1 }) {
+			flags = append(flags, "-coverpkg="+m.wholeTree())
+		}
+		if quick := p.quickly(); quick != "" {
+			flags = append(flags, "-gcflags="+m.wholeTree()+"="+quick)
 		}
 		return flags
 	}}
 }
 
+// quickly returns the compiler's flags that save a quarter of its time, unless the
+// user has chosen others. Counts of allocations need inlining.
+func (p *Project) quickly() string {
+	return remember(p, "quickly", func() string {
+		own := strings.Contains(p.toolchain.GOFLAGS, "-gcflags") || uses(lo.Values(p.Source), "testing.AllocsPerRun")
+		return lo.Ternary(own, "", "-l -dwarf=false")
+	})
+}
+
 func plain(secret string) flavour {
-	return flavour{name: "plain", secret: secret, flags: func(*Module) []string { return nil }}
+	return flavour{name: "plain", secret: secret, flags: func(*Module, []*Package) []string { return nil }}
 }
 
 // wholeTree is the pattern for every package of the tree, from the module's folder.
@@ -106,7 +118,8 @@ const keep = `/bin/sh -c 'mkdir -p "$RECURVE_LINKED$PWD" && mv "$0" "$RECURVE_LI
 func (p *Project) link(ctx context.Context, m *Module, f flavour, pending []*binary) (again []*binary, err error) {
 	work := p.bench.Scratch("link")
 	defer os.RemoveAll(work)
-	files, args := overlay{}, append([]string{"test", "-json", "-count=1", "-buildvcs=false", "-exec", keep}, f.flags(m)...)
+	flags := f.flags(m, lo.Map(pending, func(b *binary, _ int) *Package { return b.pkg }))
+	files, args := overlay{}, append([]string{"test", "-json", "-count=1", "-buildvcs=false", "-exec", keep}, flags...)
 	maps.Copy(files, f.overlay)
 	for _, b := range pending {
 		maps.Copy(files, b.repair.files)

@@ -86,15 +86,19 @@ func loadsData(files []*golang.File) bool {
 	return false
 }
 
-// isolated reports whether a test with this trace touches no state that other
-// tests share, so that its verdict and theirs do not depend on their order.
-func (p *Project) isolated(pkg *Package, test string, trace frontier.Trace) bool {
+// calmTest reports whether a test's own code touches no state that other tests share.
+// If its trace is calm too, it is isolated: its verdict and theirs do not depend on their order.
+func (p *Project) calmTest(pkg *Package, test string) bool {
 	helpers := p.helpers(pkg)
 	for d := range helpers.reach(helpers[test]...) {
 		if d.Kind == golang.Var || !p.calm(pkg.Dir, d) {
 			return false
 		}
 	}
+	return true
+}
+
+func (p *Project) calmTrace(trace frontier.Trace) bool {
 	calm := remember(p, "calm", func() []bool {
 		return lo.Map(p.Surface.Functions, func(f golang.Function, _ int) bool {
 			dir := path.Dir(f.File.Path)

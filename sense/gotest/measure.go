@@ -33,6 +33,7 @@ type task struct {
 
 	stale    []string // the tests to run alone
 	whole    bool     // whether all must run together
+	eager    bool     // whether each stale test is traced alone, even where a pool would do
 	rebuild  bool
 	spawners map[string]bool // the tests that had children last time
 	outcome  *session        // of running together
@@ -58,7 +59,7 @@ func (p *Project) Measure(ctx context.Context, selections map[string]Selection, 
 	reports := map[string]Report{}
 	for _, t := range tasks {
 		p.finish(t)
-		reports[t.pkg.Dir] = t.record.results()
+		p.measured[t.pkg.Dir], reports[t.pkg.Dir] = t, t.record.results()
 	}
 	if len(active) > 0 {
 		cache.Dir(p.bench.Scratch("binaries")).Trim(keptBinaries)
@@ -68,7 +69,7 @@ func (p *Project) Measure(ctx context.Context, selections map[string]Selection, 
 
 // plan finds what must run for a package.
 func (p *Project) plan(pkg *Package, s Selection, rigour Rigour) *task {
-	t := &task{pkg: pkg, Selection: s}
+	t := &task{pkg: pkg, Selection: s, eager: rigour == Fresh || s.Network}
 	key := p.selectionKey(pkg, s)
 	var changed func(inputs) bool
 	if last := new(record); p.bench.Cache.Get(t.slot(), last) {
@@ -167,11 +168,7 @@ func (p *Project) finish(t *task) {
 	ran := len(t.stale)
 	if t.outcome != nil {
 		ran = len(t.Limits)
-		for name, o := range t.outcome.outcomes {
-			t.record.Tests[name].Outcome = o
-		}
-		t.record.setRest(t.outcome.inputs)
-		t.record.Changed = t.outcome.changed
+		t.record.take(*t.outcome)
 	}
 	for _, name := range lo.Ternary(t.outcome != nil, t.names(), t.stale) {
 		t.record.Tests[name].ran = true

@@ -39,11 +39,13 @@ func (o Outcome) Asserted() bool { return o.Verdict == Failed && !o.Panicked }
 // A Result is a test's outcome among the others of its package, and what it runs.
 type Result struct {
 	Outcome
+	Changed     []string // the files of the tree that the tests of its package altered
 	Trace       frontier.Trace
 	Reads       []string // the paths of the tree that it was seen to read
-	Changed     []string // the files of the tree that the tests of its package altered
 	PassesAlone bool
-	Ran         bool // in this measurement, rather than reused
+	// Pooled says that the three above are right only for the package as a whole, until [Project.Separate].
+	Pooled bool
+	Ran    bool // in this measurement, rather than reused
 }
 
 // Work counts what a measurement had to do.

@@ -34,15 +34,20 @@ func (p *Project) phase(ctx context.Context, name string, steps []step) error {
 	return group.Wait()
 }
 
-// runTraced takes verdicts from each package as a whole, and traces from each test alone.
+// runTraced takes verdicts from each package as a whole, and traces from each test alone, or from a pool.
 func (p *Project) runTraced(ctx context.Context, tasks []*task) error {
 	var wholes, solos []step
+	var later []*task
 	for _, t := range tasks {
 		if t.whole {
 			wholes = append(wholes, p.wholeStep(t))
 		}
-		for _, name := range lo.Ternary(t.whole && t.wholeIsSolo(), nil, t.stale) {
-			solos = append(solos, p.soloStep(t, name))
+		switch {
+		case t.whole && t.wholeIsSolo():
+		case t.whole && !t.eager:
+			later = append(later, t)
+		default:
+			solos = append(solos, p.soloSteps(t, t.stale)...)
 		}
 	}
 	if p.bench.Runner.Isolates() { // else they would write over each other's files
@@ -50,6 +55,9 @@ func (p *Project) runTraced(ctx context.Context, tasks []*task) error {
 	}
 	if err := p.phase(ctx, "running tests", wholes); err != nil {
 		return err
+	}
+	for _, t := range later {
+		solos = append(solos, p.soloSteps(t, p.pool(t))...)
 	}
 	if err := p.phase(ctx, "tracing tests", solos); err != nil {
 		return err
@@ -60,11 +68,18 @@ func (p *Project) runTraced(ctx context.Context, tasks []*task) error {
 	}))
 }
 
-func (t *task) wholeIsSolo() bool { return len(t.Limits) == 1 && !t.spawners[t.names()[0]] }
+func (t *task) wholeIsSolo() bool { return len(t.Limits) == 1 }
+
+// watching returns the selection for a run of the named tests.
+func (t *task) watching(names ...string) Selection {
+	s := t.Selection
+	s.watch = lo.SomeBy(names, func(name string) bool { return t.spawners[name] })
+	return s
+}
 
 func (p *Project) wholeStep(t *task) step {
 	return func(ctx context.Context) error {
-		s, err := p.together(ctx, t.binary, t.Selection, t.names())
+		s, err := p.together(ctx, t.binary, t.watching(t.names()...), t.names())
 		if t.outcome = &s; t.wholeIsSolo() {
 			p.traceWith(t, t.names()[0], s)
 		}
@@ -72,18 +87,19 @@ func (p *Project) wholeStep(t *task) step {
 	}
 }
 
-func (p *Project) soloStep(t *task, name string) step {
-	return func(ctx context.Context) error {
-		env := lo.Ternary(t.spawners[name], []string{watchVariable + "=" + p.bench.Root()}, nil)
-		s, err := p.run(ctx, t.binary, t.Selection, []string{name}, job.Job{Env: env})
-		p.traceWith(t, name, s)
-		return err
-	}
+func (p *Project) soloSteps(t *task, names []string) []step {
+	return lo.Map(names, func(name string, _ int) step {
+		return func(ctx context.Context) error {
+			s, err := p.run(ctx, t.binary, t.watching(name), []string{name}, job.Job{})
+			p.traceWith(t, name, s)
+			return err
+		}
+	})
 }
 
 func (p *Project) traceWith(t *task, name string, s session) {
-	isolated := !s.inputs.Unseen && !s.inputs.Spawned && p.isolated(t.pkg, name, s.inputs.Trace)
-	*t.record.Tests[name] = entry{s.outcomes[name], s.outcomes[name].Verdict, s.inputs, isolated, true}
+	isolated := !s.inputs.Unseen && !s.inputs.Spawned && p.calmTest(t.pkg, name) && p.calmTrace(s.inputs.Trace)
+	*t.record.Tests[name] = entry{Outcome: s.outcomes[name], Alone: s.outcomes[name].Verdict, Inputs: s.inputs, Isolated: isolated}
 }
 
 // confirm runs again, uninstrumented, each package in which something failed:

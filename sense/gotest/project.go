@@ -28,6 +28,7 @@ type Project struct {
 	bench     *lab.Bench
 	toolchain Toolchain
 	links     map[string]string // the tree's links, each with the path that it leads to
+	measured  map[string]*task  // the last measurement of each package
 	memo      sync.Map
 	work      tally
 }
@@ -41,7 +42,7 @@ func isModuleFile(f world.File) bool {
 
 // Open reads a tree's source and packages. previous, which may be nil, only saves time.
 func Open(ctx context.Context, bench *lab.Bench, toolchain Toolchain, previous *Project) (*Project, error) {
-	p := &Project{bench: bench, toolchain: toolchain, Packages: map[string]*Package{}, Source: map[string]*golang.File{}}
+	p := &Project{bench: bench, toolchain: toolchain, Packages: map[string]*Package{}, Source: map[string]*golang.File{}, measured: map[string]*task{}}
 	if HasModule(bench.Files) {
 		if err := p.readLinks(ctx); err != nil {
 			return nil, err

@@ -18,7 +18,7 @@ type record struct {
 	Key   string // if this changes, nothing below holds
 	Own   string // the package's own source, which vet must see again if it changes
 	Tests map[string]*entry
-	// Rest is what the tests depended on together and none did alone.
+	// Rest is what the tests depended on together and none did alone; or, while some are pooled, all of it.
 	Rest inputs
 	// Changed lists the files of the tree that the tests altered.
 	Changed []string
@@ -36,6 +36,7 @@ type entry struct {
 	Inputs  inputs
 	// Isolated is about the code as it was then, which a later tree no longer shows.
 	Isolated bool
+	Pooled   bool // it has not run alone, so Rest stands in for its inputs
 
 	ran bool // not stored
 }
@@ -121,10 +122,25 @@ func (p *Project) save(t *task) {
 	p.bench.Cache.Put(t.slot(), stored)
 }
 
+// take notes what the tests did together.
+func (r *record) take(whole session) {
+	ran := map[int32]frontier.Lines{}
+	whole.inputs.Trace.AddTo(ran)
+	for name, o := range whole.outcomes {
+		e := r.Tests[name]
+		// Code that a test runs only when it is alone is not run by `go test`, nor by a pool.
+		if e.Outcome = o; !whole.inputs.Unseen {
+			e.Inputs.Trace = e.Inputs.Trace.Within(ran)
+		}
+	}
+	if r.Changed, r.Rest = whole.changed, whole.inputs; len(r.pooled()) == 0 {
+		r.setRest(whole.inputs, ran)
+	}
+}
+
 // setRest keeps the part of whole that no single test accounts for.
-func (r *record) setRest(whole inputs) {
-	rest, reads := map[int32]frontier.Lines{}, lo.Keyify(whole.Reads)
-	whole.Trace.AddTo(rest)
+func (r *record) setRest(whole inputs, rest map[int32]frontier.Lines) {
+	reads := lo.Keyify(whole.Reads)
 	for _, e := range r.Tests {
 		for _, point := range e.Inputs.Trace.Points {
 			delete(rest, point)
@@ -132,18 +148,20 @@ func (r *record) setRest(whole inputs) {
 		for _, name := range e.Inputs.Reads {
 			delete(reads, name)
 		}
-		whole.Unseen = whole.Unseen && !e.Inputs.Unseen && !e.Inputs.Spawned
+		whole.Unseen, whole.Spawned = whole.Unseen && !e.Inputs.Unseen && !e.Inputs.Spawned, whole.Spawned && !e.Inputs.Spawned
 	}
-	r.Rest = inputs{Trace: frontier.NewTrace(rest), Reads: slices.Sorted(maps.Keys(reads)), Unseen: whole.Unseen}
+	r.Rest = inputs{Trace: frontier.NewTrace(rest), Reads: slices.Sorted(maps.Keys(reads)), Spawned: whole.Spawned, Unseen: whole.Unseen}
 }
 
 // results credits the rest to the tests that pass only among the others or, if there are none, to all.
 func (r *record) results() map[string]Result {
 	needsOthers := func(e *entry) bool { return e.Outcome.Verdict == Passed && e.Alone != Passed }
-	some := lo.SomeBy(lo.Values(r.Tests), needsOthers)
-	return lo.MapValues(r.Tests, func(e *entry, _ string) Result {
-		result := Result{e.Outcome, e.Inputs.Trace, e.Inputs.Reads, r.Changed, e.Alone == Passed, e.ran}
-		if len(r.Rest.Trace.Points) > 0 && (!some || needsOthers(e)) {
+	some, pooled := lo.SomeBy(lo.Values(r.Tests), needsOthers), r.pooled()
+	return lo.MapValues(r.Tests, func(e *entry, name string) Result {
+		result := Result{e.Outcome, r.Changed, e.Inputs.Trace, e.Inputs.Reads, e.Alone == Passed, len(pooled) > 0, e.ran}
+		if len(pooled) > 0 && name == pooled[0] {
+			result.Trace, result.Reads = r.Rest.Trace, r.Rest.Reads
+		} else if len(pooled) == 0 && len(r.Rest.Trace.Points) > 0 && (!some || needsOthers(e)) {
 			ran := map[int32]frontier.Lines{}
 			e.Inputs.Trace.AddTo(ran)
 			r.Rest.Trace.AddTo(ran)

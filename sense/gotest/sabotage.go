@@ -66,8 +66,8 @@ func (s *Sabotage) Compile(ctx context.Context, dirs []string) error {
 		}
 	}
 	var err error
-	s.binaries, err = p.build(ctx, flavour{name: "woven", overlay: s.woven, secret: p.keptSecret(), flags: func(m *Module) []string {
-		return []string{"-vet=off", allErrors(m)}
+	s.binaries, err = p.build(ctx, flavour{name: "woven", overlay: s.woven, secret: p.keptSecret(), flags: func(m *Module, _ []*Package) []string {
+		return []string{"-vet=off", p.allErrors(m)}
 	}}, lo.Map(dirs, func(dir string, _ int) *Package { return p.Packages[dir] }))
 	return err
 }
@@ -75,7 +75,9 @@ func (s *Sabotage) Compile(ctx context.Context, dirs []string) error {
 // switchFile sorts first, so that the switch is set before any other variable of its package.
 const switchFile = "0_recurve.go"
 
-func allErrors(m *Module) string { return "-gcflags=" + m.wholeTree() + "=-e" }
+func (p *Project) allErrors(m *Module) string {
+	return "-gcflags=" + m.wholeTree() + "=-e " + p.quickly()
+}
 
 func (s *Sabotage) weave(names []string) (err error) {
 	for _, name := range names {
@@ -98,7 +100,7 @@ func (s *Sabotage) dropInvalid(ctx context.Context) (changed []string, err error
 	packages := lo.Uniq(lo.Map(slices.Sorted(maps.Keys(s.woven)), func(name string, _ int) *Package { return p.Packages[path.Dir(name)] }))
 	for dir, packages := range lo.GroupBy(packages, func(pkg *Package) string { return pkg.Module }) {
 		m := p.moduleOf(dir)
-		args := []string{"list", "-export", "-f={{0}}", "-buildvcs=false", s.flag, allErrors(m)} // compiles, and links nothing
+		args := []string{"list", "-export", "-f={{0}}", "-buildvcs=false", s.flag, p.allErrors(m)} // compiles, and links nothing
 		args = append(args, lo.Map(packages, func(pkg *Package, _ int) string { return pkg.ImportPath })...)
 		_, output, err := p.compile(ctx, m, job.Job{Read: []string{p.bench.Scratch("woven")}}, args...)
 		if err != nil {

@@ -25,8 +25,11 @@ const Builds = "(build)"
 type Selection struct {
 	Limits  map[string]time.Duration // how long each may run
 	Network bool
+	Brief   bool // the tests are known to take next to no time
 	// Slot keeps apart the results of selections that take turns, so that neither evicts the other.
 	Slot string
+
+	watch bool // the tests are expected to have children
 }
 
 func (s Selection) names() []string { return slices.Sorted(maps.Keys(s.Limits)) }
@@ -59,11 +62,14 @@ func (p *Project) run(ctx context.Context, b *binary, s Selection, names []strin
 	short := fmt.Sprint(slices.Contains(strings.Fields(p.toolchain.GOFLAGS), "-short"))
 	command := append([]string{b.Path, "-test.v=test2json", "-test.paniconexit0", "-test.run=" + run, "-test.skip=" + skip, "-test.short=" + short}, extra.Command...)
 	env := slices.Concat(p.moduleOf(b.pkg.Module).env(), extra.Env, []string{folderVariable + "=" + filepath.Join(p.bench.Root(), b.pkg.Dir)})
+	if s.watch {
+		env = append(env, watchVariable+"="+p.bench.Root())
+	}
 	if b.flavour.traced {
 		command = append(command, "-test.coverprofile="+job.Out+"/profile", "-test.testlogfile="+job.Out+"/log")
 	}
 	result, err := p.bench.Run(stoppable, job.Job{
-		Tree: extra.Tree, Dir: b.pkg.Dir, Command: command, Env: env, Network: s.Network,
+		Tree: extra.Tree, Dir: b.pkg.Dir, Command: command, Env: env, Network: s.Network, Brief: s.Brief,
 		Scratch: []string{filepath.Dir(b.Path)}, Watch: t, Started: t.begin,
 	})
 	unfinished := t.end()

@@ -2,6 +2,7 @@ package gotest
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/samber/lo"
@@ -12,11 +13,21 @@ import (
 // together runs tests in one process, in their order, as `go test` does. A test
 // that ends the process keeps its verdict, and the others run again without it.
 func (p *Project) together(ctx context.Context, b *binary, s Selection, names []string) (session, error) {
-	done, err := p.withoutCrashes(ctx, b, s, names)
-	if err != nil {
-		return session{}, err
+	sings := sync.OnceValues(func() (bool, error) { return p.canaryFails(ctx, b, s) })
+	var beside sync.WaitGroup
+	defer beside.Wait()
+	if p.bench.Runner.Isolates() && !s.Network { // else the two would share files or ports
+		beside.Go(func() { _, _ = sings() })
 	}
-	return done, p.callCanary(ctx, b, s, done)
+	done, err := p.withoutCrashes(ctx, b, s, names)
+	if err != nil || !lo.SomeBy(lo.Values(done.outcomes), func(o Outcome) bool { return o.Verdict == Passed }) {
+		return done, err
+	}
+	honest, err := sings()
+	if !honest {
+		done.distrust("a test that must fail was not reported as failing, so no pass of this package can be believed")
+	}
+	return done, err
 }
 
 func (p *Project) withoutCrashes(ctx context.Context, b *binary, s Selection, names []string) (session, error) {
@@ -47,16 +58,10 @@ func (p *Project) withoutCrashes(ctx context.Context, b *binary, s Selection, na
 	}
 }
 
-// callCanary takes back the session's passes unless the binary can report a failure.
-func (p *Project) callCanary(ctx context.Context, b *binary, s Selection, done session) error {
-	if !lo.SomeBy(lo.Values(done.outcomes), func(o Outcome) bool { return o.Verdict == Passed }) {
-		return nil
-	}
+// canaryFails reports whether the binary can report a failure.
+func (p *Project) canaryFails(ctx context.Context, b *binary, s Selection) (bool, error) {
 	canary := canaryName(b.flavour.secret)
-	s.Limits = map[string]time.Duration{canary: lo.Max(lo.Values(s.Limits))}
+	s.Limits, s.Brief, s.watch = map[string]time.Duration{canary: lo.Max(lo.Values(s.Limits))}, true, false
 	sung, err := p.run(ctx, b, s, []string{canary}, job.Job{})
-	if err == nil && sung.outcomes[canary].Verdict != Failed {
-		done.distrust("a test that must fail was not reported as failing, so no pass of this package can be believed")
-	}
-	return err
+	return sung.outcomes[canary].Verdict == Failed, err
 }

@@ -1,5 +1,5 @@
 // Package gotest measures Go tests: one instrumented binary for each package,
-// run whole for the verdicts and once for each test for the traces.
+// run whole for the verdicts and, where it matters which test ran what, once for each test.
 package gotest
 
 import (
@@ -86,7 +86,7 @@ func (p *Project) compile(ctx context.Context, m *Module, j job.Job, args ...str
 	j.Dir, j.Command = m.Dir, append([]string{p.toolchain.command()}, args...)
 	j.Network, j.Limit, j.Watch = true, compileLimit, &output
 	j.Write = append(j.Write, p.toolchain.GOCACHE, p.toolchain.GOMODCACHE)
-	j.Env = slices.Concat(j.Env, m.env(), []string{"GOGC=400"}) // compilers are short-lived, and collect too eagerly
+	j.Env = slices.Concat(j.Env, m.env(), []string{"GOGC=1000", "GOMEMLIMIT=1GiB"}) // compilers are short-lived, and collect too eagerly
 	result, err := p.bench.Run(ctx, j)
 	return result, output.Bytes(), err
 }

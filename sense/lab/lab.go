@@ -54,7 +54,7 @@ func New(config Config, name string) (*Lab, error) {
 	}
 	return &Lab{
 		Config: config, Cache: cache.Dir(filepath.Join(config.Repo.Cache, "results")),
-		checkout: checkout, cores: semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))),
+		checkout: checkout, cores: semaphore.NewWeighted(int64(halves())),
 	}, nil
 }
 
@@ -65,7 +65,10 @@ func (l *Lab) Close() error { return l.checkout.Close() }
 func (l *Lab) Scratch(name string) string { return filepath.Join(l.checkout.Slot, name) }
 
 // Width is how many jobs to have under way: one more than can run, so that no core waits while a result is read.
-func (l *Lab) Width() int { return runtime.GOMAXPROCS(0) + 1 }
+func (l *Lab) Width() int { return halves() + 1 }
+
+// halves counts half cores. A brief job takes one, since it mostly waits for its sandbox; any other takes two.
+func halves() int { return 2 * runtime.GOMAXPROCS(0) }
 
 // Root is where jobs see the tree.
 func (l *Lab) Root() string {
@@ -124,10 +127,11 @@ func Key(files world.Files, keep func(name string) bool) string {
 
 // Run runs a job in the tree, when a core is free. The job's Env adds to the checks' environment.
 func (b *Bench) Run(ctx context.Context, j job.Job) (job.Result, error) {
-	if err := b.cores.Acquire(ctx, 1); err != nil {
+	share := lo.Ternary[int64](j.Brief, 1, 2)
+	if err := b.cores.Acquire(ctx, share); err != nil {
 		return job.Result{}, err
 	}
-	defer b.cores.Release(1)
+	defer b.cores.Release(share)
 	for b.mu.RLock(); b.current != b; b.mu.RLock() {
 		b.mu.RUnlock()
 		if err := b.takeOver(ctx); err != nil {

@@ -38,6 +38,7 @@ type Job struct {
 	Env     []string // the whole environment
 	Stdin   string
 	Limit   time.Duration // 0 for none
+	Brief   bool          // its work is expected to take less time than starting it
 	Network bool
 	Logins  bool // show the logins of all coding agents
 	Login   Login
