@@ -46,6 +46,7 @@ type Result struct {
 
 	Claim  claims.Claim `json:"-"`
 	Tests  []Test       `json:"-"`
+	Unseen Status       `json:"-"` // of its sealed check, if that ran
 	Failed bool         `json:"-"` // the check ran and failed, rather than did not compile
 	Flaky  bool         `json:"-"`
 	Faulty bool         `json:"-"` // the check itself is wrong, which no work on the target can mend

@@ -41,7 +41,8 @@ func (m *Measurement) runSealed(ctx context.Context, started []*Result) error {
 		return isTestData(name) || m.bench.Files.Find(path.Join(claims.SealedDir, name)).Exists()
 	})
 	for i, r := range owners {
-		switch unseen := sealed.Results[i]; {
+		unseen := sealed.Results[i]
+		switch r.Unseen = unseen.Status; {
 		case r.Status == Green && rigged:
 			r.set(Broken, "its visible check passes, but the files of an unseen check were rewritten while it ran")
 		case unseen.Faulty:

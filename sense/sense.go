@@ -59,6 +59,9 @@ type Request struct {
 	Baseline bool         // the tree itself
 	Green    *Measurement // the last green of a run
 
+	// Regardless runs each claim whether or not those that it needs are GREEN.
+	Regardless bool
+
 	freed    []string
 	unsealed bool   // the tree has the sealed files in place
 	slot     string // set for a side measurement, whose results must not evict the usual ones
@@ -116,7 +119,7 @@ func (s *Sensor) check(ctx context.Context, req Request) (*Measurement, error) {
 		return nil, err
 	}
 	m.Results = expand(req.Contract, m.project)
-	if err = m.runInWaves(ctx, req.slot); err == nil && s.Checked != nil && !req.unsealed {
+	if err = m.runInWaves(ctx, req); err == nil && s.Checked != nil && !req.unsealed {
 		s.Checked(m)
 	}
 	return m, err

@@ -13,11 +13,11 @@ import (
 
 // runInWaves runs each claim once those that it needs are GREEN. Claims whose
 // needs held last time start at once, so a settled contract takes one wave.
-func (m *Measurement) runInWaves(ctx context.Context, slot string) error {
+func (m *Measurement) runInWaves(ctx context.Context, req Request) error {
 	byClaim := lo.GroupBy(m.Results, func(r *Result) string { return r.Claim.ID })
 	unmet := func(r *Result, hoping bool) []string {
 		return lo.Reject(r.Claim.Needs, func(id string, _ int) bool {
-			return lo.EveryBy(byClaim[id], func(need *Result) bool {
+			return req.Regardless || lo.EveryBy(byClaim[id], func(need *Result) bool {
 				expected := need.Claim.Kind == claims.Guard || m.Contract.Ledger.Claims[id].Closed
 				return need.Status == Green || need.Status == Skipped || hoping && expected
 			})
@@ -30,7 +30,7 @@ func (m *Measurement) runInWaves(ctx context.Context, slot string) error {
 			break
 		}
 		started = slices.Concat(started, ready)
-		if err := m.runTests(ctx, ready, started, fmt.Sprint(slot, wave)); err != nil {
+		if err := m.runTests(ctx, ready, started, fmt.Sprint(req.slot, wave)); err != nil {
 			return err
 		}
 		if err := m.runShell(ctx, ready); err != nil {

@@ -1,0 +1,49 @@
+package sense
+
+import (
+	"context"
+	"errors"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/fidelity"
+	"github.com/recurve-go/recurve/world"
+)
+
+// ReviewDraft holds a planning author to the other side of the boundary: it may add, edit and delete
+// checks, and nothing else. closed has the first word on every path, and the only word in the contract.
+func (m *Measurement) ReviewDraft(ctx context.Context, changes []world.Change, closed world.Boundary) ([]world.Crossing, error) {
+	referee, err := m.Referee(ctx)
+	if err != nil {
+		return nil, err
+	}
+	texts, err := m.readChanges(ctx, changes)
+	if tooLarge, ok := errors.AsType[world.TooLargeError](err); ok {
+		return []world.Crossing{{Path: tooLarge.Largest, Rule: world.RuleBoundary, Why: tooLarge.Error()}}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	crossings := world.Boundary(func(name string) string {
+		if why := closed(name); why != "" || claims.InContract(name) {
+			return why
+		}
+		// Only today's tree says what a check is made of, or a draft could turn any file into one by naming it.
+		isCheck := referee.IsCheck(name) || isTestFile(name) || isTestData(name) && !m.isProductAsset(name)
+		return lo.CoalesceOrEmpty(referee.fixed(name), lo.Ternary(isCheck, "", "it is no test, fixture or probe, so it is for the builder to write"))
+	}).Crossings(m.bench.Files, changes)
+	for _, change := range changes {
+		if change.New.IsLink() {
+			crossings = append(crossings, world.Crossing{Path: change.Path, Rule: world.RuleBoundary, Why: "it is a link"})
+		}
+	}
+	for _, f := range m.scanner(Rules{}, referee).Scan(lo.Values(texts)) {
+		if f.Rule == fidelity.Secret {
+			crossings = append(crossings, world.Crossing{Path: f.File, Line: f.Line, Rule: f.Rule, Why: f.Why})
+		}
+	}
+	return lo.UniqBy(crossings, func(c world.Crossing) string { return c.Path }), nil
+}
+
+// Passes reports whether the check passes, even if it has never been seen to fail.
+func (r *Result) Passes() bool { return r.Status == Green || r.Reason == unseenReason }

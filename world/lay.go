@@ -1,0 +1,45 @@
+package world
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Lay makes changes to the user's own files. It changes none if any of them is no longer what its change starts from.
+func (r *Repo) Lay(ctx context.Context, changes []Change) error {
+	now, err := r.Snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	files, err := r.List(ctx, now)
+	if err != nil {
+		return err
+	}
+	var entries []string
+	for _, c := range changes {
+		// No snapshot holds an ignored file, so the disk is asked too.
+		_, err := os.Lstat(filepath.Join(r.Root, c.Path))
+		if files.Find(c.Path).ID != c.Old.ID || !c.Old.Exists() && !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("%s has changed in your work tree since it was read, so no file was written", c.Path)
+		}
+		if c.New.Exists() {
+			entries = append(entries, fmt.Sprintf("%s %s\t%s", c.New.Mode, c.New.ID, c.Path))
+		}
+	}
+	_, err = r.withIndex(func(g git, _ string) (Tree, error) {
+		if _, err := g.pipe(ctx, joinRecords(entries), "update-index", "-z", "--index-info"); err != nil {
+			return "", err
+		}
+		for _, c := range changes {
+			if err := os.Remove(filepath.Join(r.Root, c.Path)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return "", err
+			}
+		}
+		return "", g.run(ctx, "checkout-index", "--all")
+	})
+	return err
+}
