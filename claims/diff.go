@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/actor/preset"
 )
 
 // A Change is one difference between two contracts.
@@ -61,7 +63,14 @@ func (d *differ) fields(prefix string, old, now any) {
 		key, _, _ := strings.Cut(a.Type().Field(i).Tag.Get("yaml"), ",")
 		was, is := a.Field(i).Interface(), b.Field(i).Interface()
 		switch {
+		case key == "idle" && was != is: // unset, it is no check's default
+			d.add(false, "%s%s changes from %s to %s", prefix, key, showIdle(was), showIdle(is))
 		case key == "-" || show(was) == show(is):
+		case key == "presets":
+			before, after := preset.With(was.(preset.Set)), preset.With(is.(preset.Set))
+			for _, name := range lo.Union(before.Names(), after.Names()) {
+				d.fields("presets."+name+".", lo.ValueOr(before, name, before[after[name].From]), lo.ValueOr(after, name, after[before[name].From]))
+			}
 		case a.Field(i).Kind() == reflect.Struct:
 			d.fields(prefix+key+".", was, is)
 		default:
@@ -79,6 +88,8 @@ func show(v any) string {
 	}
 	return fmt.Sprint(v)
 }
+
+func showIdle(v any) string { return lo.Ternary(v == Duration(0), "unset", show(v)) }
 
 // weakens assumes the worst of a key that it has no rule for.
 func weakens(full, key string, was, is any) bool {

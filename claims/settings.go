@@ -5,12 +5,15 @@ import (
 	"regexp"
 	"slices"
 	"time"
+
+	"github.com/recurve-go/recurve/actor/preset"
 )
 
 // Settings is recurve.yaml.
 type Settings struct {
 	Version   int               `yaml:"version"`
 	Agents    Agents            `yaml:"agents,omitempty"`
+	Presets   preset.Set        `yaml:"presets,omitempty"` // the user's own, and changes to the built-in ones
 	Setup     string            `yaml:"setup,omitempty"`
 	Env       map[string]string `yaml:"env,omitempty"`
 	Carry     []string          `yaml:"carry,omitempty"`
@@ -101,6 +104,9 @@ func loadSettings(data []byte) (Settings, error) {
 	}
 	doc.require(slices.Contains([]string{PartialKeep, PartialDiscard, PartialAsk}, s.OnPartial), at("on_partial"),
 		"on_partial is not keep, discard or ask", "write one of the three")
+	for _, problem := range preset.Check(s.Presets) {
+		doc.fault(doc.line(append(at("presets"), problem.At...)), problem.What, problem.Fix)
+	}
 	doc.patterns(s.Rails.Hosts, at("rails", "hosts"))
 	doc.patterns(s.Rails.Secrets, at("rails", "secrets"))
 	doc.paths(s.Carry, ".", at("carry"))

@@ -37,6 +37,7 @@ func TestScript(t *testing.T) {
 		"GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C",
 		"GIT_AUTHOR_NAME=Ada", "GIT_AUTHOR_EMAIL=ada@example.com",
 		"GIT_COMMITTER_NAME=Ada", "GIT_COMMITTER_EMAIL=ada@example.com")
+	variables = append(variables, "PATH="+withoutAgents(t))
 	if noSandbox != nil {
 		variables = append(variables, extraFlags+"=--no-sandbox")
 	}

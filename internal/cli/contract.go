@@ -70,7 +70,10 @@ func (a *app) initialised(done project.Init) {
 	case len(done.Goals)+len(done.Broken)+done.Uncompiled == 0:
 		a.say("\nThere is no goal yet: write a failing test, which is then open work.")
 	}
-	a.say("\nNext: `recurve approve`, then `recurve run --agent 'COMMAND'`.")
+	if len(done.Agents) > 0 {
+		a.say("\nAgents on your PATH: %s. To keep one, set agents.builder in %s.", text.List(done.Agents, 8), claims.SettingsFile)
+	}
+	a.say("\nNext: `recurve approve`, then `recurve run --agent %s`.", lo.FirstOr(done.Agents, "'COMMAND'"))
 }
 
 func (a *app) approveCommand() *cobra.Command {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
-	"github.com/recurve-go/recurve/world"
 )
 
 // Fallback is the role, in a [Team], of the agent that stands in for the others.
@@ -56,14 +55,6 @@ func (p *Project) Team(ctx context.Context, settings claims.Settings, override s
 		agent.Roles = append(agent.Roles, post.Key)
 	}
 	return team, nil
-}
-
-func (p *Project) hire(ctx context.Context, settings claims.Settings, command string) (*Agent, error) {
-	agent := &Agent{Command: command, actor: actor.Shell{Command: command, Env: world.Environ()}}
-	if settings.Limits.Dollars > 0 || settings.Limits.Tokens > 0 {
-		agent.Notes = []string{"a shell command reports no spend, so limits.dollars and limits.tokens cannot be enforced"}
-	}
-	return agent, ctx.Err()
 }
 
 // Of returns the agent of a role, or nil.

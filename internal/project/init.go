@@ -13,12 +13,15 @@ import (
 	"github.com/recurve-go/recurve/sense/gotest"
 )
 
+const exampleAgent = "my-agent --yes"
+
 const firstSettings = `version: 1
 
-# The agent is any shell command that reads its prompt from stdin and edits files.
-# agents: {builder: my-agent --yes}
+# An agent is a preset, such as claude or codex:MODEL, or any shell command that
+# reads its prompt from stdin and edits files.
+# agents: {builder: ` + exampleAgent + `}
 
-# limits: {cycles: 50, hours: 8, patience: 2, pivots: 3}
+# limits: {cycles: 50, hours: 8, dollars: 100, patience: 2, pivots: 3}
 `
 
 // FirstSuite names the suite that [Project.Init] writes.
@@ -40,6 +43,7 @@ type Init struct {
 	Broken     []*sense.Result     `json:"broken"`
 	Deferred   int                 `json:"deferred"`
 	Referee    map[string][]string `json:"referee"`
+	Agents     []string            `json:"agents"` // the presets whose programs are on PATH
 }
 
 // Init writes a first contract. areGoals is asked about the failing tests, if there are any.
@@ -57,7 +61,7 @@ func (p *Project) Init(ctx context.Context, areGoals func(failing []*sense.Resul
 	if err != nil {
 		return Init{}, err
 	}
-	done := Init{Goals: []string{}, Optional: []string{}, Broken: []*sense.Result{}}
+	done := Init{Goals: []string{}, Optional: []string{}, Broken: []*sense.Result{}, Agents: installedAgents()}
 	var suite []claims.Claim
 	if all, _ := p.Repo.List(ctx, p.tree); gotest.HasModule(all) && contract.Files[firstSuite] != nil {
 		done.Runner = "go test"
@@ -73,7 +77,7 @@ func (p *Project) Init(ctx context.Context, areGoals func(failing []*sense.Resul
 	if err != nil {
 		return done, err
 	}
-	files := claims.Files{claims.SettingsFile: []byte(firstSettings)}
+	files := claims.Files{claims.SettingsFile: []byte(strings.Replace(firstSettings, exampleAgent, lo.FirstOr(done.Agents, exampleAgent), 1))}
 	if contract.Files[firstSuite] != nil {
 		files[firstSuite] = claims.EncodeSuite("What must be true. Each claim has an id, a sentence and one check: test, run or probe.", suite)
 	}

@@ -1,0 +1,85 @@
+package actor
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+
+	"github.com/google/renameio/v2"
+)
+
+// A loginKeeper carries a renewed login out of the sandbox. A refresh token often works
+// only once, so to throw its successor away would log the user out.
+type loginKeeper struct {
+	file   string
+	renews []string
+	known  []byte // what the user's file held when the agent last agreed with it
+	err    error
+}
+
+func (a Agent) loginKeeper() *loginKeeper {
+	k := &loginKeeper{file: a.path(a.Preset.Login.File), renews: a.Preset.Login.Renews}
+	k.known, _ = os.ReadFile(k.file) // with no login there is nothing to renew
+	return k
+}
+
+// keep is given what the agent has written to its copy of the file.
+func (k *loginKeeper) keep(written []byte) {
+	current, err := os.ReadFile(k.file)
+	if err != nil {
+		return // the user has logged out
+	}
+	login, known, offered := decodeLogin(current), decodeLogin(k.known), decodeLogin(written)
+	if !k.renew(login, known, offered) {
+		return
+	}
+	renewed, err := json.MarshalIndent(login, "", "  ")
+	var real string
+	if err == nil {
+		real, err = filepath.EvalSymlinks(k.file)
+	}
+	if err == nil {
+		err = renameio.WriteFile(real, append(renewed, '\n'), 0o600)
+	}
+	if k.err = nil; err != nil {
+		k.err = fmt.Errorf("the agent renewed its login, which cannot be saved: %w; log in to it again", err)
+		return
+	}
+	k.renew(known, decodeLogin(k.known), offered)
+	k.known, _ = json.Marshal(known) // it was JSON before
+}
+
+// decodeLogin returns nil for anything but one whole JSON object.
+func decodeLogin(data []byte) (login map[string]any) {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if decoder.UseNumber(); !json.Valid(data) || decoder.Decode(&login) != nil {
+		return nil
+	}
+	return login
+}
+
+var tokenLike = regexp.MustCompile(`^[\w.:+/=~-]+$`)
+
+// renew copies new tokens into login, and reports whether there were any. It adds no key and removes none,
+// and it leaves an object alone whose tokens have changed outside the sandbox: those are the user's.
+func (k *loginKeeper) renew(login, known, offered map[string]any) (changed bool) {
+	untouched := !slices.ContainsFunc(k.renews, func(name string) bool { return !reflect.DeepEqual(login[name], known[name]) })
+	for name, value := range login {
+		switch offer := offered[name]; value := value.(type) {
+		case map[string]any:
+			knownPart, _ := known[name].(map[string]any)
+			offeredPart, _ := offer.(map[string]any)
+			changed = k.renew(value, knownPart, offeredPart) || changed
+		case string, json.Number:
+			if untouched && slices.Contains(k.renews, name) && reflect.TypeOf(offer) == reflect.TypeOf(value) && offer != value && tokenLike.MatchString(fmt.Sprint(offer)) {
+				login[name], changed = offer, true
+			}
+		}
+	}
+	return changed
+}
