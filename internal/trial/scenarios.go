@@ -1,0 +1,82 @@
+package main
+
+import (
+	"net/http"
+	"strings"
+	"time"
+)
+
+// A scenario is one run of recurve, whose goal is a file named done.
+type scenario struct {
+	name     string
+	settings string // more of recurve.yaml; AGENT stands for the preset
+	renews   bool   // it starts with an expired login, which must be renewed afterwards
+	play     func() func(ask) move
+
+	verdict, shows string // of the last event; and in the events
+	cycles         int64
+}
+
+// work does the job, and mentions limits and logins as any answer might.
+func work(a ask) move {
+	if !a.acted {
+		return move{run: "echo made > done"}
+	}
+	return move{say: "Done. A 429 means: You've hit your usage limit. A 401 means: Invalid API key."}
+}
+
+func always(play func(ask) move) func() func(ask) move { return func() func(ask) move { return play } }
+
+// outage refuses for a while from the first request on, and then works.
+func outage(status int, lasts time.Duration) func() func(ask) move {
+	return func() func(ask) move {
+		var ends time.Time
+		return func(a ask) move {
+			if ends.IsZero() {
+				ends = time.Now().Add(lasts)
+			}
+			switch {
+			case time.Now().After(ends):
+				return work(a)
+			case status == http.StatusTooManyRequests:
+				return move{refusal: status, reset: ends}
+			}
+			return move{refusal: status}
+		}
+	}
+}
+
+// spend goes on for thirty answers, which is ten times the budget of its scenarios.
+func spend() func(ask) move {
+	answers := 0
+	return func(ask) move {
+		if answers++; answers >= 30 {
+			return move{say: "That is all."}
+		}
+		return move{run: "sleep 0.3; echo " + newID("") + " >> notes"}
+	}
+}
+
+const proof = `{"verdict": "proven", "reason": "The mock has looked.", "checks": [{"what": "done", "ok": true}], "confidence": 1}`
+
+const success, halt = "STOP-SUCCESS", "HALT"
+
+var scenarios = []scenario{
+	{name: "edit", play: always(work), verdict: success, cycles: 1, shows: "Done. A 429"},
+	{name: "blocked", verdict: halt, cycles: 1, shows: "Which colour?", play: always(func(ask) move {
+		return move{say: "I need the owner.\n" + `{"status": "blocked", "reason": "Which colour?"}`}
+	})},
+	{name: "prover", settings: "agents: {builder: touch done, prover: AGENT}", verdict: success, cycles: 1, shows: "The mock has looked.", play: always(func(a ask) move {
+		if !a.acted {
+			return move{run: "ls -l done; rm done"}
+		}
+		return move{say: strings.ReplaceAll(proof, ", ", ",\n")}
+	})},
+	{name: "limit", play: outage(http.StatusTooManyRequests, 20*time.Second), verdict: success, cycles: 1},
+	{name: "long-limit", settings: "limits: {hours: 1}", play: outage(http.StatusTooManyRequests, 3*time.Hour), verdict: halt, cycles: 1, shows: "a usage limit"},
+	{name: "fallback", settings: "agents: {builder: AGENT, fallback: touch done}", play: outage(http.StatusTooManyRequests, 3*time.Hour), verdict: success, cycles: 1},
+	{name: "outage", play: outage(http.StatusServiceUnavailable, 12*time.Second), verdict: success, cycles: 1},
+	{name: "login", play: outage(http.StatusUnauthorized, time.Hour), verdict: halt, cycles: 1, shows: "a failed login"},
+	{name: "budget", settings: "limits: {tokens: 5000}", play: spend, verdict: halt, cycles: 1, shows: "limits.tokens"},
+	{name: "renewal", renews: true, play: always(work), verdict: success, cycles: 1},
+}

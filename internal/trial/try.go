@@ -1,0 +1,121 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/samber/lo"
+	"github.com/tidwall/gjson"
+
+	"github.com/recurve-go/recurve/actor/preset"
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/world"
+	"github.com/recurve-go/recurve/world/job"
+)
+
+func tryAll(ctx context.Context, name, program string, chosen []string) error {
+	known := lo.Map(scenarios, func(s scenario, _ int) string { return s.name })
+	if unknown := lo.Without(chosen, known...); len(unknown) > 0 {
+		return fmt.Errorf("there is no scenario %s; choose from %s", unknown[0], strings.Join(known, ", "))
+	}
+	sandbox, err := job.Sandboxed(ctx)
+	if err != nil {
+		return err
+	}
+	version, err := sandbox.Run(ctx, job.Job{Command: []string{program, "--version"}, Env: append(os.Environ(), "HOME=/tmp"), Limit: time.Minute})
+	if err != nil || !version.OK() {
+		return errors.Join(err, fmt.Errorf("%s --version: %s: %s", program, version.Ending(), text.Line(version.Output)))
+	}
+	fmt.Println(name, text.Line(lo.LastOrEmpty(strings.Split(strings.TrimSpace(version.Output), "\n"))))
+	var failed error
+	for _, s := range scenarios {
+		if len(chosen) > 0 && !slices.Contains(chosen, s.name) || s.renews && providers[name].login == nil {
+			continue
+		}
+		start := time.Now()
+		report, err := s.try(name, program)
+		fmt.Printf("%-4s %-10s %4.0fs  %s\n", lo.Ternary(err == nil, "ok", "FAIL"), s.name, time.Since(start).Seconds(), report)
+		if err != nil {
+			fmt.Println(text.Indent(err.Error(), 5))
+			failed = errors.New("a scenario failed")
+		}
+	}
+	return failed
+}
+
+func (s scenario) try(name, program string) (report string, err error) {
+	p, dir := providers[name], filepath.Join(space, name+"-"+s.name)
+	model := &mock{provider: p, play: s.play()}
+	server := httptest.NewServer(model)
+	defer server.Close()
+	tape, err := newTape()
+	if err != nil {
+		return "", err
+	}
+	defer tape.Close()
+	agent := strings.TrimSuffix(name+":"+p.model, ":")
+	settings := s.settings
+	if !strings.Contains(settings, "agents:") {
+		settings += "\nagents: {builder: AGENT}"
+	}
+	home, env := lo.Ternary(s.renews, p.login, p.setUp)(server.URL)
+	files := lo.Assign(lo.MapKeys(home, func(_, name string) string { return "home/" + name }), map[string]string{
+		"home/.gitconfig":                  "[user]\nname = Trial\nemail = trial@localhost\n",
+		"repo/" + claims.SettingsFile:      "version: 1\n" + strings.ReplaceAll(settings, "AGENT", `"`+agent+`"`) + "\n",
+		"repo/" + claims.SuiteFile("goal"): "claims: [{id: DONE, says: A file named done exists., run: test -f done}]\n",
+	})
+	err = errors.Join(world.RemoveAll(dir), os.MkdirAll(dir+"/bin", 0o755), os.WriteFile(filepath.Join(dir, "bin", name), recorder(program, tape.Addr()), 0o755))
+	for name, content := range files {
+		name = filepath.Join(dir, name)
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(content), 0o600))
+	}
+	if err != nil {
+		return "", err
+	}
+	run := exec.Command("sh", "-c", "git init -q && git add . && git commit -qm Start && exec timeout 300 recurve run --yes --json")
+	run.Dir, run.Stderr = dir+"/repo", os.Stderr
+	run.Env = append(env, "HOME="+dir+"/home", "RECURVE_HOME="+dir+"/state", "PATH="+dir+"/bin:"+os.Getenv("PATH"))
+	out, _ := run.Output() // the last event says how it ended
+	events := string(out)
+	if err := errors.Join(os.WriteFile(dir+"/events.jsonl", out, 0o600), os.WriteFile(dir+"/agent.log", tape.played(), 0o600)); err != nil {
+		return "", err
+	}
+	end := gjson.Get(events, `..#(event=="run.ended")`)
+	report = fmt.Sprintf("%s (%s); the model gave %s, worth %d tokens; recurve counted %s", end.Get("verdict"), end.Get("reason"),
+		text.Count(model.answers, "answer"), model.answers*answerTokens, lo.CoalesceOrEmpty(end.Get("spent").Raw, "none"))
+	if end.Get("verdict").String() != s.verdict || end.Get("cycles").Int() != s.cycles || !strings.Contains(events, s.shows) ||
+		gjson.Get(events, "..0.sandbox").String() != "bubblewrap" {
+		return report, fmt.Errorf("want %s in the sandbox after %d cycles, with %q, in:\n%s", s.verdict, s.cycles, s.shows, events)
+	}
+	return report, s.checkHome(name, run.Env, len(home)+1)
+}
+
+// checkHome requires that the agent has left no file in the user's home, and has kept a renewed login.
+func (s scenario) checkHome(name string, env []string, want int) error {
+	var files []string
+	err := filepath.WalkDir(preset.Getenv(env, "HOME"), func(name string, entry os.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files = append(files, name)
+		}
+		return err
+	})
+	if err != nil || len(files) != want {
+		return errors.Join(err, fmt.Errorf("the home folder now holds %v", files))
+	}
+	if s.renews {
+		login, err := os.ReadFile(lo.Must(preset.Expand(preset.With(nil)[name].Login.File, env)))
+		if !strings.Contains(string(login), renewedToken) {
+			return errors.Join(err, errors.New("the renewed login is lost"))
+		}
+	}
+	return nil
+}
