@@ -36,8 +36,8 @@ func (a *app) teamNotes(team project.Team) {
 }
 
 func budget(l claims.Limits) string {
-	return strings.Join([]string{
-		lo.Ternary(l.Dollars > 0, fmt.Sprintf("$%g", l.Dollars), "any dollars"),
-		lo.Ternary(l.Tokens > 0, actor.Usage{Tokens: l.Tokens}.String(), "any tokens"),
-	}, ", ")
+	return lo.CoalesceOrEmpty(strings.Join(lo.Compact([]string{
+		lo.Ternary(l.Dollars > 0, fmt.Sprintf("$%g", l.Dollars), ""),
+		lo.Ternary(l.Tokens > 0, actor.Usage{Tokens: l.Tokens}.String(), ""),
+	}), ", "), "none")
 }
