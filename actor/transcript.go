@@ -111,7 +111,8 @@ func (t *transcript) apply(r rule, fields gjson.Result) {
 		_, _ = t.text.Write([]byte(fields.Get(r.Text).String() + lo.Ternary(r.line != nil, "\n", "")))
 	}
 	if len(r.Error) > 0 {
-		t.trouble = lo.CoalesceOrEmpty(job.Shorten(words(fields, r.Error...), maxError), t.trouble, "an error with no text")
+		trouble := strings.TrimSpace(words(fields, r.Error...) + lo.Ternary(r.Append, "\n"+t.trouble, ""))
+		t.trouble = lo.CoalesceOrEmpty(job.Shorten(trouble, maxError), t.trouble, "an error with no text")
 	}
 	if r.Reset != "" && fields.Get(r.Reset).Int() > 0 {
 		t.reset = time.Unix(fields.Get(r.Reset).Int(), 0)

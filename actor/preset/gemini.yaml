@@ -32,10 +32,13 @@ events:
   - line: '^(?P<retry>Attempt \d+ failed.*)'
     doing: [retry]
     error: [retry]
+  - line: '^Error when talking to Gemini API.*?\.json (?P<cause>.*)' # the result leaves the status out
+    error: [cause]
   - when: {type: result, status: success}
     ok: true
   - when: {type: result, status: error}
-    error: [error.type, error.message]
+    error: [error.message]
+    append: true
   - when: {type: result}
     end: true
     count:

@@ -19,6 +19,12 @@ login:
   fix: run `opencode auth login`, or set the key of the model's provider
 
 events:
+  - line: 'message="stream error" .*small=false .*error\.error="?(?P<error>[^"]*)'
+    doing: [error]
+    error: [error]
+    end: true
+  - when: {type: step_start}
+    ok: true
   - when: {type: text}
     ok: true
     doing: [part.text]
@@ -42,5 +48,5 @@ events:
 errors:
   unstartable: [ModelNotFound, Model not found, '^404\b']
   logged_out: ['^40[13]\b', ProviderAuthError]
-  limited: ['^429\b', rate.limit, usage limit]
-  transient: ['^5\d\d\b', overloaded, (Unable to|Cannot) connect]
+  limited: ['^429\b', rate.limit, usage limit, Too Many Requests, quota]
+  transient: ['^5\d\d\b', overloaded, Service Unavailable, Internal Server Error, Gateway, (Unable to|Cannot) connect]

@@ -65,7 +65,7 @@ type Rule struct {
 
 	Doing  []string `yaml:"doing,omitempty"`
 	Text   string   `yaml:"text,omitempty"`   // the final text, unless more follows
-	Append bool     `yaml:"append,omitempty"` // Text adds to what is there
+	Append bool     `yaml:"append,omitempty"` // Text, or Error, adds to what is there
 	Count  Count    `yaml:"count,omitempty"`
 	Error  []string `yaml:"error,omitempty"` // the turn has failed with this text, unless OK follows
 	Reset  string   `yaml:"reset,omitempty"` // when a limit ends, in Unix seconds

@@ -20,9 +20,9 @@ var anthropic = provider{
 	},
 	answer: func(w http.ResponseWriter, request gjson.Result, m move) {
 		block, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": m.say}, "end_turn"
-		if m.run != "" {
-			block = object{"type": "tool_use", "id": newID("toolu_"), "name": "Bash", "input": object{}}
-			delta, stop = object{"type": "input_json_delta", "partial_json": encode(object{"command": m.run})}, "tool_use"
+		if tool, input := m.call("Bash", "command", "Read", "file_path"); tool != "" {
+			block = object{"type": "tool_use", "id": newID("toolu_"), "name": tool, "input": object{}}
+			delta, stop = object{"type": "input_json_delta", "partial_json": encode(input)}, "tool_use"
 		}
 		stream(w,
 			object{"type": "message_start", "message": object{

@@ -20,8 +20,8 @@ var google = provider{
 	},
 	answer: func(w http.ResponseWriter, _ gjson.Result, m move) {
 		part := object{"text": m.say}
-		if m.run != "" {
-			part = object{"functionCall": object{"name": "run_shell_command", "args": object{"command": m.run}}}
+		if tool, args := m.call("run_shell_command", "command", "read_file", "file_path"); tool != "" {
+			part = object{"functionCall": object{"name": tool, "args": args}}
 		}
 		stream(w, object{
 			"candidates": []object{{"content": object{"role": "model", "parts": []object{part}}, "finishReason": "STOP"}},

@@ -17,8 +17,20 @@ import (
 type move struct {
 	say     string
 	run     string    // a shell command for the agent's tool
+	read    string    // a file for its tool to read
 	refusal int       // an HTTP status
 	reset   time.Time // of a usage limit
+}
+
+// call turns a move into a call of one of an agent's two tools, given their names and those of their arguments.
+func (m move) call(shell, command, reader, file string) (tool string, arguments object) {
+	switch {
+	case m.run != "":
+		return shell, object{command: m.run}
+	case m.read != "":
+		return reader, object{file: m.read}
+	}
+	return "", nil
 }
 
 // What each answer uses.

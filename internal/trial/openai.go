@@ -37,6 +37,9 @@ var openAI = provider{
 	},
 	answer: func(w http.ResponseWriter, _ gjson.Result, m move) {
 		id, item := newID("resp_"), object{"type": "message", "id": newID("msg_"), "role": "assistant", "content": []object{{"type": "output_text", "text": m.say}}}
+		if m.read != "" {
+			m.run = "cat " + m.read
+		}
 		if m.run != "" {
 			item = object{"type": "function_call", "call_id": newID("call_"), "name": "exec_command", "arguments": encode(object{"cmd": m.run})}
 		}
@@ -76,8 +79,8 @@ var chat = provider{
 	},
 	answer: func(w http.ResponseWriter, _ gjson.Result, m move) {
 		delta, stop := object{"role": "assistant", "content": m.say}, "stop"
-		if m.run != "" {
-			call := object{"name": "bash", "arguments": encode(object{"command": m.run, "description": "Work"})}
+		if tool, args := m.call("bash", "command", "read", "filePath"); tool != "" {
+			call := object{"name": tool, "arguments": encode(args)}
 			delta, stop = object{"role": "assistant", "tool_calls": []object{{"index": 0, "id": newID("call_"), "type": "function", "function": call}}}, "tool_calls"
 		}
 		stream(w, object{"choices": []object{{"index": 0, "delta": delta}}},

@@ -59,6 +59,8 @@ func spend() func(ask) move {
 
 const proof = `{"verdict": "proven", "reason": "The mock has looked.", "checks": [{"what": "done", "ok": true}], "confidence": 1}`
 
+const readme = "Only a tool can find these words."
+
 const success, halt = "STOP-SUCCESS", "HALT"
 
 var scenarios = []scenario{
@@ -68,7 +70,10 @@ var scenarios = []scenario{
 	})},
 	{name: "prover", settings: "agents: {builder: touch done, prover: AGENT}", verdict: success, cycles: 1, shows: "The mock has looked.", play: always(func(a ask) move {
 		if !a.acted {
-			return move{run: "ls -l done; rm done"}
+			return move{read: "README"}
+		}
+		if !strings.Contains(a.body, readme) {
+			return move{say: "I could not read the checkout: " + a.body[strings.LastIndex(a.body, "function_call_output")+1:]}
 		}
 		return move{say: strings.ReplaceAll(proof, ", ", ",\n")}
 	})},

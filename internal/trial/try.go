@@ -69,6 +69,7 @@ func (s scenario) try(name, program string) (report string, err error) {
 	}
 	home, env := lo.Ternary(s.renews, p.login, p.setUp)(server.URL)
 	files := lo.Assign(lo.MapKeys(home, func(_, name string) string { return "home/" + name }), map[string]string{
+		"repo/README":                      readme,
 		"home/.gitconfig":                  "[user]\nname = Trial\nemail = trial@localhost\n",
 		"repo/" + claims.SettingsFile:      "version: 1\n" + strings.ReplaceAll(settings, "AGENT", `"`+agent+`"`) + "\n",
 		"repo/" + claims.SuiteFile("goal"): "claims: [{id: DONE, says: A file named done exists., run: test -f done}]\n",
