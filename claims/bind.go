@@ -134,18 +134,24 @@ func (b *binder) entry(key string, pair *ast.MappingValueNode, into reflect.Valu
 		into.SetMapIndex(reflect.ValueOf(key), value)
 		return
 	}
-	fields := map[string]reflect.Value{}
-	for field, value := range into.Fields() {
-		if name, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); name != "-" {
-			fields[name] = value
-		}
-	}
+	fields := keysOf(into)
 	if field, ok := fields[key]; ok {
 		b.value(pair.Value, field)
 		return
 	}
 	known := slices.Sorted(maps.Keys(fields))
 	b.refuse(pair.Key, "unknown key "+quote(key), suggest(key, known, "check its indentation; the keys at this level are "+strings.Join(known, ", ")))
+}
+
+// keysOf returns the fields of a struct by their YAML keys.
+func keysOf(v reflect.Value) map[string]reflect.Value {
+	fields := map[string]reflect.Value{}
+	for field, value := range v.Fields() {
+		if name, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); name != "-" {
+			fields[name] = value
+		}
+	}
+	return fields
 }
 
 // scalar returns the text of a plain value, as it is written.

@@ -1,0 +1,121 @@
+package claims
+
+import (
+	"encoding/json"
+	"maps"
+	"path"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/samber/lo"
+)
+
+// A Schema names the JSON Schema of a file that the owner writes.
+type Schema string
+
+// The schemas.
+const (
+	SuiteSchema    Schema = "claims"
+	SettingsSchema Schema = "settings"
+)
+
+// Schemas lists them.
+var Schemas = []Schema{SuiteSchema, SettingsSchema}
+
+// SchemaDir holds the schemas for editors. It tells git to ignore it, so it is
+// in no tree and no digest, and a release that rewrites it changes no contract.
+const SchemaDir = Dir + "/schema"
+
+// File is where editors find the schema.
+func (s Schema) File() string { return path.Join(SchemaDir, string(s)+".json") }
+
+// SchemaFiles returns all that belongs in [SchemaDir].
+func SchemaFiles() Files {
+	files := Files{SchemaDir + "/.gitignore": []byte("# For editors; `recurve schema --write` makes these again.\n*\n")}
+	for _, s := range Schemas {
+		files[s.File()] = s.JSON()
+	}
+	return files
+}
+
+var modeline = regexp.MustCompile(`(?m)^\s*#\s*yaml-language-server\s*:`)
+
+// WithModeline returns the settings or a suite with a first line that leads editors to its schema, unless it has such a line.
+func WithModeline(file string, data []byte) []byte {
+	if modeline.MatchString(Text(data)) {
+		return data
+	}
+	schema, s := lo.Ternary(file == SettingsFile, SettingsSchema, SuiteSchema), readSource(data)
+	from := filepath.ToSlash(lo.Must(filepath.Rel(path.Dir(file), schema.File())))
+	return s.bytes(slices.Insert(s.lines, 0, "# yaml-language-server: $schema="+from+s.eol))
+}
+
+// A rule is a part of a JSON Schema.
+type rule map[string]any
+
+// JSON derives the schema from the types that [Load] fills. What depends on other files, or on other claims, only Load can judge.
+func (s Schema) JSON() []byte {
+	file, value := SuiteFile("<suite>"), any(suiteFile{})
+	if s == SettingsSchema {
+		file, value = SettingsFile, DefaultSettings()
+	}
+	root := lo.Assign(describe(reflect.ValueOf(value)), rule{"$schema": "http://json-schema.org/draft-07/schema#", "title": file})
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	lo.Must0(encoder.Encode(orEmpty(root, s == SuiteSchema)))
+	return []byte(out.String())
+}
+
+// describe gives the rule for values of v's type; v holds the defaults.
+func describe(v reflect.Value) rule {
+	element := func() rule { return describe(reflect.Zero(v.Type().Elem())) }
+	switch {
+	case v.Type() == reflect.TypeFor[Duration]():
+		return rule{"type": []string{"string"}, "pattern": `^\+?((\d+\.?\d*|\.\d+)(ns|us|µs|ms|s|m|h))+$`, "not": rule{"type": "string", "pattern": `^[^1-9]*$`}}
+	case v.Kind() == reflect.Pointer:
+		return element()
+	case v.Kind() == reflect.Struct:
+		return describeKeys(v)
+	case v.Kind() == reflect.Map:
+		return rule{"type": []string{"object"}, "additionalProperties": orEmpty(element(), true)}
+	case v.Kind() == reflect.Slice:
+		return rule{"type": []string{"array"}, "items": element()}
+	case v.CanInt():
+		return rule{"type": []string{"integer"}}
+	case v.CanFloat():
+		return rule{"type": []string{"number"}}
+	case v.Kind() == reflect.Bool:
+		return rule{"type": []string{"boolean"}}
+	}
+	return rule{"type": []string{"string", "number", "boolean"}} // text is read as it is written
+}
+
+func describeKeys(v reflect.Value) rule {
+	shape, properties := shapes[v.Type()], rule{}
+	required, _ := shape["required"].([]string)
+	for name, value := range keysOf(v) {
+		key := keys[v.Type().Name()+"."+name]
+		r := lo.Assign(orEmpty(describe(value), !slices.Contains(required, name)), key.rule, rule{"description": key.description})
+		if d, ok := value.Interface().(Duration); ok && d > 0 {
+			r["default"] = time.Duration(d).String()
+		} else if !value.IsZero() && value.Kind() != reflect.Struct {
+			r["default"] = value.Interface()
+		}
+		properties[name] = r
+	}
+	return lo.Assign(rule{"type": []string{"object"}, "properties": properties, "additionalProperties": false}, shape)
+}
+
+// orEmpty lets a key have no value, which is read as its absence.
+func orEmpty(r rule, allowed bool) rule {
+	if r = maps.Clone(r); allowed {
+		r["type"] = append(slices.Clone(r["type"].([]string)), "null")
+	}
+	return r
+}
