@@ -1,0 +1,83 @@
+package explore
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/world"
+)
+
+// Find lists a contract's conjectures, and the folders of falsifiers that belong to no claim. It runs nothing.
+func Find(repo *world.Repo, contract *claims.Contract) (conjectures []claims.Claim, strays []string) {
+	found := batteries(contract.Files)
+	// No tree shows an empty folder, and an empty battery must not go unseen.
+	conjectures = lo.Filter(contract.Claims, func(c claims.Claim, _ int) bool {
+		return lo.HasKey(found, c.BatteryDir()) || repo.HasFolder(c.BatteryDir())
+	})
+	strays = lo.Without(lo.Keys(found), lo.Map(conjectures, func(c claims.Claim, _ int) string { return c.BatteryDir() })...)
+	slices.Sort(strays)
+	return conjectures, strays
+}
+
+// Run sets every battery on the tree that m measured, which says whose claim is GREEN. It reuses no earlier attempt.
+func Run(ctx context.Context, m *sense.Measurement) (Report, error) {
+	bench, err := m.Workbench(ctx)
+	if err != nil {
+		return Report{}, err
+	}
+	conjectures, strays := Find(bench.Repo, m.Contract)
+	found := batteries(m.Contract.Files)
+	attempts, err := attemptAll(ctx, bench, lo.FlatMap(conjectures, func(c claims.Claim, _ int) []falsifier {
+		return lo.Map(found[c.BatteryDir()], func(f falsifier, _ int) falsifier { f.claim = c; return f })
+	}))
+	if err != nil {
+		return Report{}, err
+	}
+	report := Report{Conjectures: []Conjecture{}, Strays: strays}
+	results := lo.GroupBy(m.Results, func(r *sense.Result) string { return r.Claim.ID })
+	for _, claim := range conjectures {
+		green := len(results[claim.ID]) > 0 && lo.EveryBy(results[claim.ID], func(r *sense.Result) bool { return r.Status == sense.Green })
+		size := len(found[claim.BatteryDir()])
+		c := Score(green, attempts[:size])
+		c.ID, c.Says, c.Battery = claim.ID, claim.Says, claim.BatteryDir()
+		report.Conjectures, attempts = append(report.Conjectures, c), attempts[size:]
+	}
+	Rank(report.Conjectures)
+	return report, nil
+}
+
+func attemptAll(ctx context.Context, bench *sense.Workbench, all []falsifier) ([]Attempt, error) {
+	scripts := lo.Map(all, func(f falsifier, _ int) string { return string(f.files[scriptFile]) })
+	if err := bench.Go.Prepare(ctx, strings.Join(scripts, "\n")); err != nil {
+		return nil, err
+	}
+	attempts := make([]Attempt, len(all))
+	var done atomic.Int64
+	group, ctx := bench.Group(ctx)
+	bench.Progress("running falsifiers", 0, len(all))
+	for i, f := range all {
+		group.Go(func() (err error) {
+			attempts[i], err = attempt(ctx, bench, f)
+			bench.Progress("running falsifiers", int(done.Add(1)), len(all))
+			return err
+		})
+	}
+	return attempts, group.Wait()
+}
+
+// attempt calibrates a falsifier on its decoy, and only then lets it near the conjecture.
+func attempt(ctx context.Context, bench *sense.Workbench, f falsifier) (a Attempt, err error) {
+	a.Name, a.Kind = path.Base(f.dir), f.kind()
+	try := lo.Ternary(f.isGo(), tryGo, tryScript)
+	if a.Decoy, err = try(ctx, bench, f, true); err == nil && a.Calibrated() {
+		a.Real, err = try(ctx, bench, f, false)
+	}
+	return a, err
+}

@@ -1,0 +1,99 @@
+package explore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/world"
+	"github.com/recurve-go/recurve/world/job"
+)
+
+// tryGo runs a fuzz target or a rapid test. The decoy and the falsifier's own
+// tests reach the compiler as an overlay, so all trials share one checkout.
+func tryGo(ctx context.Context, bench *sense.Workbench, f falsifier, decoy bool) (Trial, error) {
+	t, err := f.target()
+	if err != nil {
+		return fault(err.Error(), ""), nil
+	}
+	laid := claims.Files{}
+	if decoy {
+		var refusal string
+		if laid, refusal, err = patched(ctx, bench, f.files[patchFile]); err != nil || refusal != "" {
+			return fault(patchFile+" "+refusal, ""), err
+		}
+	}
+	for name, source := range f.files {
+		if strings.HasSuffix(name, "_test.go") && path.Dir(name) == "." {
+			laid[path.Join(t.Dir, name)] = source
+		}
+	}
+	work, err := os.MkdirTemp(bench.Scratch(""), "falsifier-")
+	if err != nil {
+		return Trial{}, err
+	}
+	defer os.RemoveAll(work)
+	flags := []string{"-trimpath=false"} // a stack must show whose code panicked
+	if t.fuzzes() {
+		flags = append(flags, "-fuzz=^"+t.Name+"$")
+	}
+	bench.Settle()
+	binary, failure, err := bench.Go.Standalone(ctx, t.Dir, laid, work, flags...)
+	if err != nil || failure != "" {
+		return fault("it does not compile", failure), err
+	}
+	result, err := bench.Run(ctx, t.job(f, binary, path.Join(bench.Root(), f.dir)))
+	return t.judge(result, bench.Root()), err
+}
+
+// patched returns the files that a decoy changes, or why it is none.
+func patched(ctx context.Context, bench *sense.Workbench, patch []byte) (_ claims.Files, refusal string, err error) {
+	tree, err := bench.Repo.Apply(ctx, bench.Tree, patch)
+	if failure, ok := errors.AsType[*world.GitError](err); ok {
+		return nil, "does not apply: " + failure.Stderr, nil
+	} else if err != nil {
+		return nil, "", err
+	}
+	changes, err := bench.Repo.Diff(ctx, bench.Tree, tree)
+	if err != nil {
+		return nil, "", err
+	}
+	files := claims.Files{}
+	for _, change := range changes {
+		if strings.HasSuffix(change.Path, "_test.go") || claims.InContract(change.Path) {
+			return nil, "changes " + change.Path + "; a decoy may break only the code under test", nil
+		}
+		files[change.Path] = nil
+	}
+	contents, err := bench.Repo.Read(ctx, lo.FilterMap(changes, func(c world.Change, _ int) (world.File, bool) { return c.New, c.New.Exists() })...)
+	maps.Copy(files, contents)
+	return files, "", err
+}
+
+// around brings the falsifier's seeds to the test, and a failing input back. What it writes in the tree is thrown away.
+const around = `seeds=$1/testdata found=testdata/fuzz/$2 out=$3; shift 3
+[ ! -d "$seeds" ] || cp -R "$seeds" . || exit 2
+"$@"; code=$?
+cp "$found"/* "$out" 2>/dev/null
+exit $code`
+
+func (t target) job(f falsifier, binary, folder string) job.Job {
+	command := []string{"sh", "-c", around, "falsifier", folder, t.Name, job.Out, binary, "-test.v=test2json", "-test.paniconexit0"}
+	if t.fuzzes() {
+		// A count, unlike a time, means the same on every machine. One worker takes the one core that a job has.
+		command = append(command, "-test.run=^$", "-test.fuzz=^"+t.Name+"$", fmt.Sprintf("-test.fuzztime=%dx", t.tries),
+			"-test.fuzzminimizetime=500x", "-test.parallel=1", "-test.fuzzcachedir="+job.Out+"/corpus")
+	} else {
+		command = append(command, "-test.run=^"+t.Name+"$", fmt.Sprint("-rapid.checks=", t.tries), "-rapid.seed=1", "-rapid.nofailfile")
+	}
+	return job.Job{Dir: t.Dir, Command: command, Read: []string{filepath.Dir(binary)}, Limit: f.claim.Limit(), Network: f.claim.Network}
+}
