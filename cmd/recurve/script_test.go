@@ -32,6 +32,12 @@ func TestMain(m *testing.M) {
 // agents, lie outside it in $WORK. Where no sandbox works, [sandbox] is false
 // and recurve gets --no-sandbox.
 func TestScript(t *testing.T) {
+	params := scriptParams(t)
+	params.Dir = filepath.Join("testdata", "script")
+	testscript.Run(t, params)
+}
+
+func scriptParams(t *testing.T) testscript.Params {
 	_, noSandbox := job.NewSandbox(context.Background())
 	variables := append(goVariables(t),
 		"GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C",
@@ -41,8 +47,7 @@ func TestScript(t *testing.T) {
 	if noSandbox != nil {
 		variables = append(variables, extraFlags+"=--no-sandbox")
 	}
-	testscript.Run(t, testscript.Params{
-		Dir:                filepath.Join("testdata", "script"),
+	return testscript.Params{
 		RequireUniqueNames: true,
 		Setup:              func(env *testscript.Env) error { return setUp(env, variables) },
 		Condition: func(name string) (bool, error) {
@@ -59,7 +64,7 @@ func TestScript(t *testing.T) {
 			"append":  command(2, "append FILE LINE...", appendLines),
 			"replace": command(3, "replace FILE OLD NEW", replace),
 		},
-	})
+	}
 }
 
 // goVariables shares the real caches, without which each script would build the standard library.

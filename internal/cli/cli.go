@@ -100,9 +100,10 @@ the owner; 3 bad usage, or an invalid contract.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Work:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.approveCommand(), a.runCommand()}},
+		{"Work:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.addCommand(), a.approveCommand(), a.runCommand()}},
 		{"Measure:", []*cobra.Command{a.senseCommand(), a.matrixCommand(), a.frontierCommand(), a.drillCommand(), a.verifyCommand(), a.decideCommand()}},
-		{"Decide as the owner:", []*cobra.Command{a.deferCommand(), a.exemptCommand(), a.pinCommand(), a.digestCommand()}},
+		{"Explore:", []*cobra.Command{a.conjectureCommand(), a.exploreCommand()}},
+		{"Decide as the owner:", []*cobra.Command{a.deferCommand(), a.exemptCommand(), a.pinCommand(), a.digestCommand(), a.schemaCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {

@@ -81,11 +81,15 @@ func (p *Project) Init(ctx context.Context, areGoals func(failing []*sense.Resul
 	if contract.Files[firstSuite] != nil {
 		files[firstSuite] = claims.EncodeSuite("What must be true. Each claim has an id, a sentence and one check: test, run or probe.", suite)
 	}
+	files = lo.MapValues(files, func(data []byte, name string) []byte { return claims.WithModeline(name, data) })
 	if len(points) > 0 {
 		files[claims.DeferredFile] = withDeferred(contract.Deferrals, points, "No test ran it when recurve was set up.").Encode()
 	}
 	done.Files, done.Deferred, done.Referee = files.Under(claims.Dir), len(points), referee.Describe()
-	return done, p.write(ctx, files)
+	if err := p.write(ctx, files); err != nil {
+		return done, err
+	}
+	return done, p.WriteSchemas()
 }
 
 // sort makes a claim of each failing test, and one guard of all the others.

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/google/renameio/v2"
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
@@ -157,11 +156,8 @@ func (p *Project) write(ctx context.Context, files claims.Files) error {
 	if info, err := os.Lstat(filepath.Join(p.Repo.Root, claims.Dir)); err == nil && !info.IsDir() {
 		return Usagef("%s is not a folder; move it away", claims.Dir)
 	}
-	for name, data := range files {
-		name = filepath.Join(p.Repo.Root, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), renameio.WriteFile(name, data, 0o644)); err != nil {
-			return err
-		}
+	if err := p.put(files); err != nil {
+		return err
 	}
 	return p.requireVisible(ctx, files.Under(claims.Dir))
 }

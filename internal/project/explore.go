@@ -1,0 +1,106 @@
+package project
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/explore"
+	"github.com/recurve-go/recurve/frontier/golang"
+	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/world"
+)
+
+// Explore scores the conjectures of the work tree.
+func (p *Project) Explore(ctx context.Context) (explore.Report, error) {
+	contract, err := p.Contract(ctx)
+	if err != nil {
+		return explore.Report{}, err
+	}
+	if conjectures, strays := explore.Find(p.Repo, contract); len(conjectures) == 0 {
+		return explore.Report{Conjectures: []explore.Conjecture{}, Strays: strays}, nil
+	}
+	m, err := p.Sense(ctx, contract, sense.Incremental)
+	if err != nil {
+		return explore.Report{}, err
+	}
+	return explore.Run(ctx, m)
+}
+
+// A Sketch describes a conjecture to scaffold.
+type Sketch struct {
+	ID     string
+	Says   string // empty to give a claim that exists one more falsifier
+	Suite  string // empty for ConjectureSuite
+	Target string // a Go fuzz target or rapid test, as in "./limiter FuzzAllow"; empty for a script
+}
+
+// ConjectureSuite names the suite of new conjectures.
+const ConjectureSuite = "conjectures"
+
+// Conjecture writes the outline of a falsifier and, with a sentence, a new claim for it. It overwrites nothing.
+func (p *Project) Conjecture(ctx context.Context, s Sketch) (Addition, error) {
+	return p.extend(ctx, func(contract *claims.Contract) (e extension, err error) {
+		var exists bool
+		switch e.claim, exists = lo.Find(contract.Claims, func(c claims.Claim) bool { return c.ID == s.ID }); {
+		case s.Says != "" && exists:
+			return e, Usagef("the claim %s exists; leave out the sentence to give it a falsifier", s.ID)
+		case s.Says != "":
+			suite := lo.CoalesceOrEmpty(s.Suite, ConjectureSuite)
+			e.claim, e.files = explore.NewConjecture(suite, s.ID, s.Says)
+			e.isNew, err = true, checkSuite(suite)
+		case !exists:
+			return e, Usagef("no claim has the id %q; to make it, add the sentence that it claims", s.ID)
+		}
+		if err != nil {
+			return e, err
+		}
+		falsifier, err := p.sketchFalsifier(ctx, e.claim, s.Target)
+		e.files = lo.Assign(e.files, falsifier)
+		return e, err
+	})
+}
+
+func (p *Project) sketchFalsifier(ctx context.Context, c claims.Claim, target string) (claims.Files, error) {
+	if target == "" {
+		name := "search"
+		for n := 2; p.exists(path.Join(c.BatteryDir(), name)); n++ {
+			name = fmt.Sprint("search-", n)
+		}
+		return explore.NewScript(c, name), nil
+	}
+	files, err := explore.NewTest(c, target, func(dir, name string) (string, bool, error) { return p.findTest(ctx, dir, name) })
+	if err != nil {
+		return nil, UsageError{err}
+	}
+	return files, nil
+}
+
+// findTest returns the name of the package in dir, and whether it has the test.
+func (p *Project) findTest(ctx context.Context, dir, name string) (pkg string, found bool, err error) {
+	all, err := p.Repo.List(ctx, p.tree)
+	if err != nil {
+		return "", false, err
+	}
+	files := lo.Filter(all.Under(dir), func(f world.File, _ int) bool { return path.Dir(f.Path) == dir && path.Ext(f.Path) == ".go" })
+	sources, err := p.Repo.Read(ctx, files...)
+	if err != nil {
+		return "", false, err
+	}
+	for _, f := range files {
+		file := golang.Parse(f.Path, f.ID, sources[f.Path])
+		if pkg == "" || pkg == "main" { // a generator may lie beside the package
+			pkg = lo.CoalesceOrEmpty(strings.TrimSuffix(file.Package, "_test"), pkg)
+		}
+		found = found || slices.ContainsFunc(file.Decls, func(d golang.Decl) bool { return d.Test && d.Name() == name })
+	}
+	if pkg == "" {
+		return "", false, fmt.Errorf("%s holds no Go package; name its folder from the repository's root", dir)
+	}
+	return pkg, found, nil
+}
