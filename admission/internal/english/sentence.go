@@ -1,0 +1,157 @@
+// Package english finds, in a sentence, what a check could observe and what is
+// left to opinion. It works from lists of words and from their places.
+package english
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/samber/lo"
+)
+
+// A token is a word, a listed phrase, a literal or a mark.
+type token struct {
+	text string // as it was written
+	word string // as it is looked up
+	class
+}
+
+func (t token) is(c class) bool { return t.class&c != 0 }
+
+func (t token) isOneOf(words ...string) bool { return slices.Contains(words, t.word) }
+
+// content reports whether the token carries meaning, as against grammar.
+func (t token) content() bool { return t.text != "" && !t.is(grammar|mark|comparator|definer|purpose) }
+
+// A Sentence is a text that has been read.
+type Sentence struct{ tokens []token }
+
+// at is an empty mark beyond either end.
+func (s Sentence) at(i int) token {
+	if i < 0 || i >= len(s.tokens) {
+		return token{class: mark}
+	}
+	return s.tokens[i]
+}
+
+func (s Sentence) slice(from, to int) Sentence { return Sentence{s.tokens[from:to]} }
+
+// index finds the first place that fits, or -1.
+func (s Sentence) index(fits func(i int) bool) int {
+	for i := range s.tokens {
+		if fits(i) {
+			return i
+		}
+	}
+	return -1
+}
+
+func (s Sentence) some(fits func(i int) bool) bool { return s.index(fits) >= 0 }
+
+func (s Sentence) has(c class) bool { return s.some(func(i int) bool { return s.at(i).is(c) }) }
+
+var tokenPattern = sync.OnceValue(func() *regexp.Regexp {
+	const word = `[-./~$@#+<]*[\pL\pN](?:[\pL\pM\pN_]|[-./'=@*+]+[\pL\pN]|[:,]\pN)*(?:\(\)|[%/>+])?`
+	return regexp.MustCompile("`[^`]+`" + `|"[^"]*"|\B'[^']+'\B|\w+://\S+|` + word + `|[<>=]=?|->|[≤≥→%,;:.!?()]|\B[-–—]+\B|[–—]`)
+})
+
+var typography = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "&", " and ")
+
+// Read splits a text into tokens, and takes the longest listed phrase at each place.
+func Read(text string) Sentence {
+	parts := tokenPattern().FindAllString(typography.Replace(text), -1)
+	shouted := strings.ToUpper(text) == text
+	keys := lo.Map(parts, func(part string, _ int) string { return key(part) })
+	var s Sentence
+	for i := 0; i < len(parts); {
+		n := min(longestPhrase, len(parts)-i)
+		for n > 1 && lexicon()[strings.Join(keys[i:i+n], "_")] == 0 {
+			n--
+		}
+		t := token{text: strings.Join(parts[i:i+n], " "), word: strings.Join(keys[i:i+n], "_")}
+		if t.class = lexicon()[t.word]; n == 1 {
+			t.class = shape(t, shouted, s.at(len(s.tokens)-1).is(mark))
+		}
+		s.tokens, i = append(s.tokens, t), i+n
+	}
+	return s
+}
+
+var spelling = strings.NewReplacer("'", "", "-", "_")
+
+func key(part string) string {
+	if !strings.ContainsFunc(part, unicode.IsLetter) {
+		return part
+	}
+	return spelling.Replace(strings.ToLower(part))
+}
+
+// shape classifies one token by its letters, and by its parts if it is not listed whole.
+func shape(t token, shouted, first bool) class {
+	runes := []rune(t.text)
+	switch {
+	case strings.ContainsAny(t.text[:1], "`\"'"):
+		return literal
+	case !strings.ContainsFunc(t.text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }):
+		return t.class | lo.Ternary(t.is(comparator|unit), 0, mark)
+	case t.class != 0 && !strings.Contains(t.text, "_"):
+		return t.class | lo.Ternary(unicode.IsUpper(runes[0]) && !first && !shouted, capital, 0)
+	case unicode.IsDigit([]rune(strings.TrimLeft(t.text, "-./~$@#+<"))[0]):
+		suffix := strings.TrimLeft(t.word, "_-~$+<0123456789.,")
+		measured := lexicon()[suffix]&unit != 0 || runes[0] == '$' || strings.HasPrefix(suffix, ":")
+		return figure | lo.Ternary(measured, unit, 0) | lo.Ternary(runes[0] == '<', comparator, 0)
+	case strings.ContainsAny(t.text, "./_=@$#<(0123456789") || runes[0] == '-' || !shouted && slices.ContainsFunc(runes[1:], unicode.IsUpper):
+		return literal
+	}
+	return guess(t.word) | lo.Ternary(unicode.IsUpper(runes[0]) && !first && !shouted, capital, 0)
+}
+
+// guess classifies a word that is not listed.
+func guess(word string) class {
+	if _, last, compound := strings.Cut(word, "_"); compound {
+		first := lexicon()[word[:len(word)-len(last)-1]]
+		judged := (first|lexicon()[last])&opinion != 0 || lexicon()["*_"+last] != 0
+		return lo.Ternary(judged, opinion, lexicon()[last]&(action|third|participle|gerund|state|unit)|first&numeral)
+	}
+	for _, prefix := range []string{"un", "re", "de", "pre", "auto", "in"} {
+		if rest, ok := strings.CutPrefix(word, prefix); ok && len(rest) > 3 && lexicon()[rest]&(action|opinion|state) != 0 {
+			return lexicon()[rest] & (action | opinion | state | third | participle | gerund)
+		}
+	}
+	ends := func(suffix string) bool { return len(word) > len(suffix)+2 && strings.HasSuffix(word, suffix) }
+	switch {
+	case ends("ly"):
+		// Few adverbs say something exact, and those are listed.
+		return opinion
+	case ends("ility"), ends("ness"):
+		return abstraction
+	case ends("ed") && !ends("eed"):
+		return participle
+	case ends("ing"):
+		return gerund
+	case ends("s") && !ends("ss") && !ends("us") && !ends("is"):
+		return third
+	}
+	return 0
+}
+
+// Foreign finds a text in another script, or with more of the commonest words of other languages than of English.
+func (s Sentence) Foreign() (string, bool) {
+	var ours, theirs int
+	for _, t := range s.tokens {
+		script := lo.CountBy([]rune(t.text), func(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) })
+		switch {
+		case strings.ContainsAny(t.text[:1], "`\"'") || t.is(figure|mark):
+		case script > 0:
+			theirs += 1 + script/4
+		case t.is(foreign), strings.ContainsFunc(t.word, func(r rune) bool { return r > unicode.MaxASCII }):
+			theirs++
+		case lexicon()[t.word] != 0 && len(t.word) > 2 || t.isOneOf("is", "of", "be", "it"):
+			ours++
+		}
+	}
+	return "", theirs > ours
+}
