@@ -1,7 +1,6 @@
 package claims
 
 import (
-	"bytes"
 	"reflect"
 	"slices"
 	"strconv"
@@ -118,5 +117,5 @@ func flowItem(c Claim) string {
 		}
 		return encodeText(s)
 	}
-	return string(bytes.TrimSpace(lo.Must(yaml.MarshalWithOptions(c, yaml.Flow(true), yaml.CustomMarshaler(text)))))
+	return strings.TrimSpace(marshal(c, yaml.Flow(true), yaml.CustomMarshaler(text)))
 }

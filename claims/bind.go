@@ -17,11 +17,12 @@ import (
 type binder struct {
 	*document
 	anchors map[string]ast.Node
-	budget  int // how many more nodes may be read, since aliases can multiply them
+	budget  int  // how many more nodes may be read, since aliases can multiply them
+	words   bool // the value at hand is not matched or run exactly as it is written
 }
 
 func bind(doc *document, v any) {
-	b := binder{doc, map[string]ast.Node{}, maxFileSize / 4}
+	b := binder{document: doc, anchors: map[string]ast.Node{}, budget: maxFileSize / 4}
 	if doc.root != nil {
 		b.value(doc.root, reflect.ValueOf(v).Elem())
 	}
@@ -76,7 +77,24 @@ func (b *binder) value(node ast.Node, into reflect.Value) {
 	default:
 		if want := setScalar(node, into); want != "" {
 			b.refuse(node, "this value has the wrong type", "write "+want)
+		} else if !b.words && (b.file == SettingsFile || isSuiteFile(b.file)) {
+			b.refuseInvisible(node)
 		}
+	}
+}
+
+var wordKeys = []string{"says", "owner", "oracle_waiver", "test"}
+
+// refuseInvisible finds damage that would make a command fail, or a glob match nothing, and that nobody can see.
+func (b *binder) refuseInvisible(node ast.Node) {
+	if literal, ok := node.(*ast.LiteralNode); ok {
+		node = literal.Value
+	}
+	switch written := node.GetToken().Origin; {
+	case strings.ContainsRune(written, '\u00a0'):
+		b.refuse(node, "this value has a no-break space", `replace it with a plain one or, if it is meant, write \u00a0 in double quotes`)
+	case strings.ContainsRune(written, '\uFFFD'):
+		b.refuse(node, "this value has a character that is not UTF-8", "save the file as UTF-8")
 	}
 }
 
@@ -130,12 +148,14 @@ func (b *binder) entry(key string, pair *ast.MappingValueNode, into reflect.Valu
 			into.Set(reflect.MakeMap(into.Type()))
 		}
 		value := reflect.New(into.Type().Elem()).Elem()
+		b.words = false
 		b.value(pair.Value, value)
 		into.SetMapIndex(reflect.ValueOf(key), value)
 		return
 	}
 	fields := keysOf(into)
 	if field, ok := fields[key]; ok {
+		b.words = slices.Contains(wordKeys, key)
 		b.value(pair.Value, field)
 		return
 	}

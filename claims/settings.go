@@ -4,6 +4,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/recurve-go/recurve/actor/preset"
@@ -81,6 +82,7 @@ func loadSettings(data []byte) (Settings, error) {
 		return s, err
 	}
 	doc.version(s.Version)
+	s.NewCode, s.OnPartial = strings.ToLower(s.NewCode), strings.ToLower(s.OnPartial)
 	doc.require(s.NewCode == "covered" || s.NewCode == NewCodePinned, at("new_code"),
 		"new_code is neither covered nor pinned", "write one of the two")
 	for _, limit := range []struct {

@@ -131,9 +131,14 @@ func encodeText(s string) ([]byte, error) {
 }
 
 func encode(header string, v any) []byte {
-	body, err := yaml.MarshalWithOptions(v, yaml.IndentSequence(true), yaml.CustomMarshaler(encodeText))
+	return []byte("# " + header + "\n" + marshal(v, yaml.IndentSequence(true), yaml.CustomMarshaler(encodeText)))
+}
+
+func marshal(v any, options ...yaml.EncodeOption) string {
+	body, err := yaml.MarshalWithOptions(v, options...)
 	if err != nil {
 		panic(fmt.Sprintf("claims: %T cannot be YAML: %v", v, err))
 	}
-	return append([]byte("# "+header+"\n"), body...)
+	// Written as it is, this character would be taken for a damaged byte. It is always in quotes.
+	return strings.ReplaceAll(string(body), "\uFFFD", `\ufffd`)
 }

@@ -98,8 +98,8 @@ func (p *Project) sinceApproval(contract *claims.Contract) (changes []claims.Cha
 		return []claims.Change{}, true, err
 	}
 	old, err := claims.Load(approved.Files)
-	if err != nil {
-		return nil, false, err
+	if err != nil { // another release approved it, and the owner must still be able to approve its correction
+		return []claims.Change{{What: "the approved contract cannot be compared: " + err.Error(), Weakens: true}}, false, nil
 	}
 	changes = claims.Diff(old, contract)
 	if len(changes) == 0 && approved.Digest != contract.Files.Digest() {
