@@ -19,7 +19,7 @@ func oneOf(words ...string) rule { return rule{"enum": append(lo.ToAnySlice(word
 var notBlank = rule{"pattern": `\S`}
 
 // keys has an entry for each key of the settings and of a suite, by Go type and YAML name. A test fails on one that is missing.
-var keys = map[string]key{
+var keys = lo.Assign(presetKeys, map[string]key{
 	"suiteFile.claims": {"What must be true. Each claim has an id, a sentence and one check: test, run or probe.", nil},
 
 	"Claim.id":            {"Letters, digits, -, _ and . that no other claim of any suite has.", rule{"pattern": `^[^\x00-/:-@\[-\x60{-~][^\x00-,/:-@\[-^\x60{-~]*$`}},
@@ -47,6 +47,7 @@ var keys = map[string]key{
 
 	"Settings.version":    {"The format of the contract.", rule{"enum": []int{Version}}},
 	"Settings.agents":     {"A preset or a shell command for each role.", nil},
+	"Settings.presets":    {"Presets of your own, and changes to the built-in ones, by name.", nil},
 	"Settings.setup":      {"A command that runs with the network before the checks, and again when a lock file changes.", nil},
 	"Settings.env":        {"Variables to add to the environment of checks and agents.", rule{"propertyNames": rule{"pattern": envName.String()}}},
 	"Settings.carry":      {"Ignored files and folders that checkouts borrow from yours.", nil},
@@ -75,7 +76,7 @@ var keys = map[string]key{
 	"Limits.turn":     {"How long one turn of an agent may take, such as 30m.", nil},
 	"Limits.idle":     {"How long an agent may be silent, such as 10m. Unset, its preset decides.", nil},
 	"Limits.attacks":  {"The adversary's turns after new claims close.", atLeast(0)},
-}
+})
 
 var testCheck = rule{"pattern": `^\s*\.(/\S*)?(\s+\S+)?\s*$`}
 

@@ -101,6 +101,7 @@ func TestSchemaAndLoaderAgree(t *testing.T) {
 				"# nothing", "setup: x", "version: 2", "version: null", v1 + "agent: x", v1 + "agents: x", v1 + "agents: {biulder: x}",
 				v1 + "env: {1A: x}", v1 + "env: {A: [x]}", v1 + "carry: x", v1 + "new_code: all", v1 + "on_partial: maybe", v1 + "limits: {cycles: 0}",
 				v1 + "limits: {hours: 0}", v1 + "limits: {hours: 9000}", v1 + "limits: {dollars: -1}", v1 + "limits: {patience: 0}", v1 + "limits: {turn: soon}",
+				v1 + "presets: {a: {progam: x}}", v1 + "presets: {a: {program: x, price: {input: -1}}}",
 			},
 		},
 	} {
