@@ -16,6 +16,7 @@ const (
 	RunResumed   = "run.resumed"   // [Started]
 	TreeMeasured = "tree.measured" // [Measured]
 	CheckRan     = "check.ran"     // [Check]
+	SuitePlanned = "suite.planned" // [Planned]
 )
 
 // Opened is the first record of a log.
@@ -84,3 +85,17 @@ type Check struct {
 	Output  string       `json:"output_sha256"`
 	Excerpt string       `json:"excerpt,omitempty"`
 }
+
+// Planned says that an agent wrote the checks of these claims, and that the owner approved them.
+type Planned struct {
+	Suite  string      `json:"suite"`
+	Claims []string    `json:"claims"` // their ids
+	Author string      `json:"author"` // the agent
+	Usage  actor.Usage `json:"usage"`
+}
+
+// The trailers of the commit that approves a planned suite. They say who wrote it where the log is not at hand.
+const (
+	SuiteTrailer  = "Recurve-Suite"
+	AuthorTrailer = "Recurve-Author"
+)
