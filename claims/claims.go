@@ -50,7 +50,7 @@ const (
 	Never Kind = "never" // behaviour that must be refused
 )
 
-// A Claim is one statement with one check: Test, Run or Probe.
+// A Claim is one statement with one check, of one of the [CheckKinds].
 type Claim struct {
 	ID    string `yaml:"id"`
 	Kind  Kind   `yaml:"kind,omitempty"`
@@ -101,17 +101,6 @@ func (c Claim) Limit() time.Duration {
 		return time.Duration(c.Timeout)
 	}
 	return DefaultTimeout
-}
-
-// Check describes the check as it is written in the file.
-func (c Claim) Check() string {
-	switch {
-	case c.Test != "":
-		return "test: " + c.Test
-	case c.Run != "":
-		return "run: " + c.Run
-	}
-	return "probe: " + c.Probe
 }
 
 // Path resolves a probe or a trap, which are named from the suite's folder.

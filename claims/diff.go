@@ -26,6 +26,7 @@ func Diff(old, now *Contract) []Change {
 	before := lo.KeyBy(old.Claims, func(c Claim) string { return c.ID })
 	for _, claim := range now.Claims {
 		if was, ok := before[claim.ID]; ok {
+			d.check(was, claim)
 			d.fields("claim "+claim.ID+": ", was, claim)
 			// The same names lead to other files from another suite.
 			if was.File != claim.File && (claim.Probe != "" || len(claim.Traps) > 0) {
@@ -65,7 +66,7 @@ func (d *differ) fields(prefix string, old, now any) {
 		switch {
 		case key == "idle" && was != is: // unset, it is no check's default
 			d.add(false, "%s%s changes from %s to %s", prefix, key, showIdle(was), showIdle(is))
-		case key == "-" || show(was) == show(is):
+		case key == "-" || a.Type() == reflect.TypeFor[Claim]() && slices.Contains(checkKeys(), key) || show(was) == show(is):
 		case key == "presets":
 			before, after := preset.With(was.(preset.Set)), preset.With(is.(preset.Set))
 			for _, name := range lo.Union(before.Names(), after.Names()) {

@@ -20,7 +20,7 @@ var notBlank = rule{"pattern": `\S`}
 
 // keys has an entry for each key of the settings and of a suite, by Go type and YAML name. A test fails on one that is missing.
 var keys = lo.Assign(presetKeys, map[string]key{
-	"suiteFile.claims": {"What must be true. Each claim has an id, a sentence and one check: test, run or probe.", nil},
+	"suiteFile.claims": {"What must be true. Each claim has an id, a sentence and one check, such as test, run or probe.", nil},
 
 	"Claim.id":            {"Letters, digits, -, _ and . that no other claim of any suite has.", rule{"pattern": `^[^\x00-/:-@\[-\x60{-~][^\x00-,/:-@\[-^\x60{-~]*$`}},
 	"Claim.kind":          {"goal (the default) is behaviour to build, guard is behaviour that holds, and never is behaviour that must be refused.", oneOf(string(Goal), string(Guard), string(Never))},
@@ -86,7 +86,7 @@ var shapes = map[reflect.Type]rule{
 	reflect.TypeFor[Sealed]():   {"not": has("test", "run")},
 	reflect.TypeFor[Claim](): {
 		"required":     []string{"id", "says"},
-		"oneOf":        []rule{has("test"), has("run"), has("probe")},
+		"oneOf":        lo.Map(checkKeys(), func(key string, _ int) rule { return has(key) }),
 		"dependencies": rule{"oracle_waiver": []string{"probe"}},
 	},
 }

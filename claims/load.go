@@ -1,9 +1,7 @@
 package claims
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -118,18 +116,8 @@ func (d *declared) validate(files Files) {
 		d.require(false, "kind", "unknown kind "+quote(string(d.Kind)), suggest(string(d.Kind), kinds, "write goal, guard or never"))
 	}
 
-	checks := lo.CountBy([]string{d.Test, d.Run, d.Probe}, func(s string) bool { return s != "" })
-	if strings.TrimSpace(d.Test+d.Run+d.Probe) == "" {
-		checks = 0
-	}
-	d.require(checks == 1, "id", fmt.Sprintf("claim %s has %d checks", quote(d.ID), checks), "give it exactly one of test, run and probe")
+	d.validateCheck(files)
 	d.require(d.OracleWaiver == "" || d.Probe != "", "oracle_waiver", "only a probe can have an oracle_waiver", "remove it")
-	if d.Test != "" {
-		var err error
-		if d.Tests, err = ParseSelector(d.Test); d.doc.path(packageOf(d.Test), ".", d.place.then("test")) && err != nil {
-			d.require(false, "test", fmt.Sprintf("cannot read the test %s: %v", quote(d.Test), err), "write it as in `./limiter TestOverLimit` or `./...`")
-		}
-	}
 	if sealed := d.Sealed; sealed != (Sealed{}) {
 		_, err := ParseSelector(sealed.Test)
 		d.require(sealed.Test == "" || sealed.Run == "", "sealed", "a sealed check has both test and run", "keep one")
@@ -139,10 +127,6 @@ func (d *declared) validate(files Files) {
 		d.require(sealed.Run == "" || slices.ContainsFunc(files.Under(SealedDir), func(name string) bool { return strings.Contains(sealed.Run, path.Base(name)) }),
 			"sealed", "agents can read this command, and it names no sealed file", "move what must stay unseen into a script under "+SealedDir)
 		d.doc.path(packageOf(sealed.Test), ".", d.place.then("sealed"))
-	}
-	if d.Probe != "" && d.contractFile(d.Probe, files, d.place.then("probe")) {
-		d.require(!bytes.Contains(files[d.Path(d.Probe)], []byte("\r\n")), "probe",
-			d.Path(d.Probe)+" has CRLF line ends, which bash cannot run", "save it with LF line ends")
 	}
 	for i, trap := range d.Traps {
 		d.contractFile(trap, files, d.place.then("traps").then(i))

@@ -36,8 +36,8 @@ func (m *Measurement) scripts(ctx context.Context) (found []string, commands str
 	type script struct{ dir, text string }
 	queue := []script{{".", m.Contract.Settings.Setup}}
 	for _, c := range m.Contract.Claims {
-		if c.Test == "" {
-			queue = append(queue, script{lo.Ternary(c.Probe == "", ".", path.Dir(c.File)), c.Run + string(m.Contract.Files[c.Path(c.Probe)])})
+		if dir, text := c.Script(m.Contract.Files); text != "" {
+			queue = append(queue, script{dir, text})
 		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {

@@ -33,7 +33,7 @@ func (m *Measurement) runInWaves(ctx context.Context, req Request) error {
 		if err := m.runTests(ctx, ready, started, fmt.Sprint(req.slot, wave)); err != nil {
 			return err
 		}
-		if err := m.runShell(ctx, ready); err != nil {
+		if err := m.runKinds(ctx, ready); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,107 @@
+package claims
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/samber/lo"
+)
+
+// A CheckKind is one way to check a claim. Package sense has a way to run each.
+type CheckKind struct {
+	Key string // in a claim
+
+	// written returns the claim's check of this kind, or "". Ledgers store hashes of it.
+	written  func(Claim) string
+	validate func(*declared, Files)
+	// script returns the shell text that the check runs, if it runs any.
+	script func(Claim, Files) string
+	// weakens reports whether a tree can fail one check of this kind and pass the other. Unset, any edit can.
+	weakens func(was, is Claim) bool
+}
+
+// CheckKinds lists them all.
+var CheckKinds = []*CheckKind{ByTest, ByRun, ByProbe}
+
+// ByTest checks a claim with the project's tests.
+var ByTest = &CheckKind{
+	Key:     "test",
+	written: func(c Claim) string { return c.Test },
+	validate: func(d *declared, _ Files) {
+		var err error
+		if d.Tests, err = ParseSelector(d.Test); d.doc.path(packageOf(d.Test), ".", d.place.then("test")) && err != nil {
+			d.require(false, "test", fmt.Sprintf("cannot read the test %s: %v", quote(d.Test), err), "write it as in `./limiter TestOverLimit` or `./...`")
+		}
+	},
+}
+
+// ByRun checks a claim with a command's exit code.
+var ByRun = &CheckKind{
+	Key:      "run",
+	written:  func(c Claim) string { return c.Run },
+	validate: func(*declared, Files) {},
+	script:   func(c Claim, _ Files) string { return c.Run },
+}
+
+// ByProbe checks a claim with a script of the contract.
+var ByProbe = &CheckKind{
+	Key:     "probe",
+	written: func(c Claim) string { return c.Probe },
+	validate: func(d *declared, files Files) {
+		if d.contractFile(d.Probe, files, d.place.then("probe")) {
+			d.require(!bytes.Contains(files[d.Path(d.Probe)], []byte("\r\n")), "probe",
+				d.Path(d.Probe)+" has CRLF line ends, which bash cannot run", "save it with LF line ends")
+		}
+	},
+	script: func(c Claim, files Files) string { return string(files[c.Path(c.Probe)]) },
+}
+
+func checkKeys() []string {
+	return lo.Map(CheckKinds, func(k *CheckKind, _ int) string { return k.Key })
+}
+
+func (c Claim) checks() []*CheckKind {
+	return lo.Filter(CheckKinds, func(k *CheckKind, _ int) bool { return k.written(c) != "" })
+}
+
+// By returns the kind of the claim's check.
+func (c Claim) By() *CheckKind {
+	return lo.FindOrElse(CheckKinds, ByProbe, func(k *CheckKind) bool { return k.written(c) != "" })
+}
+
+// Check describes the check as it is written in the file.
+func (c Claim) Check() string { return c.By().Key + ": " + c.By().written(c) }
+
+// Script returns the shell text that the check runs, or "", and the folder in which it starts.
+func (c Claim) Script(files Files) (dir, text string) {
+	if by := c.By(); by.script != nil {
+		text = by.script(c, files)
+	}
+	return lo.Ternary(c.Probe == "", ".", path.Dir(c.File)), text
+}
+
+func (d *declared) validateCheck(files Files) {
+	checks := lo.Filter(d.checks(), func(k *CheckKind, _ int) bool { return strings.TrimSpace(k.written(d.Claim)) != "" })
+	count := lo.Ternary(len(checks) == 0, 0, len(d.checks()))
+	d.require(count == 1, "id", fmt.Sprintf("claim %s has %d checks", quote(d.ID), count), "give it exactly one of "+inWords(checkKeys()))
+	for _, kind := range checks {
+		kind.validate(d, files)
+	}
+}
+
+func inWords(words []string) string {
+	return strings.Join(words[:len(words)-1], ", ") + " and " + words[len(words)-1]
+}
+
+// check compares the checks of two versions of a claim.
+func (d *differ) check(was, is Claim) {
+	before, by := was.By(), is.By()
+	switch {
+	case before != by:
+		d.add(true, "claim %s: its check changes from %q to %q", is.ID, was.Check(), is.Check())
+	case by.written(was) != by.written(is):
+		d.add(by.weakens == nil || by.weakens(was, is), "claim %s: %s changes from %q to %q", is.ID, by.Key, by.written(was), by.written(is))
+	}
+}
