@@ -14,7 +14,7 @@ type key struct {
 
 func atLeast(n int) rule { return rule{"minimum": n} }
 
-func oneOf(words ...string) rule { return rule{"enum": append(lo.ToAnySlice(words), nil)} }
+func oneOf(words ...string) rule { return rule{"enum": words} }
 
 var notBlank = rule{"pattern": `\S`}
 
