@@ -12,6 +12,7 @@ const (
 	Pivot       Verdict = "PIVOT"
 	StopRevert  Verdict = "STOP-REVERT"
 	StopSuccess Verdict = "STOP-SUCCESS"
+	StopWaived  Verdict = "STOP-WAIVED" // nothing is left to do, but only thanks to a waiver
 )
 
 // A Reason says which rule gave a verdict.
@@ -21,6 +22,7 @@ type Reason string
 const (
 	Start        Reason = "start"
 	Done         Reason = "done"
+	Waived       Reason = "waived"
 	Best         Reason = "best"
 	Converging   Reason = "converging"
 	Stall        Reason = "stall"
@@ -37,7 +39,10 @@ type Decision struct {
 }
 
 // Keeps reports whether the vector's tree becomes the last green.
-func (d Decision) Keeps() bool { return d.Reason == Best || d.Reason == Done }
+func (d Decision) Keeps() bool { return d.Reason == Best || d.Finishes() }
+
+// Finishes reports whether nothing is left to do.
+func (d Decision) Finishes() bool { return d.Verdict == StopSuccess || d.Verdict == StopWaived }
 
 // Limits bound how long a history may go without a best.
 type Limits struct {
@@ -76,6 +81,9 @@ type streak struct {
 
 // Next takes one more vector.
 func (s State) Next(v Vector, limits Limits) (State, Decision) {
+	if v.Zero() && v.Waived > 0 {
+		return State{started: true, best: v}, Decision{StopWaived, Waived}
+	}
 	if v.Zero() {
 		return State{started: true, best: v}, Decision{StopSuccess, Done}
 	}

@@ -10,18 +10,24 @@ type Vector struct {
 	Uncovered int  `json:"uncovered"` // the size of the frontier
 	Divergent bool `json:"divergent"` // whether a counterexample was accepted
 
+	// Waived counts the claims that are unmet, and that the owner has said do not apply.
+	Waived int `json:"waived,omitempty"`
 	// Alternatives counts the other items not tried since the last best.
 	Alternatives int `json:"alternatives,omitempty"`
 }
 
 // Zero reports whether nothing is left to do.
 func (v Vector) Zero() bool {
-	return v == Vector{Alternatives: v.Alternatives}
+	return v == Vector{Waived: v.Waived, Alternatives: v.Alternatives}
 }
 
 func (v Vector) String() string {
-	return fmt.Sprintf("open=%d regressed=%d broken=%d uncovered=%d divergent=%t",
+	s := fmt.Sprintf("open=%d regressed=%d broken=%d uncovered=%d divergent=%t",
 		v.Open, v.Regressed, v.Broken, v.Uncovered, v.Divergent)
+	if v.Waived > 0 {
+		s += fmt.Sprint(" waived=", v.Waived)
+	}
+	return s
 }
 
 func (v Vector) beats(best Vector) bool {

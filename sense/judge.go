@@ -180,6 +180,7 @@ func (m *Measurement) withoutCaptured(ctx context.Context) error {
 			r.Output, r.Counts = other.Output, CountBroken
 		}
 	}
+	m.waive()
 	m.Vector = m.count()
 	return nil
 }

@@ -29,6 +29,8 @@ type Exemption struct {
 	Path   string `json:"path"`
 	Rule   string `json:"rule,omitempty"` // empty for every rule but the one on secrets
 	Reason string `json:"reason"`
+	// Content, if set, is the one version of the file that it lets through.
+	Content string `json:"content,omitempty"`
 }
 
 func (e Exemption) excuses(name, rule string) bool {
@@ -72,6 +74,9 @@ func Scope(results []*Result) []string {
 func (m *Measurement) Review(ctx context.Context, candidate world.Tree, rules Rules) (Review, error) {
 	changes, err := m.bench.Repo.Diff(ctx, m.Tree, candidate)
 	if err != nil || len(changes) == 0 {
+		return Review{}, err
+	}
+	if rules.Exemptions, err = m.applying(ctx, candidate, rules.Exemptions); err != nil {
 		return Review{}, err
 	}
 	texts, err := m.readChanges(ctx, changes)

@@ -22,7 +22,8 @@ type Sensor struct {
 	// Checked, if set, is shown each tree whose checks have been run, but for one with sealed files in place.
 	Checked func(*Measurement)
 
-	lab *lab.Lab
+	lab     *lab.Lab
+	waivers []Waiver
 
 	toolchain *gotest.Toolchain
 	env       map[string]string // what the toolchain was found with
@@ -104,6 +105,7 @@ func (s *Sensor) Sense(ctx context.Context, req Request) (*Measurement, error) {
 	if err := m.separate(ctx, lo.Reject(m.Results, func(r *Result, _ int) bool { return r.Status == Green })); err != nil {
 		return nil, err
 	}
+	m.waive()
 	m.findFrontier()
 	if err := m.requirePins(ctx); err != nil {
 		return nil, err

@@ -128,6 +128,7 @@ func (m *Measurement) count() controller.Vector {
 	counts := lo.CountValuesBy(m.Results, func(r *Result) Count { return r.Counts })
 	return controller.Vector{
 		Open: counts[CountOpen], Regressed: counts[CountRegressed], Broken: counts[CountBroken],
+		Waived:    lo.CountBy(m.Results, func(r *Result) bool { return r.Status == Waived }),
 		Uncovered: lo.CountBy(m.points, func(p frontier.Point) bool { return p.State.OnFrontier() }),
 		Divergent: fidelity.Divergent(lo.Map(m.Results, func(r *Result, _ int) fidelity.Observation { return r.observation() })),
 	}

@@ -19,7 +19,8 @@ func (m *Measurement) runInWaves(ctx context.Context, req Request) error {
 		return lo.Reject(r.Claim.Needs, func(id string, _ int) bool {
 			return req.Regardless || lo.EveryBy(byClaim[id], func(need *Result) bool {
 				expected := need.Claim.Kind == claims.Guard || m.Contract.Ledger.Claims[id].Closed
-				return need.Status == Green || need.Status == Skipped || hoping && expected
+				_, waived := m.waiver(need)
+				return waived || need.Status == Green || need.Status == Skipped || hoping && expected
 			})
 		})
 	}

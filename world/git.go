@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // git is a way to call the git program: from a folder, with settings and variables.
@@ -16,6 +17,8 @@ type git struct {
 	dir    string
 	config []string
 	env    []string
+	// apart keeps it from the terminal, whose Ctrl-C would end it behind recurve's back.
+	apart bool
 }
 
 // quiet keeps git from running the user's programs, and from trusting any
@@ -42,7 +45,7 @@ func Environ() []string {
 }
 
 func newGit(dir string) git {
-	return git{dir, quiet, append(Environ(), "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1", "GIT_TERMINAL_PROMPT=0")}
+	return git{dir, quiet, append(Environ(), "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1", "GIT_TERMINAL_PROMPT=0"), true}
 }
 
 func (g git) with(env ...string) git {
@@ -74,6 +77,7 @@ func (g git) pipe(ctx context.Context, input []byte, args ...string) ([]byte, er
 	cmd := exec.CommandContext(ctx, "git", append(argv, args...)...)
 	var stdout, stderr bytes.Buffer
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = g.dir, g.env, &stdout, &stderr
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: g.apart}
 	if input != nil {
 		cmd.Stdin = bytes.NewReader(input)
 	}

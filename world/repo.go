@@ -17,6 +17,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/gofrs/flock"
 )
 
 // A Tree is the id of a git tree, with the files of its submodules in place.
@@ -62,7 +64,7 @@ func Open(ctx context.Context, dir, cacheRoot string) (*Repo, error) {
 	}
 	r.store = &store{dir: filepath.Join(r.Cache, "objects")}
 	r.store.borrow(r.objects())
-	return r, nil
+	return r, r.useStore()
 }
 
 // FolderName turns a path into a name that is unique and that a person can recognise.
@@ -146,7 +148,8 @@ func (r *Repo) RecentChanges(ctx context.Context, n int) (map[string]int, error)
 
 // A store is recurve's own object folder. It reads through to the user's.
 type store struct {
-	dir string
+	dir   string
+	users *flock.Flock
 
 	mu       sync.Mutex
 	borrowed []string

@@ -30,7 +30,8 @@ func (a *app) decideCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "decide [-]",
 		Short: "Print the controller's verdict, for a loop of your own",
-		Long: `Print CONTINUE, PIVOT, STOP-REVERT or STOP-SUCCESS.
+		Long: `Print CONTINUE, PIVOT, STOP-REVERT or STOP-SUCCESS; or STOP-WAIVED, where only a
+waiver leaves nothing to do.
 
 Bare, it measures the work tree and keeps the history itself. With "-" it reads
 a history from stdin, one "recurve sense --json" a line. The count flags give

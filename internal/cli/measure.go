@@ -69,7 +69,7 @@ func (a *app) matrixCommand() *cobra.Command {
 			a.evidence(lo.UniqBy(telling, func(r *sense.Result) string { return r.Output }))
 		}
 		statuses := lo.Map(m.Results, func(r *sense.Result, _ int) sense.Status { return r.Status })
-		a.say("\n%s: %s\n%s", text.Count(len(statuses), "claim"), tally(statuses, sense.Green, sense.Red, sense.Broken, sense.Waiting, sense.Skipped), v)
+		a.say("\n%s: %s\n%s", text.Count(len(statuses), "claim"), tally(statuses, sense.Green, sense.Red, sense.Broken, sense.Waiting, sense.Skipped, sense.Waived), v)
 	})
 	cmd.Flags().BoolVar(&gate, "gate", false, "exit 1 if anything is regressed, broken or divergent")
 	return cmd
@@ -121,7 +121,10 @@ another, which then also gives the contract.`,
 
 func (a *app) verification(v project.Verification) {
 	against := lo.Ternary(v.Base == "", "HEAD does not have this contract, so there is no base.", "The base is "+v.Base.Short()+".")
-	if v.Done {
+	if v.Done && v.Vector.Waived > 0 {
+		a.say("%s `recurve waive` lists them. %s", warn("Done, but for "+text.Count(v.Vector.Waived, "waived claim")+"."), against)
+		return
+	} else if v.Done {
 		a.say("%s Nothing is open among %s, and the frontier is empty. %s", good("Done."), text.Count(v.Claims, "claim"), against)
 		return
 	}

@@ -22,7 +22,7 @@ var colours = map[string]func(...string) string{
 	"PROMOTED": good, "SURVIVING": good, "SURVIVED": good, "FALSIFIED": bad, "KILLED": bad,
 	"survived": bad, "hung": warn, "unsure": warn,
 	"committed": good, "carried": warn, "dropped": bad, "discarded": bad, "vetoed": bad, "unchanged": warn, "blocked": warn,
-	"STOP-SUCCESS": good, "STOP-REVERT": bad, "PIVOT": warn, "HALT": warn, job.NoSandbox: warn,
+	"STOP-SUCCESS": good, "STOP-REVERT": bad, "STOP-WAIVED": warn, "WAIVED": warn, "PIVOT": warn, "HALT": warn, job.NoSandbox: warn,
 }
 
 func word[S ~string](s S) string {

@@ -71,7 +71,7 @@ func parse(line []byte) (v controller.Vector, err error) {
 		required bool
 	}{
 		{"open", &v.Open, true}, {"regressed", &v.Regressed, true}, {"broken", &v.Broken, true}, {"uncovered", &v.Uncovered, true},
-		{"divergent", &v.Divergent, true}, {"alternatives", &v.Alternatives, false}, {"schema", &schema, false},
+		{"divergent", &v.Divergent, true}, {"waived", &v.Waived, false}, {"alternatives", &v.Alternatives, false}, {"schema", &schema, false},
 	} {
 		raw, ok := fields[field.name]
 		delete(fields, field.name)
@@ -96,7 +96,7 @@ func parse(line []byte) (v controller.Vector, err error) {
 
 // Check refuses counts that no measurement gives.
 func Check(v controller.Vector) error {
-	for _, count := range []int{v.Open, v.Regressed, v.Broken, v.Uncovered, v.Alternatives} {
+	for _, count := range []int{v.Open, v.Regressed, v.Broken, v.Uncovered, v.Waived, v.Alternatives} {
 		if count < 0 || count > MaxCount {
 			return fmt.Errorf("the count %d is not between 0 and %d", count, MaxCount)
 		}

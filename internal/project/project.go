@@ -84,13 +84,18 @@ func Open(ctx context.Context, o Options) (*Project, error) {
 	}
 	p.Repo, p.config.Repo, p.approvals = repo, repo, approval.Open(o.Home.Config, repo)
 	p.recorder = &evidence.Recorder{Log: evidence.Open(repo.CommonDir), Repo: repo}
+	waivers, err := p.approvals.Waivers()
+	if err != nil {
+		return nil, err
+	}
 	p.sensor, err = sense.New(p.config)
 	p.sensor.Checked = p.recorder.Checked
+	p.sensor.Waive(waivers)
 	return p, err
 }
 
 // Close frees the project's checkout.
-func (p *Project) Close() error { return p.sensor.Close() }
+func (p *Project) Close() error { return errors.Join(p.sensor.Close(), p.Repo.Close()) }
 
 // Sandbox names what jobs run in.
 func (p *Project) Sandbox() string { return p.config.Runner.Name() }

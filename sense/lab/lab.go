@@ -160,8 +160,11 @@ func (b *Bench) Work(ctx context.Context, use func(job.Runner)) (Product, error)
 		return Product{}, err
 	}
 	use(workshop{b})
+	return b.product(context.WithoutCancel(ctx))
+}
+
+func (b *Bench) product(ctx context.Context) (Product, error) {
 	b.current = nil
-	ctx = context.WithoutCancel(ctx)
 	tree, err := b.checkout.Capture(ctx, slices.Collect(maps.Keys(b.borrowed)))
 	if err != nil {
 		return Product{}, err

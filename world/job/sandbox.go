@@ -93,7 +93,7 @@ func (s *Sandbox) Run(ctx context.Context, j Job) (result Result, err error) {
 		argv := s.command(j, writes)
 		cmd := exec.Command(argv[0], argv[1:]...)
 		// The environment stays out of the arguments, which every user of the machine can read.
-		cmd.Env, cmd.ExtraFiles = append([]string{}, j.Env...), []*os.File{writer}
+		cmd.Env, cmd.ExtraFiles = append([]string{Process + "=1"}, j.Env...), []*os.File{writer}
 		return launch{cmd, func() { report.read(reader) }, j.Network}, nil
 	})
 	// bubblewrap exits with 1 when it fails, which must not pass for the job's own answer.
@@ -126,7 +126,7 @@ func (r *statusReport) read(pipe *os.File) {
 // command builds the arguments. writes, if set, is the folder that takes the writes to the tree.
 func (s *Sandbox) command(j Job, writes string) []string {
 	argv := []string{
-		s.bwrap, "--json-status-fd", "3", "--die-with-parent", "--cap-drop", "ALL",
+		s.bwrap, "--json-status-fd", "3", "--die-with-parent", "--cap-drop", "ALL", "--unsetenv", Process,
 		"--unshare-user", "--uid", fmt.Sprint(os.Getuid()), "--gid", fmt.Sprint(os.Getgid()),
 		"--unshare-pid", "--unshare-ipc", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc",
 	}
