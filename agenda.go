@@ -22,6 +22,9 @@ type item struct {
 	role   actor.Role
 	claims []*sense.Result
 	points []frontier.Point
+
+	approval *Settled          // what its first turn measures, in place of an agent's work
+	pinned   []sense.Exemption // the edits that the owner has approved for it
 }
 
 const (
@@ -29,8 +32,8 @@ const (
 	frontierBatch = 20
 )
 
-func (it *item) rules() sense.Rules {
-	return sense.Rules{Role: string(it.role), TestsOnly: it.role == actor.Author, Scope: sense.Scope(it.claims)}
+func (it *item) rules(exemptions []sense.Exemption) sense.Rules {
+	return sense.Rules{Role: string(it.role), TestsOnly: it.role == actor.Author, Scope: sense.Scope(it.claims), Exemptions: exemptions}
 }
 
 // brief describes the item as it stands in the tree that the turn starts from.
@@ -43,6 +46,7 @@ func (it *item) brief(ctx context.Context, green, current *sense.Measurement) (p
 	isMine := func(r *sense.Result, _ int) bool { return lo.HasKey(mine, r.ID) }
 	return prompt.Brief{
 		Role: it.role, Points: it.points, Boundary: referee.Describe(),
+		Pinned: lo.Map(it.pinned, func(e sense.Exemption, _ int) string { return e.Path }),
 		Claims: lo.Filter(current.Results, isMine),
 		Others: lo.Reject(current.Unmet(), func(r *sense.Result, i int) bool { return isMine(r, i) || r.Status == sense.Waiting }),
 	}, nil
@@ -55,10 +59,12 @@ type agenda struct {
 	tries  map[string]int
 	recent map[string]bool // tried since the last best
 	parked map[string]bool
+
+	approvals map[int]bool // the questions whose approval has had its turn
 }
 
 func newAgenda() *agenda {
-	return &agenda{tries: map[string]int{}, recent: map[string]bool{}, parked: map[string]bool{}}
+	return &agenda{tries: map[string]int{}, recent: map[string]bool{}, approvals: map[int]bool{}}
 }
 
 // refresh lists the work at the last green, in the order in which to take it.
@@ -109,8 +115,15 @@ func (a *agenda) alternatives() int {
 	return lo.CountBy(a.items, func(it *item) bool { return !a.recent[it.key] && !a.parked[it.key] })
 }
 
-func (a *agenda) park(key string) { a.parked[key] = true }
-func (a *agenda) progress()       { clear(a.recent) }
+// park replaces the items that wait. One that waits no longer is worth another try.
+func (a *agenda) park(keys []string) {
+	for _, key := range lo.Without(lo.Keys(a.parked), keys...) {
+		delete(a.recent, key)
+	}
+	a.parked = lo.SliceToMap(keys, func(key string) (string, bool) { return key, true })
+}
+
+func (a *agenda) progress() { clear(a.recent) }
 
 // FirstTurn returns the turn that a run would start with, or false if it would start no agent.
 func FirstTurn(ctx context.Context, base *sense.Measurement) (actor.Turn, bool, error) {

@@ -2,6 +2,7 @@ package recurve
 
 import (
 	"context"
+	"errors"
 
 	"github.com/samber/lo"
 
@@ -12,25 +13,32 @@ import (
 
 // attack gives the adversary its turns at claims that have just closed. They
 // add no vector: a finding only adds a test, and a miss ends the attack.
-func (r *run) attack(ctx context.Context, closed []*sense.Result) {
+func (r *run) attack(ctx context.Context, closed []*sense.Result) error {
 	if r.Actors[actor.Adversary] == nil || len(closed) == 0 {
-		return
+		return nil
 	}
 	it := &item{name: text.List(sense.IDs(closed), mostListed), role: actor.Adversary, claims: closed}
 	for range r.Limits.Attacks {
-		before := r.Commits
-		// Nothing that befalls the adversary can undo what has been measured.
-		if err := r.take(ctx, it, r.challenge); err != nil {
-			r.Alerts = append(r.Alerts, "the adversary did not finish its turn: "+err.Error())
+		before := r.mem()
+		_, err := r.budget()
+		if err == nil {
+			err = r.take(ctx, before.Cycles, it, r.challenge)
 		}
-		if r.Commits == before {
+		// Nothing that befalls the adversary can undo what has been measured.
+		if _, halts := errors.AsType[halt](err); halts && !r.decision.Finishes() || r.mem().Open != nil {
+			return err
+		} else if err != nil {
+			r.alert("the adversary did not finish its turn: %v", err)
+		}
+		if r.mem().Commits == before.Commits {
 			break
 		}
 	}
+	return nil
 }
 
 func (r *run) challenge(ctx context.Context, t *turn, c sense.Candidate) error {
-	if t.blocked = ""; t.tree == t.from {
+	if t.tree == t.from {
 		t.Outcome = Unchanged
 		return nil
 	}
@@ -41,7 +49,8 @@ func (r *run) challenge(ctx context.Context, t *turn, c sense.Candidate) error {
 	}
 	t.Outcome, t.Offers, t.Notes = Discarded, j.Offers, append(t.Notes, crossingNotes(j.Crossings)...)
 	if dispute, ok := lo.Find(j.Offers, func(o sense.Offer) bool { return o.Disputes }); ok {
-		t.blocked = "the adversary's test " + dispute.Test + " fails on the real tree; decide which of the two is wrong:\n" + dispute.Why
+		why := "the adversary's test " + dispute.Test + " fails on the real tree; decide which of the two is wrong:\n" + dispute.Why
+		t.question = &Question{Kind: AskDispute, Item: t.Item, Role: t.Role, Text: why}
 	}
 	if len(j.Offers)+len(j.Crossings) == 0 {
 		t.Notes = append(t.Notes, "it brings no new test")

@@ -1,8 +1,6 @@
 package recurve
 
 import (
-	"github.com/samber/lo"
-
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/sense"
@@ -50,27 +48,6 @@ const (
 	Blocked   Outcome = "blocked" // the agent gave the item to the owner
 )
 
-// Halt is the verdict of a run that ends before the controller has said stop. It is never a success.
-const Halt controller.Verdict = "HALT"
-
-// Why a run halts.
-const (
-	NeedsOwner  controller.Reason = "needs-owner"
-	OutOfCycles controller.Reason = "cycles"
-	OutOfHours  controller.Reason = "hours"
-	Interrupted controller.Reason = "interrupted"
-	AgentFailed controller.Reason = "agent"
-	Failed      controller.Reason = "error"
-)
-
-// A halt travels as an error, so that any step can end the run.
-type halt struct {
-	reason controller.Reason
-	notes  []string
-}
-
-func (h halt) Error() string { return lo.FirstOr(h.notes, string(h.reason)) }
-
 // An Event is one step of a run. Its JSON is stored: a field may be added, and none may change its meaning.
 type Event struct {
 	Event string `json:"event"`
@@ -98,19 +75,13 @@ type Event struct {
 	Question *Question     `json:"question,omitempty"`
 	Answer   *Answer       `json:"answer,omitempty"` // in a turn, the approval that it acts on
 	Waiver   *sense.Waiver `json:"waiver,omitempty"`
+	Now      bool          `json:"now,omitempty"` // a stop that does not wait for the cycle's end
 	Alert    string        `json:"alert,omitempty"`
 
 	// Measurement is what Vector counts, if it is new.
 	Measurement *sense.Measurement `json:"-"`
 
 	*Summary
-}
-
-// A Spend is what budgets are of, beside cycles.
-type Spend struct {
-	Seconds float64 `json:"seconds"`
-	Tokens  int64   `json:"tokens,omitempty"`
-	Dollars float64 `json:"dollars,omitempty"`
 }
 
 // A Summary is the part of an event that only the last one has.

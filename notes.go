@@ -51,6 +51,17 @@ func unmetNotes(unmet []*sense.Result) []string {
 	}))
 }
 
+// gainNotes says what a commit changes.
+func gainNotes(before, now *sense.Measurement) (notes []string) {
+	if ids := sense.IDs(closed(before, now)); len(ids) > 0 {
+		notes = append(notes, "closes "+text.List(ids, mostListed))
+	}
+	if added := lo.Without(now.Frontier(), before.Frontier()...); len(added) > 0 {
+		notes = append(notes, "leaves uncovered "+text.List(added, mostListed))
+	}
+	return notes
+}
+
 func crossingNotes(crossings []world.Crossing) []string {
 	return firstFew(lo.Map(crossings, func(c world.Crossing, _ int) string { return c.String() }))
 }
@@ -74,6 +85,8 @@ func commitMessage(e Event, before, now *sense.Measurement) string {
 	kept := lo.FilterMap(e.Offers, func(o sense.Offer, _ int) (string, bool) { return o.Test, o.Kept })
 	subject := "Shrink the frontier"
 	switch {
+	case e.Role == Owner:
+		subject = "Defer " + text.Count(before.Vector.Uncovered-now.Vector.Uncovered, "function")
 	case len(met) > 0:
 		subject = "Close " + text.List(sense.IDs(met), 2)
 	case len(kept) > 0:
@@ -95,6 +108,12 @@ func commitMessage(e Event, before, now *sense.Measurement) string {
 	if e.Proof != nil {
 		const longest = 300
 		trailers = append(trailers, "Recurve-Prover: "+lo.Ellipsis(e.Proof.String(), longest))
+	}
+	if e.Answer != nil {
+		trailers = append(trailers, fmt.Sprint("Recurve-Approved: question ", e.Answer.Question))
+	}
+	for _, waived := range firstFew(lo.FilterMap(now.Results, func(r *sense.Result, _ int) (string, bool) { return r.ID + ": " + r.Reason, r.Status == sense.Waived })) {
+		trailers = append(trailers, "Recurve-Waived: "+waived)
 	}
 	for _, exemption := range e.Exempted {
 		trailers = append(trailers, "Recurve-Exemption: "+exemption.String())

@@ -4,8 +4,6 @@ package recurve
 
 import (
 	"context"
-	"errors"
-	"time"
 
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
@@ -16,25 +14,25 @@ import (
 	"github.com/recurve-go/recurve/world/job"
 )
 
-// A World holds the trees of a run. [Branch] is one.
-type World interface {
-	// Work lends a checkout of from to use, and returns what it holds afterwards.
-	Work(ctx context.Context, green *sense.Measurement, from world.Tree, use func(job.Runner)) (lab.Product, error)
-	// Checkpoint commits a certified tree to the run's branch.
-	Checkpoint(ctx context.Context, tree world.Tree, message string) (world.Commit, error)
-	// Save keeps a tree that is not certified reachable, and returns its ref.
-	Save(ctx context.Context, tree world.Tree, name, message string) (string, error)
+// Run works from a commit, whose tree holds the approved contract, and returns the last event.
+// Whatever ends it, the branch holds only certified commits and no candidate is lost.
+func (l Loop) Run(ctx context.Context, base world.Commit, tree world.Tree, contract *claims.Contract) (Event, error) {
+	r := newRun(l, base, tree, contract)
+	err := r.onTheClock(ctx, r.start)
+	for err == nil {
+		if err = r.heed(ctx); err != nil {
+			break
+		}
+		switch r.decision.Verdict {
+		case controller.StopSuccess, controller.StopWaived, controller.StopRevert, Halt:
+			return r.end(r.decision, nil)
+		case controller.Pivot:
+			r.revert()
+		}
+		err = r.onTheClock(ctx, r.cycle)
+	}
+	return r.abort(ctx, err)
 }
-
-// A Sensor measures trees. [sense.Sensor] is one.
-type Sensor interface {
-	Start(context.Context, world.Tree, world.Commit, *claims.Contract, sense.Rigour) (*sense.Measurement, error)
-	Judge(context.Context, sense.Candidate) (sense.Judgement, error)
-	Challenge(context.Context, sense.Candidate) (sense.Judgement, error)
-}
-
-// An Actor is an agent.
-type Actor = actor.Actor
 
 // A Loop is one run.
 type Loop struct {
@@ -44,40 +42,48 @@ type Loop struct {
 	Limits claims.Limits
 	// Exemptions are each used by at most one commit, whose event names them.
 	Exemptions []sense.Exemption
+	Waivers    []sense.Waiver
+	// Past holds the events so far of a run that is resumed, with no turn left open: see [Branch.Mend].
+	Past []Event
 
-	// Admitted, if set, is called once the base has shown every check to be sound, and before any agent starts.
+	// All that follow are optional.
+
+	// Admitted is called once the base has shown every check to be sound, and before any agent starts.
 	Admitted func() error
-	// Observe, if set, is told of each step.
+	// Record keeps each event, for Past. Once it fails, no agent starts and the branch does not move.
+	Record func(Event) error
+	// Observe is told of each event, after Record. Calls come one at a time, from any goroutine.
 	Observe func(Event)
+	// Watch is told what the agent is doing.
+	Watch func(actor.Activity)
+	// Orders returns what the owner has said since the last call. It is asked between cycles.
+	Orders func() ([]Event, error)
 }
 
-// Run works from a commit, whose tree holds the approved contract, and returns the last event.
-// Whatever ends it, the branch holds only certified commits and no candidate is lost.
-func (l Loop) Run(ctx context.Context, base world.Commit, tree world.Tree, contract *claims.Contract) (Event, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, time.Duration(l.Limits.Hours*float64(time.Hour)), halt{OutOfHours, nil})
-	defer cancel()
-	r := &run{Loop: l, head: base, agenda: newAgenda()}
-	err := r.start(ctx, tree, contract)
-	for err == nil {
-		switch r.decision.Verdict {
-		case controller.StopSuccess, controller.StopRevert:
-			return r.end(r.decision, nil), nil
-		case Halt:
-			return r.halt(halt{r.decision.Reason, nil}), nil
-		case controller.Pivot:
-			r.revert()
-		}
-		err = r.cycle(ctx)
-	}
-	if ctx.Err() != nil {
-		err = context.Cause(ctx)
-	}
-	h, ok := errors.AsType[halt](err)
-	switch {
-	case ok:
-		return r.halt(h), nil
-	case ctx.Err() != nil:
-		return r.halt(halt{Interrupted, nil}), nil
-	}
-	return r.halt(halt{Failed, []string{err.Error()}}), err
+// A World holds the trees of a run. [Branch] is one.
+type World interface {
+	// Work lends a checkout of from to use, and returns what it holds afterwards.
+	Work(ctx context.Context, green *sense.Measurement, from world.Tree, use func(job.Runner)) (lab.Product, error)
+	// Checkpoint commits a certified tree. The run's branch moves only if announce accepts the commit.
+	Checkpoint(ctx context.Context, tree world.Tree, message string, announce func(world.Commit) error) (world.Commit, error)
+	// Save keeps a tree that is not certified reachable, and returns its ref.
+	Save(ctx context.Context, tree world.Tree, name, message string) (string, error)
+	// Restore returns a tree with the changes of a saved one, or [world.ErrConflict].
+	Restore(ctx context.Context, ref string, onto world.Tree) (world.Tree, error)
+	// Tree returns the tree of the last certified commit.
+	Tree(ctx context.Context) (world.Tree, error)
+	// Tidy may free the space of old trees, other than these and the saved ones.
+	Tidy(ctx context.Context, keep ...world.Tree) error
 }
+
+// A Sensor measures trees. [sense.Sensor] is one.
+type Sensor interface {
+	Start(context.Context, world.Tree, world.Commit, *claims.Contract, sense.Rigour) (*sense.Measurement, error)
+	Judge(context.Context, sense.Candidate) (sense.Judgement, error)
+	Challenge(context.Context, sense.Candidate) (sense.Judgement, error)
+	Remeasure(context.Context, sense.Candidate) (*sense.Measurement, error)
+	Waive([]sense.Waiver)
+}
+
+// An Actor is an agent.
+type Actor = actor.Actor

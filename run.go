@@ -1,15 +1,17 @@
 package recurve
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"sync"
 
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/internal/prompt"
-	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
 )
@@ -17,10 +19,19 @@ import (
 // A run is the state of a loop.
 type run struct {
 	Loop
-	Summary
+	base     world.Commit
+	tree     world.Tree
+	contract *claims.Contract
+
+	mu         sync.Mutex // the meter emits events too
+	memory     Memory
+	unrecorded error
+
+	meter     meter
+	overspent bool // an agent was stopped for the budget
+	orders    orders
 
 	green *sense.Measurement
-	head  world.Commit // its commit
 
 	state    controller.State
 	decision controller.Decision
@@ -36,30 +47,58 @@ type run struct {
 	refused []world.Crossing // since the last commit
 }
 
+func newRun(l Loop, base world.Commit, tree world.Tree, contract *claims.Contract) *run {
+	r := &run{Loop: l, base: base, tree: tree, contract: contract, memory: Recall(l.Past), agenda: newAgenda()}
+	r.meter.before, r.Past = r.memory.Spent, nil
+	r.Sensor.Waive(r.Waivers)
+	r.followQuestions()
+	return r
+}
+
+// mem is what the run knows so far.
+func (r *run) mem() Memory {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.memory
+}
+
+// head is the commit of the last green.
+func (r *run) head() world.Commit { return cmp.Or(r.mem().Head, r.base) }
+
 func (r *run) emit(e Event) Event {
-	if r.Observe != nil {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	// After a gap, only the end is recorded, so that the record still shows where to resume.
+	if e.Spent = r.meter.read(); r.Record != nil && (r.unrecorded == nil || e.Event == RunEnded) {
+		r.unrecorded = cmp.Or(r.unrecorded, r.Record(e))
+	}
+	if r.memory.note(e); r.Observe != nil {
 		r.Observe(e)
 	}
 	return e
 }
 
-func (r *run) start(ctx context.Context, tree world.Tree, contract *claims.Contract) (err error) {
-	if r.green, err = r.Sensor.Start(ctx, tree, r.head, contract, sense.Incremental); err == nil && r.green.Vector.Zero() {
-		r.green, err = r.Sensor.Start(ctx, tree, r.head, contract, sense.Final)
-	}
-	if err != nil {
+// recorded is why not every event has been kept, or nil.
+func (r *run) recorded() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.unrecorded
+}
+
+func (r *run) alert(format string, args ...any) {
+	r.emit(Event{Event: AlertRaised, Alert: fmt.Sprintf(format, args...)})
+}
+
+func (r *run) start(ctx context.Context) error {
+	if err := r.measureBase(ctx); err != nil {
 		return err
 	}
-	r.revert()
-	e := Event{Event: BaseMeasured, Commit: r.head, Measurement: r.green}
-	r.decide(r.green, &e)
-	r.emit(e)
-	for _, result := range r.green.Unmet() {
-		if result.Faulty {
-			r.ask(result.ID, result.Reason, "")
-		}
+	r.restart()
+	faulty := lo.Filter(r.green.Unmet(), func(result *sense.Result, _ int) bool { return result.Faulty })
+	for _, result := range faulty {
+		r.ask(Question{Kind: AskCheck, Item: result.ID, Text: result.Reason, Claims: []string{result.ID}})
 	}
-	if len(r.Questions) > 0 {
+	if len(faulty) > 0 {
 		return halt{NeedsOwner, nil}
 	}
 	if r.Admitted != nil {
@@ -68,13 +107,48 @@ func (r *run) start(ctx context.Context, tree world.Tree, contract *claims.Contr
 	return nil
 }
 
+// measureBase finds the last green. That of a resumed run is measured against the base, for which the run still answers.
+func (r *run) measureBase(ctx context.Context) error {
+	m, err := r.Sensor.Start(ctx, r.tree, r.base, r.contract, sense.Incremental)
+	switch {
+	case err != nil:
+	case r.head() != r.base:
+		c := sense.Candidate{Green: m, Head: r.head(), Rules: sense.Rules{Exemptions: r.mem().Exempted}}
+		if c.Tree, err = r.World.Tree(ctx); err == nil {
+			m, err = r.Sensor.Remeasure(ctx, c)
+		}
+	case m.Vector.Zero():
+		m, err = r.Sensor.Start(ctx, r.tree, r.base, r.contract, sense.Final)
+	}
+	if err == nil {
+		r.green = m
+	}
+	return err
+}
+
+// restart begins the controller's history at the last green.
+func (r *run) restart() {
+	r.revert()
+	r.state = controller.State{}
+	r.agenda.progress()
+	r.closeMoot()
+	e := Event{Event: BaseMeasured, Commit: r.head(), Measurement: r.green}
+	r.decide(r.green, &e)
+	r.emit(e)
+}
+
 // vector is what the controller is told of a measurement.
 func (r *run) vector(m *sense.Measurement) controller.Vector {
 	v := m.Vector
-	for _, result := range lo.Filter(m.Results, func(result *sense.Result, _ int) bool { return result.Flaky && lo.Contains(r.flaky, result.ID) }) {
-		v.Regressed -= lo.Ternary(result.Counts == sense.CountRegressed, 1, 0)
-		v.Broken -= lo.Ternary(result.Counts == sense.CountBroken, 1, 0)
-		v.Open -= lo.Ternary(result.Counts == sense.CountOpen, 1, 0)
+	for _, result := range lo.Filter(m.Results, func(result *sense.Result, _ int) bool { return lo.Contains(r.flaky, result.ID) }) {
+		if result.Flaky {
+			v.Regressed -= lo.Ternary(result.Counts == sense.CountRegressed, 1, 0)
+			v.Broken -= lo.Ternary(result.Counts == sense.CountBroken, 1, 0)
+			v.Open -= lo.Ternary(result.Counts == sense.CountOpen, 1, 0)
+		}
+		if result.Status == sense.Green && r.waived(result) { // it passed by luck
+			v.Waived++
+		}
 	}
 	v.Alternatives = r.agenda.alternatives()
 	return v
@@ -90,11 +164,12 @@ func (r *run) decide(m *sense.Measurement, e *Event) {
 	r.state, r.decision = r.next(v)
 	said := r.decision
 	// A flaky claim costs the candidate nothing, but no success can rest on it.
-	if r.decision.Verdict == controller.StopSuccess && (len(r.flaky) > 0 || m.Rigour != sense.Final) {
+	unsure := slices.ContainsFunc(m.Results, func(result *sense.Result) bool { return lo.Contains(r.flaky, result.ID) && !r.waived(result) })
+	if said.Finishes() && (unsure || m.Rigour != sense.Final) {
 		r.decision = controller.Decision{Verdict: controller.Continue, Reason: controller.Best}
 	}
 	// Points that neither the author nor the builder could cover go to the owner.
-	if r.decision.Verdict == controller.StopRevert && len(r.green.Unmet()) == 0 {
+	if said.Verdict == controller.StopRevert && len(r.green.Unmet()) == 0 {
 		r.decision = controller.Decision{Verdict: Halt, Reason: NeedsOwner}
 	}
 	e.Vector, e.Verdict, e.Reason = &v, r.decision.Verdict, r.decision.Reason
@@ -106,30 +181,4 @@ func (r *run) decide(m *sense.Measurement, e *Event) {
 // revert goes back to the last green, with no item. Every candidate is saved already.
 func (r *run) revert() {
 	r.item, r.from, r.current, r.tries = nil, r.green.Tree, r.green, nil
-}
-
-func (r *run) ask(item, question, ref string) {
-	r.Questions = append(r.Questions, Question{Item: item, Text: question, Ref: ref})
-}
-
-func (r *run) halt(h halt) Event {
-	if h.reason == NeedsOwner && len(r.green.Unmet()) == 0 && r.green.Vector.Uncovered > 0 {
-		r.ask(frontierItem, fmt.Sprintf("every claim holds, but no check covers %s: %s; write tests, or decide with `recurve defer`",
-			text.Count(r.green.Vector.Uncovered, "function"), text.List(r.green.Frontier(), 10)), "")
-	}
-	return r.end(controller.Decision{Verdict: Halt, Reason: h.reason}, h.notes)
-}
-
-func (r *run) end(d controller.Decision, notes []string) Event {
-	e := Event{Event: RunEnded, Verdict: d.Verdict, Reason: d.Reason, Notes: notes, Commit: r.head, Summary: &r.Summary}
-	if r.green != nil {
-		e.Vector, e.Notes = &r.green.Vector, append(notes, unmetNotes(r.green.Unmet())...)
-	}
-	open := lo.Uniq(lo.FilterMap(r.refused, func(c world.Crossing, _ int) (string, bool) {
-		return c.Path, !claims.InContract(c.Path)
-	}))
-	if len(open) > 0 && d.Verdict != controller.StopSuccess {
-		e.Notes = append(e.Notes, "changes to "+text.List(open, mostListed)+" were refused; if they are honest, see `recurve exempt`, or `unprotect` in the settings")
-	}
-	return r.emit(e)
 }

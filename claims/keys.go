@@ -68,7 +68,7 @@ var keys = lo.Assign(presetKeys, map[string]key{
 	"Rails.secrets": {"Secrets that no variable and no candidate may hold.", nil},
 
 	"Limits.cycles":   {"The most turns of agents in a run.", atLeast(1)},
-	"Limits.hours":    {"The longest that a run may take.", rule{"exclusiveMinimum": 0, "maximum": maxHours}},
+	"Limits.hours":    {"The longest that a run may take.", rule{"exclusiveMinimum": 0, "maximum": MaxHours}},
 	"Limits.dollars":  {"The most that agents may report spending; 0 for no limit.", atLeast(0)},
 	"Limits.tokens":   {"The most tokens that agents may report using; 0 for no limit. Ten that are read from a cache count as one.", atLeast(0)},
 	"Limits.patience": {"How many stalls lead to a pivot or a stop.", atLeast(1)},

@@ -71,7 +71,8 @@ func DefaultSettings() Settings {
 	}}
 }
 
-const maxHours = 24 * 365
+// MaxHours is the longest that a run may be.
+const MaxHours = 24 * 365
 
 var envName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
@@ -91,7 +92,7 @@ func loadSettings(data []byte) (Settings, error) {
 		want string
 	}{
 		{"cycles", s.Limits.Cycles >= 1, "1 or more"},
-		{"hours", s.Limits.Hours > 0 && s.Limits.Hours <= maxHours, "above 0, and at most a year"},
+		{"hours", s.Limits.Hours > 0 && s.Limits.Hours <= MaxHours, "above 0, and at most a year"},
 		{"dollars", s.Limits.Dollars >= 0, "0 or more"},
 		{"tokens", s.Limits.Tokens >= 0, "0 or more"},
 		{"patience", s.Limits.Patience >= 1, "1 or more"},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,7 +25,16 @@ const extraFlags = "SCRIPT_FLAGS"
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"recurve": func() {
 		os.Exit(cli.Main(append(strings.Fields(os.Getenv(extraFlags)), os.Args[1:]...)))
-	}})
+	}, "systemd-inhibit": stayAwake, "caffeinate": stayAwake})
+}
+
+// stayAwake stands in for the machine's own tool. It leaves its arguments in $WORK/awake while it runs.
+func stayAwake() {
+	note := filepath.Join(os.Getenv("WORK"), "awake")
+	if os.Getenv("WORK") != "" && os.WriteFile(note, []byte(strings.Join(os.Args[1:], " ")), 0o644) == nil {
+		defer os.Remove(note)
+	}
+	_, _ = io.Copy(os.Stdout, os.Stdin)
 }
 
 // TestScript runs testdata/script. A script starts in $WORK/repo, an empty git

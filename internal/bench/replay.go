@@ -78,7 +78,7 @@ func (b *bench) replay(repo dir, commit string, tests, rest []string) (result, d
 	}
 	repo.must("git", "status")
 	before := state()
-	ran := repo.run(b.recurve, "run", "--json", "--yes", "--agent", `if [ "$RECURVE_CYCLE" = 1 ]; then git apply `+patch("rest.patch", rest)+`; fi`)
+	ran := repo.run(b.recurve, "run", "--json", "--let-sleep", "--yes", "--agent", `if [ "$RECURVE_CYCLE" = 1 ]; then git apply `+patch("rest.patch", rest)+`; fi`)
 	if state() != before {
 		return "changed", "the user's checkout"
 	}

@@ -46,7 +46,7 @@ func (b *bench) cycles(files int) {
 		return fmt.Sprintf("  - {id: G%[1]d, says: It is made., run: test -f d0/made%[1]d, inputs: [d0/made%[1]d]}\n", i+1)
 	}), ""))
 	repo.commit()
-	run := repo.command(b.recurve, "run", "--json", "--yes", "--agent", `echo made > "d0/made$RECURVE_CYCLE"`)
+	run := repo.command(b.recurve, "run", "--json", "--let-sleep", "--yes", "--agent", `echo made > "d0/made$RECURVE_CYCLE"`)
 	events := bufio.NewScanner(lo.Must(run.StdoutPipe()))
 	lo.Must0(run.Start())
 	var took []time.Duration

@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -37,13 +38,16 @@ type app struct {
 
 	exit   int
 	parsed bool // the arguments were accepted, and a command began
+
+	// gently, if set, is called in place of ending the command on the first Ctrl-C. It reports whether it could act.
+	gently atomic.Pointer[func() bool]
 }
 
 // Main runs a command and returns its exit code.
 func Main(args []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
 	a := &app{screen: newScreen()}
+	ctx, stop := a.untilSignal()
+	defer stop()
 	root := a.root()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
@@ -63,6 +67,20 @@ func Main(args []string) int {
 		a.document("error", map[string]any{"error": message, "exit": exit})
 	}
 	return exit
+}
+
+func (a *app) untilSignal() (context.Context, func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	go func() {
+		for s := range signals {
+			if gently := a.gently.Swap(nil); s != os.Interrupt || gently == nil || !(*gently)() {
+				cancel()
+			}
+		}
+	}()
+	return ctx, func() { signal.Stop(signals); close(signals); cancel() }
 }
 
 func exitFor(err error) int {
@@ -100,10 +118,10 @@ the owner; 3 bad usage, or an invalid contract.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Work:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.addCommand(), a.approveCommand(), a.runCommand()}},
+		{"Work:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.addCommand(), a.approveCommand(), a.runCommand(), a.pauseCommand(), a.stopCommand()}},
 		{"Measure:", []*cobra.Command{a.senseCommand(), a.matrixCommand(), a.frontierCommand(), a.drillCommand(), a.verifyCommand(), a.decideCommand()}},
 		{"Explore:", []*cobra.Command{a.conjectureCommand(), a.exploreCommand()}},
-		{"Decide as the owner:", []*cobra.Command{a.deferCommand(), a.exemptCommand(), a.pinCommand(), a.digestCommand(), a.schemaCommand()}},
+		{"Decide as the owner:", []*cobra.Command{a.answerCommand(), a.waiveCommand(), a.deferCommand(), a.exemptCommand(), a.pinCommand(), a.digestCommand(), a.schemaCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {

@@ -3,14 +3,18 @@ package cli
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve"
+	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -26,6 +30,13 @@ var endings = map[controller.Reason]string{
 	recurve.OutOfHours:      "the limit of hours is reached",
 	recurve.Interrupted:     "the run was stopped by a signal",
 	recurve.AgentFailed:     "the agent could not be started",
+	controller.Waived:       "no work is left, but only because you waived a claim; this is no success",
+	recurve.Completed:       "you called it complete over what is unmet; this is no success",
+	recurve.OutOfDollars:    "the budget of dollars is spent",
+	recurve.OutOfTokens:     "the budget of tokens is spent",
+	recurve.Stopped:         "you stopped it",
+	recurve.LoggedOut:       "the agent is not logged in",
+	recurve.Unavailable:     "the agent is out of service for longer than the run can wait",
 	recurve.Failed:          "recurve could not go on",
 }
 
@@ -34,30 +45,60 @@ func (a *app) event(e recurve.Event) {
 	case recurve.BaseMeasured:
 		a.say("\n%s %s", strong("base"), e.Vector)
 	case recurve.TurnStarted:
-		a.say("\n%s the %s works on %s", strong(fmt.Sprint("cycle ", e.Cycle, ":")), e.Role, text.Line(e.Item))
-		a.progress("waiting for the "+string(e.Role), 0, 0)
+		what := fmt.Sprintf("the %s works on %s", e.Role, text.Line(e.Item))
+		if e.Answer != nil {
+			what = fmt.Sprintf("measuring what you approved for %s, in question %d", text.Line(e.Item), e.Answer.Question)
+		}
+		a.say("\n%s %s", strong(fmt.Sprint("cycle ", e.Cycle, ":")), what)
 	case recurve.TurnEnded:
 		a.turn(e)
+	case recurve.QuestionAsked:
+		a.say("  %s", warn(fmt.Sprintf("question %[1]d waits for you: recurve answer %[1]d", e.Question.ID)))
+	case recurve.QuestionAnswered:
+		a.say("  %s", faint(fmt.Sprintf("question %d is %s", e.Answer.Question, lo.Ternary(e.Answer.Choice == recurve.Moot, "withdrawn: "+e.Answer.Text, "answered"))))
+	case recurve.ClaimWaived, recurve.WaiverRevoked:
+		a.say("\n%s is %swaived", text.Line(e.Waiver.Claim), lo.Ternary(e.Event == recurve.ClaimWaived, "", "no longer "))
+	case recurve.RunPaused:
+		a.say("\n%s until `recurve pause --lift`", warn("paused"))
+	case recurve.RunContinued:
+		a.say("going on")
 	case recurve.RunEnded:
-		a.say("\n%s (%s) after %s: %s.", word(e.Verdict), e.Reason, text.Count(e.Cycles, "cycle"), endings[e.Reason])
-		a.notes(e.Notes)
-		for _, alert := range e.Alerts {
-			a.say("\n%s %s", bad("Alert:"), text.Line(alert))
-		}
-		for _, q := range e.Questions {
-			a.say("\n%s\n%s", strong("For you, on "+text.Line(q.Item)+":"), text.Indent(job.Shorten(q.Text, 2000), 2))
-			if q.Ref != "" {
-				a.say("  The edit that goes with it: git show %s", q.Ref)
-			}
-		}
+		a.end(e)
 	}
+}
+
+func (a *app) end(e recurve.Event) {
+	a.say("\n%s (%s) after %s: %s.", word(e.Verdict), e.Reason, text.Count(e.Cycles, "cycle"), endings[e.Reason])
+	a.notes(e.Notes)
+	a.notes(lo.Map(e.Waivers, func(w sense.Waiver, _ int) string {
+		return lo.Ternary(w.Claim == "", "your reason: ", w.Claim+" is waived: ") + w.Reason
+	}))
+	if e.Spent.Usage() != (actor.Usage{}) {
+		a.say("It took %s.", spend(e.Spent))
+	}
+	for _, alert := range e.Alerts {
+		a.say("\n%s %s", bad("Alert:"), text.Line(alert))
+	}
+	for _, q := range e.Questions {
+		a.say("\n%s\n%s", strong("For you, on "+text.Line(q.Item)+":"), text.Indent(job.Shorten(q.Text, 2000), 2))
+		if q.Ref != "" {
+			a.say("  The edit that goes with it: git show %s", q.Ref)
+		}
+		a.say("  To settle it: recurve answer %d", q.ID)
+	}
+}
+
+func spend(s recurve.Spend) string {
+	took := (time.Duration(s.Seconds) * time.Second).String()
+	return took + lo.Ternary(s.Usage() == actor.Usage{}, "", ", "+s.Usage().String())
 }
 
 func (a *app) turn(e recurve.Event) {
 	if e.Said != "" {
 		a.say("  %s", faint("it said: "+e.Said))
 	}
-	a.say("  %s", strings.TrimSpace(word(e.Outcome)+" "+e.Commit.Short()))
+	used := lo.Ternary(e.Used.Usage() == actor.Usage{}, "", faint("("+spend(e.Used)+")"))
+	a.say("  %s", strings.Join(lo.Compact([]string{word(e.Outcome), e.Commit.Short(), used}), " "))
 	for _, offer := range e.Offers {
 		e.Notes = append(e.Notes, offer.String())
 	}
@@ -92,5 +133,11 @@ func (a *app) nextSteps(run *project.Run, end recurve.Event) {
 	}
 	if len(end.Saved) > 0 {
 		a.say("What was not committed is kept: git for-each-ref %s", path.Dir(end.Saved[0]))
+	}
+	switch {
+	case slices.Contains([]controller.Reason{recurve.OutOfCycles, recurve.OutOfHours, recurve.OutOfDollars, recurve.OutOfTokens}, end.Reason):
+		a.say("To go on, with a higher total: recurve run --resume --%s N", end.Reason)
+	case end.Verdict == recurve.Halt || end.Verdict == controller.StopRevert && len(end.Questions) > 0:
+		a.say("To go on: recurve run --resume")
 	}
 }

@@ -12,14 +12,10 @@ import (
 	"os"
 	"strings"
 	"sync"
-	"time"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/colorprofile"
-	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
-
-	"github.com/recurve-go/recurve/internal/text"
 )
 
 var (
@@ -37,9 +33,8 @@ type screen struct {
 	out, err io.Writer
 	live     bool // stderr is a terminal that can redraw a line
 
-	mu    sync.Mutex
-	step  string
-	drawn time.Time // zero while no progress is shown
+	mu sync.Mutex
+	footer
 }
 
 func newScreen() *screen {
@@ -62,8 +57,7 @@ func (s *screen) say(format string, args ...any) { s.print(s.out, format, args) 
 func (s *screen) tell(format string, args ...any) { s.print(s.err, format, args) }
 
 func (s *screen) print(w io.Writer, format string, args []any) {
-	s.clearProgress()
-	_, _ = fmt.Fprintf(w, format+"\n", args...)
+	s.above(func() { _, _ = fmt.Fprintf(w, format+"\n", args...) })
 }
 
 // document prints the fields of the parts as one JSON object on one line.
@@ -80,37 +74,7 @@ func (s *screen) document(kind string, parts ...any) {
 			out = append(append(out, ','), fields...)
 		}
 	}
-	s.clearProgress()
-	_, _ = os.Stdout.Write(append(out, "}\n"...))
-}
-
-// progress shows what is going on, on one line that the next overwrites.
-func (s *screen) progress(step string, done, total int) {
-	const redraw = 50 * time.Millisecond
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !s.live || step == s.step && time.Since(s.drawn) < redraw {
-		return
-	}
-	s.step, s.drawn = step, time.Now()
-	line := text.Line(step) + "…"
-	if total > 1 && done > 0 {
-		line += fmt.Sprintf(" %d/%d", done, total)
-	}
-	if width, _, err := term.GetSize(int(os.Stderr.Fd())); err == nil && width > 1 {
-		line = ansi.Truncate(line, width-1, "…")
-	}
-	_, _ = fmt.Fprint(os.Stderr, "\r"+ansi.EraseEntireLine)
-	_, _ = fmt.Fprint(s.err, faint(line))
-}
-
-func (s *screen) clearProgress() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !s.drawn.IsZero() {
-		_, _ = fmt.Fprint(os.Stderr, "\r"+ansi.EraseEntireLine)
-		s.drawn = time.Time{}
-	}
+	s.above(func() { _, _ = os.Stdout.Write(append(out, "}\n"...)) })
 }
 
 // confirm asks the owner, unless yes has answered already. A signal or the end of input is no answer, but an error.

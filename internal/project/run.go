@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +14,7 @@ import (
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/controller"
-	"github.com/recurve-go/recurve/internal/evidence"
+	"github.com/recurve-go/recurve/internal/notify"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
@@ -23,6 +24,12 @@ import (
 type RunOptions struct {
 	Agent, Branch    string
 	Cycles, Patience int
+	Hours, Dollars   float64
+	Tokens           int64
+
+	Resume    bool // go on with the last run, or the last on Branch; limits are then totals
+	Notify    notify.Target
+	KeepAwake bool
 }
 
 // A Run is ready to start.
@@ -35,52 +42,75 @@ type Run struct {
 	Sandbox    string                `json:"sandbox"`
 	Approved   bool                  `json:"approved"`
 	Exemptions []sense.Exemption     `json:"exemptions,omitempty"`
+	Waivers    []sense.Waiver        `json:"waivers,omitempty"`
+	Notifies   string                `json:"notifies,omitempty"` // "command" or "webhook"
+	Resumed    *Resumed              `json:"resumed,omitempty"`
 	Left       []string              `json:"uncommitted,omitempty"` // changes that the run does not see
 
 	project  *Project
+	options  RunOptions
+	refs     string // the prefix of the refs that it saves
 	tree     world.Tree
 	contract *claims.Contract
 }
 
 // PlanRun checks all that can be checked before a run spends anything.
-func (p *Project) PlanRun(ctx context.Context, o RunOptions) (*Run, error) {
-	contract, err := p.Contract(ctx)
-	if err != nil {
+func (p *Project) PlanRun(ctx context.Context, o RunOptions) (_ *Run, err error) {
+	r := &Run{Sandbox: p.Sandbox(), project: p, options: o}
+	if err := o.Notify.Check(); err != nil {
+		return nil, UsageError{err}
+	} else if o.Notify != "" {
+		r.Notifies = lo.Ternary(o.Notify.IsWebhook(), "webhook", "command")
+	}
+	if err := lo.Ternary(o.Resume, r.planResume, r.planNew)(ctx); err != nil {
 		return nil, err
 	}
-	if err := Admit(contract); err != nil {
-		return nil, err
-	}
-	settings := contract.Settings
+	l := &r.Limits
+	l.Cycles, l.Patience, l.Tokens = cmp.Or(o.Cycles, l.Cycles), cmp.Or(o.Patience, l.Patience), cmp.Or(o.Tokens, l.Tokens)
+	l.Hours, l.Dollars = min(cmp.Or(o.Hours, l.Hours), claims.MaxHours), cmp.Or(o.Dollars, l.Dollars)
+	settings := r.contract.Settings
 	if err := sense.CheckRails(p.Repo, settings); err != nil {
 		return nil, err
 	}
-	r := &Run{Branch: o.Branch, Base: p.Repo.Head, Limits: settings.Limits, Sandbox: p.Sandbox(), project: p}
-	r.Limits.Cycles, r.Limits.Patience = lo.CoalesceOrEmpty(o.Cycles, r.Limits.Cycles), lo.CoalesceOrEmpty(o.Patience, r.Limits.Patience)
-	if r.Team, err = p.Team(ctx, settings, o.Agent); err != nil {
+	settings.Limits = r.Limits
+	if r.Team, err = p.Team(ctx, settings, r.options.Agent); err != nil {
 		return nil, err
 	}
 	r.Agents = r.Team.Commands()
-	if r.Branch == "" {
-		r.Branch = p.newBranchName(ctx)
-	}
-	if err := p.Repo.CheckBranch(ctx, r.Branch); err != nil {
-		return nil, UsageError{err}
-	}
-	if err := r.requireCommitted(ctx, contract); err != nil {
-		return nil, err
-	}
-	if r.contract, err = sense.LoadContract(ctx, p.Repo, r.tree); err != nil {
-		return nil, err
-	}
 	if err := p.requireSigned(r.contract.Files, ""); err != nil {
 		return nil, err
 	}
 	if r.Exemptions, err = p.Exemptions(); err != nil {
 		return nil, err
 	}
+	if r.Waivers, err = p.Waivers(); err != nil {
+		return nil, err
+	}
 	r.Approved, err = p.approved(r.contract)
 	return r, err
+}
+
+func (r *Run) planNew(ctx context.Context) error {
+	p := r.project
+	contract, err := p.Contract(ctx)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(Admit(contract), sense.CheckRails(p.Repo, contract.Settings)); err != nil {
+		return err
+	}
+	if r.Branch, r.Base, r.Limits = r.options.Branch, p.Repo.Head, contract.Settings.Limits; r.Branch == "" {
+		r.Branch = p.newBranchName(ctx)
+	}
+	if err := p.Repo.CheckBranch(ctx, r.Branch); err != nil {
+		return UsageError{err}
+	}
+	if err := r.requireCommitted(ctx, contract); err != nil {
+		return err
+	}
+	r.refs = recurve.FreeRefs(ctx, p.Repo, r.Branch)
+	r.contract, err = sense.LoadContract(ctx, p.Repo, r.tree)
+	return err
 }
 
 func (p *Project) newBranchName(ctx context.Context) string {
@@ -117,6 +147,7 @@ type Preview struct {
 	Role    actor.Role          `json:"role,omitempty"`
 	Item    string              `json:"item,omitempty"`
 	Prompt  string              `json:"prompt,omitempty"`
+	Faulty  []*sense.Result     `json:"faulty,omitempty"` // checks that can show nothing, on which a run halts
 }
 
 // Preview measures the base. It starts no agent, and makes no branch and no approval.
@@ -130,7 +161,7 @@ func (r *Run) Preview(ctx context.Context) (Preview, error) {
 		return Preview{}, err
 	}
 	turn, _, err := recurve.FirstTurn(ctx, m)
-	return Preview{m.Vector, referee.Describe(), turn.Role, turn.Item, turn.Prompt}, err
+	return Preview{m.Vector, referee.Describe(), turn.Role, turn.Item, turn.Prompt, lo.Filter(m.Unmet(), func(r *sense.Result, _ int) bool { return r.Faulty })}, err
 }
 
 // Ready refuses a run that lacks an agent, a sandbox or an approval. yes approves a first contract.
@@ -145,42 +176,4 @@ func (r *Run) Ready(yes bool) error {
 		return errors.New("the contract is not approved; review it with `recurve approve`, or pass --yes")
 	}
 	return nil
-}
-
-// Start runs the loop, after [Run.Ready]. started is called once the run has its branch.
-func (r *Run) Start(ctx context.Context, started func(), observe func(recurve.Event)) (_ recurve.Event, err error) {
-	p := r.project
-	unlock, err := p.Repo.LockRun("on the branch " + r.Branch)
-	if err != nil {
-		return recurve.Event{}, err
-	}
-	defer func() { err = errors.Join(err, unlock()) }()
-	branch, err := recurve.NewBranch(ctx, p.config, r.Branch)
-	if err != nil {
-		return recurve.Event{}, err
-	}
-	defer branch.Close()
-	p.recorder.Hide(r.contract.Settings)
-	end, err := p.recorder.Append(evidence.Entry{Event: evidence.RunStarted, Fields: evidence.Started{
-		Branch: r.Branch, Base: r.Base, Contract: r.contract.Files.Digest(), Agents: r.Agents, Limits: r.Limits,
-		Sandbox: r.Sandbox, Exemptions: r.Exemptions, WorkTree: p.Repo.Root,
-	}})
-	if err != nil {
-		return recurve.Event{}, err
-	}
-	p.recorder.Run = end.Seq
-	started()
-	loop := recurve.Loop{World: branch, Sensor: p.sensor, Actors: r.Team.Actors(), Limits: r.Limits, Exemptions: r.Exemptions}
-	var spendErr error
-	defer func() { err = errors.Join(err, spendErr) }()
-	loop.Observe = func(e recurve.Event) {
-		spendErr = errors.Join(spendErr, p.recorder.Event(e))
-		if observe(e); len(e.Exempted) > 0 && e.Outcome == recurve.Committed {
-			spendErr = errors.Join(spendErr, p.Revoke(e.Exempted))
-		}
-	}
-	if !r.Approved {
-		loop.Admitted = func() error { return p.approvals.Approve(r.contract.Files) }
-	}
-	return loop.Run(ctx, r.Base, r.tree, r.contract)
 }

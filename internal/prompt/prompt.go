@@ -27,6 +27,8 @@ type Brief struct {
 	Others   []*sense.Result  // what else is unmet
 	Carried  bool             // the checkout holds an earlier try
 	Tries    []Try
+	Answers  []Answer
+	Pinned   []string // protected files whose edit in the checkout the owner has approved
 	Boundary map[string][]string
 
 	// For the prover.
@@ -40,6 +42,12 @@ type Try struct {
 	Cycle     int
 	Committed bool
 	Notes     []string
+}
+
+// An Answer is the owner's reply to a question about the item.
+type Answer struct {
+	Question, Words    string
+	Approved, Rejected bool
 }
 
 //go:embed prompt.tmpl
@@ -65,6 +73,7 @@ var parsed = sync.OnceValue(func() *template.Template {
 		"first":   func(results []*sense.Result) []*sense.Result { return lo.Slice(results, 0, mostClaims) },
 		"rest":    func(results []*sense.Result) []string { return sense.IDs(lo.Drop(results, mostClaims)) },
 		"latest":  func(tries []Try) []Try { return tries[max(0, len(tries)-mostTries):] },
+		"newest":  func(answers []Answer) []Answer { return answers[max(0, len(answers)-mostTries):] },
 		"places":  places,
 		"command": Command,
 		"proof":   func() string { return actor.ProofExample },

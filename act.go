@@ -1,0 +1,114 @@
+package recurve
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/actor"
+	"github.com/recurve-go/recurve/controller"
+	"github.com/recurve-go/recurve/internal/prompt"
+	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/sense/lab"
+	"github.com/recurve-go/recurve/world"
+	"github.com/recurve-go/recurve/world/job"
+)
+
+// act has the item's agent make the turn's candidate.
+func (r *run) act(ctx context.Context, t *turn) error {
+	brief, err := t.item.brief(ctx, r.green, r.current)
+	if err != nil {
+		return err
+	}
+	brief.Tries, brief.Carried, brief.Answers = r.tries, r.from != r.green.Tree, r.answers(t.item)
+	c, err := r.call(ctx, t, r.from, brief)
+	t.tree, t.Notes, t.blocked, t.Said = c.Tree, ignoredNotes(c.Ignored), c.Blocked, c.said()
+	if errors.Is(err, world.ErrUnreadable) && !world.Full(err) {
+		t.tree, t.Notes, err = r.from, []string{err.Error()}, nil
+	}
+	if t.unread = c.started && t.tree == ""; c.failure == nil || err != nil {
+		return err
+	}
+	t.Said = ""
+	// A script that did some work and then met a missing program could be started.
+	if h := outOfService(t.Role, c.failure); h != nil && (c.failure.Fault != actor.Unstartable || t.tree == t.from) {
+		t.free = c.failure.Fault != actor.Unstartable && t.Role != actor.Adversary
+		return h
+	}
+	t.Notes = append(t.Notes, c.failure.Error())
+	return nil
+}
+
+// A call is what came of starting an agent once.
+type call struct {
+	lab.Product
+	actor.Reply
+	started bool
+	failure *actor.Failure
+}
+
+func (c call) said() string {
+	const lastWords = 200
+	return lo.Ellipsis(text.Line(lo.LastOrEmpty(strings.Split(strings.TrimSpace(c.Output), "\n"))), lastWords)
+}
+
+// call starts an agent in a checkout of a tree, within the budget, and counts what it spends.
+func (r *run) call(ctx context.Context, t *turn, from world.Tree, brief prompt.Brief) (c call, err error) {
+	request := actor.Turn{
+		Role: brief.Role, Item: t.Item, Cycle: t.Cycle, Prompt: brief.String(),
+		Limit: time.Duration(r.Limits.Turn), Idle: time.Duration(r.Limits.Idle), Report: r.report,
+	}
+	if request.Budget, err = r.budget(); err != nil {
+		return c, err
+	}
+	var actErr error
+	var began time.Time
+	e := Event{Event: AgentStarted, Cycle: t.Cycle, Role: brief.Role, Item: t.Item, Tree: from}
+	c.Product, err = r.World.Work(ctx, r.green, from, func(checkout job.Runner) {
+		r.emit(e)
+		if actErr = r.recorded(); actErr == nil {
+			c.started, began = true, time.Now()
+			c.Reply, actErr = r.Actors[brief.Role].Act(ctx, checkout, request)
+		}
+	})
+	if c.started {
+		used, took := r.meter.settle(c.Usage), time.Since(began)
+		t.Used = t.Used.plus(took, used)
+		e.Event, e.Tree, e.Said, e.Used = AgentEnded, c.Tree, c.said(), Spend{}.plus(took, used)
+		if err == nil { // or else only the checkout has the work
+			r.emit(e)
+		}
+	}
+	if failure, ok := errors.AsType[*actor.Failure](actErr); ok {
+		c.failure, actErr = failure, nil
+		r.overspent = r.overspent || failure.Fault == actor.OverBudget
+	}
+	return c, errors.Join(err, actErr)
+}
+
+func (r *run) report(a actor.Activity) {
+	if r.meter.report(a.Usage); r.Watch != nil {
+		r.Watch(a)
+	}
+}
+
+var faultReasons = map[actor.Fault]controller.Reason{actor.LoggedOut: LoggedOut, actor.Limited: Unavailable, actor.Transient: Unavailable}
+
+// outOfService is the halt for a failure that another turn would only repeat, or nil.
+// What an agent left when the budget ran out is still measured: the next call halts.
+func outOfService(role actor.Role, f *actor.Failure) error {
+	if !f.Fault.Halts() || f.Fault == actor.OverBudget {
+		return nil
+	}
+	notes := []string{"the " + string(role) + ": " + f.Error(), f.Fix}
+	if !f.Reset.IsZero() {
+		notes = append(notes, "its limit is reset at "+f.Reset.Local().Format("2006-01-02 15:04 MST"))
+	}
+	if f.Fault == actor.Unstartable && f.Fix == "" {
+		notes = append(notes, "check the agent's command: it runs with `sh -c` in a checkout of the committed files")
+	}
+	return halt{lo.ValueOr(faultReasons, f.Fault, AgentFailed), lo.Compact(notes)}
+}

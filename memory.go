@@ -1,0 +1,82 @@
+package recurve
+
+import (
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/world"
+)
+
+// A Memory is what the events of a run add up to. A live run keeps one too, so a resumed run knows what it knew.
+type Memory struct {
+	Summary
+	Spent    Spend
+	Head     world.Commit      // the last certified commit; empty before the first
+	Exempted []sense.Exemption // by its commits
+	Settled  []Settled
+	Open     *Event // the turn that has begun and not ended, as far as it got
+	Ended    *Event // the end, unless the run has gone on since
+}
+
+// A Settled is a question with its answer.
+type Settled struct {
+	Question
+	Answer Answer
+	Due    bool // it is an approval that has not led to an outcome yet
+}
+
+// Recall adds up events.
+func Recall(events []Event) Memory {
+	var m Memory
+	for _, e := range events {
+		m.note(e)
+	}
+	return m
+}
+
+func (m *Memory) note(e Event) {
+	if e.Spent != (Spend{}) {
+		m.Spent = e.Spent
+	}
+	switch e.Event {
+	case BaseMeasured:
+		m.Ended = nil
+	case TurnStarted, CommitCertified:
+		m.Cycles, m.Open = e.Cycle, &e
+	case AgentStarted, AgentEnded:
+		if m.Open != nil && m.Open.Role == e.Role { // not the prover
+			m.Open = &e
+		}
+	case TurnEnded:
+		m.noteTurn(e)
+	case QuestionAsked:
+		m.Questions = append(m.Questions, *e.Question)
+	case QuestionAnswered:
+		if q, i, ok := lo.FindIndexOf(m.Questions, func(q Question) bool { return q.ID == e.Answer.Question }); ok {
+			m.Questions = slices.Concat(m.Questions[:i], m.Questions[i+1:])
+			m.Settled = append(m.Settled, Settled{q, *e.Answer, e.Answer.Choice == Approve && q.Approvable() == nil})
+		}
+	case AlertRaised:
+		m.Alerts = append(m.Alerts, e.Alert)
+	case RunEnded:
+		m.Cycles, m.Ended = e.Cycles, &e
+	}
+}
+
+func (m *Memory) noteTurn(e Event) {
+	m.Open = nil
+	if e.Ref != "" && !slices.Contains(m.Saved, e.Ref) {
+		m.Saved = append(m.Saved, e.Ref)
+	}
+	if e.Outcome == Committed {
+		m.Head, m.Commits, m.Exempted = e.Commit, m.Commits+1, append(m.Exempted, e.Exempted...)
+	}
+	// What is only carried is not kept across a resume, so its approval is still needed then.
+	for i, s := range m.Settled {
+		if e.Answer != nil && e.Answer.Question == s.ID && e.Outcome != Carried && (e.Outcome != Dropped || e.Verdict != "") {
+			m.Settled[i].Due = false
+		}
+	}
+}
