@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -13,9 +15,11 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/samber/lo"
 	"golang.org/x/tools/txtar"
 
 	"github.com/recurve-go/recurve/internal/cli"
+	"github.com/recurve-go/recurve/internal/evidence"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -70,6 +74,7 @@ func scriptParams(t *testing.T) testscript.Params {
 			"exit":    command(2, "exit CODE PROGRAM [ARG...]", exit),
 			"fixture": command(1, "fixture NAME...", fixture),
 			"commit":  command(0, "commit [MESSAGE]", commit),
+			"replay":  command(0, "replay", func(ts *testscript.TestScript, _ []string) { ts.Check(replay(ts.MkAbs(".git"))) }),
 			"write":   command(1, "write FILE [LINE...]", write),
 			"append":  command(2, "append FILE LINE...", appendLines),
 			"replace": command(3, "replace FILE OLD NEW", replace),
@@ -135,6 +140,22 @@ func fixture(ts *testscript.TestScript, names []string) {
 func commit(ts *testscript.TestScript, args []string) {
 	ts.Check(ts.Exec("git", "add", "--all"))
 	ts.Check(ts.Exec("git", "commit", "--quiet", "--allow-empty", "--message", append(args, "Work")[0]))
+}
+
+// replay verifies a repository's evidence log, and holds the verdicts of every run in it to the controller.
+func replay(gitDir string) error {
+	history, err := evidence.Open(gitDir).Read()
+	if err != nil || history.Damage != nil {
+		return fmt.Errorf("the log is not sound: %w", cmp.Or(err, error(history.Damage)))
+	}
+	confirmed := 0
+	for _, started := range history.Records.Named(evidence.RunStarted) {
+		n, err := evidence.Replay(history.Records.Of(started.Run))
+		if confirmed += n; err != nil {
+			return err
+		}
+	}
+	return lo.Validate(confirmed > 0, "the log holds no verdict")
 }
 
 func write(ts *testscript.TestScript, args []string) { writeFile(ts, args[0], lines(args[1:])) }
