@@ -168,8 +168,8 @@ func (r *run) decide(m *sense.Measurement, e *Event) {
 	if said.Finishes() && (unsure || m.Rigour != sense.Final) {
 		r.decision = controller.Decision{Verdict: controller.Continue, Reason: controller.Best}
 	}
-	// Points that neither the author nor the builder could cover go to the owner.
-	if said.Verdict == controller.StopRevert && len(r.green.Unmet()) == 0 {
+	// Points that neither the author nor the builder could cover go to the owner, as does a run whose claims all wait for answers.
+	if said.Verdict == controller.StopRevert && (len(r.green.Unmet()) == 0 || len(r.item.claims) == 0 && len(r.agenda.parked) > 0) {
 		r.decision = controller.Decision{Verdict: Halt, Reason: NeedsOwner}
 	}
 	e.Vector, e.Verdict, e.Reason = &v, r.decision.Verdict, r.decision.Reason
