@@ -90,8 +90,8 @@ func (r *Result) set(status Status, reason string) { r.Status, r.Reason = status
 // Expands reports whether a claim stands for one guard for each test that it reaches.
 func Expands(c claims.Claim) bool { return c.Kind == claims.Guard && c.Test != "" && !c.Tests.Single() }
 
-// expand makes the roll: a result, with no status yet, for everything that the contract claims.
-func expand(contract *claims.Contract, project *gotest.Project) []*Result {
+// Claims lists a contract's claims, and then a guard for each captured test that no pattern reaches.
+func Claims(contract *claims.Contract) []claims.Claim {
 	all := slices.Clone(contract.Claims)
 	patterns := lo.Filter(all, func(c claims.Claim, _ int) bool { return Expands(c) && !c.Optional })
 	for _, capture := range contract.Ledger.Captured {
@@ -100,7 +100,12 @@ func expand(contract *claims.Contract, project *gotest.Project) []*Result {
 			all = append(all, guard)
 		}
 	}
-	roll := rollOf(project)
+	return all
+}
+
+// expand makes the roll: a result, with no status yet, for everything that the contract claims.
+func expand(contract *claims.Contract, project *gotest.Project) []*Result {
+	all, roll := Claims(contract), rollOf(project)
 	named, taken := make([][]Test, len(all)), map[string]bool{}
 	for i, claim := range all {
 		if claim.Test != "" {

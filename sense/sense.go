@@ -80,6 +80,7 @@ type Measurement struct {
 
 	sensor    *Sensor
 	bench     *lab.Bench
+	toolchain gotest.Toolchain
 	project   *gotest.Project
 	points    []frontier.Point // in the surface's order, with no rank
 	referee   *Referee
@@ -128,6 +129,19 @@ func (s *Sensor) check(ctx context.Context, req Request) (*Measurement, error) {
 }
 
 func (s *Sensor) open(ctx context.Context, req Request) (*Measurement, error) {
+	m, err := s.describe(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	if m.project, err = gotest.Open(ctx, m.bench, m.toolchain, s.previous); err != nil {
+		return nil, err
+	}
+	s.previous = m.project
+	return m, nil
+}
+
+// describe finds the tree's files and toolchains. It touches no checkout.
+func (s *Sensor) describe(ctx context.Context, req Request) (*Measurement, error) {
 	tree, err := lab.WithoutBatteries(ctx, s.lab.Repo, req.Tree)
 	if err != nil {
 		return nil, err
@@ -152,7 +166,7 @@ func (s *Sensor) open(ctx context.Context, req Request) (*Measurement, error) {
 		}
 		toolchain, tools = *s.toolchain, s.toolchain.Tools(settings.Env)
 	}
-	m := &Measurement{Tree: req.Tree, Contract: req.Contract, Rigour: req.Rigour, Sandbox: s.lab.Runner.Name(), sensor: s}
+	m := &Measurement{Tree: req.Tree, Contract: req.Contract, Rigour: req.Rigour, Sandbox: s.lab.Runner.Name(), sensor: s, toolchain: toolchain}
 	if m.origin = m; req.Green != nil {
 		m.origin, m.freed = req.Green.origin, slices.Concat(req.Green.freed, req.freed)
 		if m.inherited, err = req.Green.Referee(ctx); err != nil {
@@ -163,10 +177,6 @@ func (s *Sensor) open(ctx context.Context, req Request) (*Measurement, error) {
 		return nil, err
 	}
 	m.bench.Unsealed, m.bench.Renew, m.baseline = req.unsealed, req.Rigour == Final && !req.unsealed, req.Baseline
-	if m.project, err = gotest.Open(ctx, m.bench, toolchain, s.previous); err != nil {
-		return nil, err
-	}
-	s.previous = m.project
 	return m, nil
 }
 

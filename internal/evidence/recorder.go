@@ -65,7 +65,7 @@ func (r *Recorder) Event(e recurve.Event) error {
 func (r *Recorder) WorkTree(snapshot world.Tree, m *sense.Measurement) error {
 	measured := Describe(m)
 	measured.Tree, measured.WorkTree = snapshot, r.Repo.Root
-	said, _ := json.Marshal([]any{measured.Tree, measured.Vector, measured.Claims})
+	said, _ := json.Marshal([]any{measured.Tree, measured.Vector, measured.Claims, measured.Inputs})
 	key, last := cache.Key(string(said)), filepath.Join(r.Log.dir, "last-"+cache.Key(r.Repo.Root))
 	if was, _ := os.ReadFile(last); string(was) == key && len(r.checks) == 0 {
 		return nil

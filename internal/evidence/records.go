@@ -59,6 +59,8 @@ type Measured struct {
 	Sandbox  string            `json:"sandbox"`
 	Vector   controller.Vector `json:"vector"`
 	Claims   []Claim           `json:"claims"`
+
+	Inputs map[string]sense.Inputs `json:"inputs,omitempty"` // by the id of each claim of the contract
 }
 
 // A Claim is one status. A guard with a pattern has one for each test that is not GREEN,

@@ -170,3 +170,9 @@ func (r *record) results() map[string]Result {
 		return result
 	})
 }
+
+// SelfContained reports whether a package was measured, and its tests started no process and read nothing unseen.
+func (p *Project) SelfContained(dir string) bool {
+	t := p.measured[dir]
+	return t != nil && !slices.ContainsFunc(t.record.inputs(), func(in *inputs) bool { return in.Spawned || in.Unseen })
+}

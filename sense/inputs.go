@@ -1,0 +1,64 @@
+package sense
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/cache"
+)
+
+// Inputs identify all that a claim's status rests on: a hash and, if its check may read HEAD, "@" and that commit.
+// They are empty if nothing can, as with a check that has the network.
+type Inputs string
+
+// Hold reports whether a status that rested on these inputs is still true, given those that [Sensor.Inputs] finds now.
+func (was Inputs) Hold(now Inputs) bool {
+	key, _, _ := strings.Cut(string(now), "@")
+	return was != "" && (was == now || string(was) == key)
+}
+
+// Inputs finds those of each claim in a tree, by id. It runs no check.
+func (s *Sensor) Inputs(ctx context.Context, req Request) (map[string]Inputs, error) {
+	m, err := s.describe(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	return m.Inputs(), nil
+}
+
+// Inputs gives those of each claim, by id.
+func (m *Measurement) Inputs() map[string]Inputs {
+	if m.bench == nil {
+		return nil
+	}
+	results := lo.GroupBy(m.Results, func(r *Result) string { return r.Claim.ID })
+	all := map[string]Inputs{}
+	for _, c := range Claims(m.Contract) { // each comes after those that it needs
+		_, sealed := c.Unseen()
+		key, head, known := m.bench.Content(), sealed || !m.selfContained(results[c.ID]), !c.Network
+		if len(c.Inputs) > 0 && (c.Run != "" || c.Probe != "") && !sealed {
+			key, head = m.shellKey(&Result{Claim: c}), false
+		}
+		if c.Probe != "" { // no tree shows an empty trap folder
+			key = cache.Key(key, fmt.Sprint(m.bench.Repo.HasFolder(c.TrapDir())))
+		}
+		for _, id := range c.Needs {
+			needed, _, needsHead := strings.Cut(string(all[id]), "@")
+			key, head, known = cache.Key(key, needed), head || needsHead, known && needed != ""
+		}
+		if known {
+			all[c.ID] = Inputs(key + lo.Ternary(head, "@"+m.bench.Head.Short(), ""))
+		}
+	}
+	return all
+}
+
+// selfContained reports whether these are Go tests that were seen to start no process, which could read HEAD.
+func (m *Measurement) selfContained(results []*Result) bool {
+	return len(results) > 0 && lo.EveryBy(results, func(r *Result) bool {
+		return len(r.Tests) > 0 && lo.EveryBy(r.Tests, func(t Test) bool { return strings.HasSuffix(t.File, ".go") && m.project.SelfContained(t.Dir) })
+	})
+}
