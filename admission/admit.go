@@ -76,6 +76,16 @@ type Report struct {
 	Verdict    Verdict   `json:"verdict"`
 	Assertions []Finding `json:"assertions"`
 	Asides     []Aside   `json:"asides"`
+	Stalled    bool      `json:"stalled,omitempty"` // the stopping rule ended an interview
+}
+
+// Unjudged reports whether the rater could not judge its language.
+func (f Finding) Unjudged() bool { return lo.Contains(f.Gaps, Language) }
+
+// Unjudged reports whether the goal was refused only for its language, and so may be sound.
+func (r Report) Unjudged() bool {
+	worklist := r.Worklist()
+	return len(worklist) > 0 && lo.EveryBy(worklist, Finding.Unjudged)
 }
 
 // Worklist is the assertions that are not probeable.

@@ -44,7 +44,7 @@ func (i Interview) Run(ctx context.Context, goal *Goal) (*Goal, Report, error) {
 		sizes = append(sizes, len(report.Worklist()))
 		open := lo.Reject(report.Worklist(), func(f Finding, _ int) bool { return skipped[f.ID] })
 		if !stopped && len(open) > 0 && Stalled(sizes) {
-			report.Verdict, stopped = NotGateable, true
+			report.Verdict, report.Stalled, stopped = NotGateable, true, true
 		}
 		if stopped || len(open) == 0 {
 			return goal, report, nil

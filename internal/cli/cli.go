@@ -118,8 +118,8 @@ the owner; 3 bad usage, or an invalid contract.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Work:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.addCommand(), a.approveCommand(), a.runCommand(), a.pauseCommand(), a.stopCommand()}},
-		{"Measure:", []*cobra.Command{a.senseCommand(), a.matrixCommand(), a.frontierCommand(), a.drillCommand(), a.verifyCommand(), a.decideCommand()}},
+		{"Work:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.admitCommand(), a.addCommand(), a.approveCommand(), a.runCommand(), a.pauseCommand(), a.stopCommand()}},
+		{"Measure:", []*cobra.Command{a.senseCommand(), a.matrixCommand(), a.traceCommand(), a.frontierCommand(), a.drillCommand(), a.verifyCommand(), a.decideCommand()}},
 		{"Explore:", []*cobra.Command{a.conjectureCommand(), a.exploreCommand()}},
 		{"Decide as the owner:", []*cobra.Command{a.answerCommand(), a.waiveCommand(), a.deferCommand(), a.exemptCommand(), a.pinCommand(), a.digestCommand(), a.schemaCommand()}},
 	} {

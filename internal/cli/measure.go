@@ -18,7 +18,7 @@ func (a *app) measuring(cmd *cobra.Command, show func(*sense.Measurement)) *cobr
 	cmd.RunE = a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
 		contract, err := p.Contract(ctx)
 		if err == nil {
-			err = project.Admit(contract)
+			err = project.Measurable(contract)
 		}
 		if err != nil {
 			return err

@@ -102,19 +102,23 @@ func (s *screen) confirm(ctx context.Context, question string, yes bool) (bool, 
 	}
 }
 
-// readLine gives up when ctx ends, which a read of the terminal would not notice.
 func (s *screen) readLine(ctx context.Context) (string, error) {
-	var line string
+	return unlessCancelled(ctx, func() (string, error) { return s.in.ReadString('\n') })
+}
+
+// unlessCancelled gives up when ctx ends, which a read of the terminal would not notice.
+func unlessCancelled[T any](ctx context.Context, read func() (T, error)) (T, error) {
+	var value, none T
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		line, err = s.in.ReadString('\n')
+		value, err = read()
 		done <- err
 	}()
 	select {
 	case err := <-done:
-		return line, cmp.Or(err, ctx.Err())
+		return value, cmp.Or(err, ctx.Err())
 	case <-ctx.Done():
-		return "", ctx.Err()
+		return none, ctx.Err()
 	}
 }

@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -84,8 +85,13 @@ func (p *Project) uncommittedChecks(ctx context.Context, baseline *sense.Measure
 	return names, err
 }
 
-// Admit refuses a contract under which there would be nothing to measure.
+// Admit refuses a contract that could be met with nothing measured, or with an assertion of a goal unchecked.
 func Admit(contract *claims.Contract) error {
+	return errors.Join(Measurable(contract), requireTraced(contract))
+}
+
+// Measurable refuses a contract under which there would be nothing to measure.
+func Measurable(contract *claims.Contract) error {
 	if lo.EveryBy(contract.Claims, func(c claims.Claim) bool { return c.Optional }) {
 		return Usagef("the contract has no required claim, so nothing could be measured; add one to %s", claims.SuiteFile("<suite>"))
 	}
