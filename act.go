@@ -78,7 +78,7 @@ func (r *run) call(ctx context.Context, t *turn, from world.Tree, brief prompt.B
 		used, took := r.meter.settle(c.Usage), time.Since(began)
 		t.Used = t.Used.plus(took, used)
 		e.Event, e.Tree, e.Said, e.Used = AgentEnded, c.Tree, c.said(), Spend{}.plus(took, used)
-		if err == nil { // or else only the checkout has the work
+		if e.Agent = c.Agent; err == nil { // or else only the checkout has the work
 			r.emit(e)
 		}
 	}

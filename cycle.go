@@ -29,7 +29,7 @@ type turn struct {
 
 // cycle gives the current item, or a new one, one try.
 func (r *run) cycle(ctx context.Context) error {
-	if err := cmp.Or(ctx.Err(), r.World.Tidy(ctx, r.tree, r.green.Tree, r.from)); err != nil {
+	if err := cmp.Or(ctx.Err(), r.World.Tidy(ctx, append(r.green.Trees(), r.tree, r.from)...)); err != nil {
 		return err
 	}
 	if r.item == nil {

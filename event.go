@@ -55,7 +55,8 @@ type Event struct {
 	Cycle     int                  `json:"cycle,omitempty"`
 	Role      actor.Role           `json:"role,omitempty"`
 	Item      string               `json:"item,omitempty"`
-	Said      string               `json:"said,omitempty"` // the agent's last line
+	Agent     string               `json:"agent,omitempty"` // the preset that replied, which may be the fallback
+	Said      string               `json:"said,omitempty"`  // the agent's last line
 	Outcome   Outcome              `json:"outcome,omitempty"`
 	Vector    *controller.Vector   `json:"vector,omitempty"`
 	Verdict   controller.Verdict   `json:"verdict,omitempty"`

@@ -30,7 +30,7 @@ func (b *Branch) Mend(ctx context.Context, past Memory, settings claims.Settings
 	if err != nil && (world.Full(err) || ctx.Err() != nil) {
 		return e, err
 	} else if err != nil {
-		e.Notes = append(e.Notes, "its work is no longer in recurve's cache")
+		e.Notes = append(e.Notes, "its work is no longer in recurve's cache: "+err.Error())
 	} else if tree != "" {
 		if e.Ref, err = b.Save(ctx, tree, savedName(e, past), savedMessage(e)); err != nil {
 			return e, err

@@ -54,7 +54,7 @@ func parseVector(t *testing.T, counts string) (v controller.Vector) {
 	var divergent int
 	into := map[string]*int{
 		"open": &v.Open, "regressed": &v.Regressed, "broken": &v.Broken,
-		"uncovered": &v.Uncovered, "divergent": &divergent, "alternatives": &v.Alternatives,
+		"uncovered": &v.Uncovered, "divergent": &divergent, "alternatives": &v.Alternatives, "waived": &v.Waived,
 	}
 	for field := range strings.FieldsSeq(counts) {
 		key, value, _ := strings.Cut(field, "=")

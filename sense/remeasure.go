@@ -31,6 +31,9 @@ func (s *Sensor) Remeasure(ctx context.Context, c Candidate) (m *Measurement, er
 	return m, nil
 }
 
+// Trees lists the trees that the measurement may still read.
+func (m *Measurement) Trees() []world.Tree { return []world.Tree{m.Tree, m.bench.Tree} }
+
 // Deferrable lists the frontier as [Measurement.Defer] takes it: each point's id, an @, and the hash of its body.
 func (m *Measurement) Deferrable() []string {
 	return lo.Map(frontier.Open(m.points), func(p frontier.Point, _ int) string { return p.ID + "@" + p.Body })

@@ -27,7 +27,7 @@ func (r *Repo) LockRun(description string) (unlock func() error, err error) {
 	}
 	if !got {
 		holder, _ := os.ReadFile(name)
-		return nil, fmt.Errorf("another run is working in this repository (%s); wait for it, or stop it", holder)
+		return nil, fmt.Errorf("another run is working in this repository (%s); wait for it, or end it with `recurve stop`", holder)
 	}
 	return lock.Unlock, os.WriteFile(name, fmt.Appendf(nil, "process %d, %s", os.Getpid(), description), 0o644)
 }

@@ -55,7 +55,7 @@ func (a *app) event(e recurve.Event) {
 	case recurve.QuestionAsked:
 		a.say("  %s", warn(fmt.Sprintf("question %[1]d waits for you: recurve answer %[1]d", e.Question.ID)))
 	case recurve.QuestionAnswered:
-		a.say("  %s", faint(fmt.Sprintf("question %d is %s", e.Answer.Question, lo.Ternary(e.Answer.Choice == recurve.Moot, "withdrawn: "+e.Answer.Text, "answered"))))
+		a.say("\n%s", faint(fmt.Sprintf("question %d is %s", e.Answer.Question, lo.Ternary(e.Answer.Choice == recurve.Moot, "withdrawn: "+e.Answer.Text, "answered"))))
 	case recurve.ClaimWaived, recurve.WaiverRevoked:
 		a.say("\n%s is %swaived", text.Line(e.Waiver.Claim), lo.Ternary(e.Event == recurve.ClaimWaived, "", "no longer "))
 	case recurve.RunPaused:
@@ -106,7 +106,7 @@ func (a *app) turn(e recurve.Event) {
 		e.Notes = append(e.Notes, "the prover said "+e.Proof.String())
 	}
 	for _, exemption := range e.Exempted {
-		e.Notes = append(e.Notes, "uses up the exemption for "+exemption.String())
+		e.Notes = append(e.Notes, lo.Ternary(exemption.Content == "", "uses up the exemption for ", "changes ")+exemption.String())
 	}
 	if len(e.Echoes) > 0 {
 		e.Notes = append(e.Notes, "its code repeats literals of the tests: "+text.List(e.Echoes, 6))
@@ -128,7 +128,7 @@ func (a *app) nextSteps(run *project.Run, end recurve.Event) {
 	if end.Commits == 0 {
 		a.say("\nThe branch %s holds no new commit.", branch)
 	} else {
-		a.say("\nThe branch %s holds %s%s.", branch, text.Count(end.Commits, "certified commit"), lo.Ternary(end.Verdict == controller.StopSuccess, "", ", short of the goal"))
+		a.say("\nThe branch %s holds %s%s.", branch, text.Count(end.Commits, "certified commit"), lo.Ternary(end.Reason == controller.Done || end.Reason == controller.Waived, "", ", short of the goal"))
 		a.table("  ", [][]string{{"review", "git log -p " + run.Base.Short() + ".." + branch}, {"merge", "git merge " + branch}})
 	}
 	if len(end.Saved) > 0 {

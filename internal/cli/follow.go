@@ -75,6 +75,9 @@ func (f *follower) Event(e recurve.Event) {
 	default:
 		f.event(e)
 	}
+	if e.Event == recurve.RunEnded {
+		f.gently.Store(nil)
+	}
 	f.began = f.began || e.Event == recurve.BaseMeasured
 }
 

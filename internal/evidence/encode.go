@@ -12,7 +12,7 @@ import (
 
 // names are the keys whose values recurve makes itself, and needs back unchanged.
 var names = []string{
-	"base", "branch", "choice", "claim", "content", "commit", "contract", "head", "id", "inputs", "item", "kind", "outcome", "output_sha256",
+	"base", "branch", "check", "choice", "claim", "content", "commit", "contract", "head", "id", "inputs", "item", "kind", "outcome", "output_sha256",
 	"parks", "path", "points", "process", "ref", "refs", "role", "saved", "status", "tree", "verdict", "work_tree",
 }
 

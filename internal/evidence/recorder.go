@@ -49,6 +49,14 @@ func (r *Recorder) Append(entries ...Entry) (Position, error) {
 	return r.Log.Append(r.Run, entries...)
 }
 
+// Flush writes the checks that have run, if there are any.
+func (r *Recorder) Flush() (err error) {
+	if len(r.checks) > 0 {
+		_, err = r.Append()
+	}
+	return err
+}
+
 // Event records a step of a run, after the measurement that it rests on.
 func (r *Recorder) Event(e recurve.Event) error {
 	var entries []Entry

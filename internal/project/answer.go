@@ -41,7 +41,7 @@ func (p *Project) Questions(ctx context.Context, id int) (Questions, error) {
 			return Questions{}, err
 		}
 	}
-	return Questions{run.Branch, p.Repo.Running(), lo.Map(open, func(q recurve.Question, _ int) OpenQuestion {
+	return Questions{run.Branch, p.working(run), lo.Map(open, func(q recurve.Question, _ int) OpenQuestion {
 		diff, err := p.edit(ctx, q)
 		if err != nil {
 			q.Text += "\nIts edit cannot be read: " + err.Error()

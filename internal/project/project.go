@@ -94,8 +94,13 @@ func Open(ctx context.Context, o Options) (*Project, error) {
 	return p, err
 }
 
-// Close frees the project's checkout.
-func (p *Project) Close() error { return errors.Join(p.sensor.Close(), p.Repo.Close()) }
+// Close frees the project's checkout, and records any checks that led to no measurement of the work tree.
+func (p *Project) Close() (err error) {
+	if p.exists(claims.SettingsFile) {
+		err = p.recorder.Flush()
+	}
+	return errors.Join(err, p.sensor.Close(), p.Repo.Close())
+}
 
 // Sandbox names what jobs run in.
 func (p *Project) Sandbox() string { return p.config.Runner.Name() }

@@ -24,6 +24,8 @@ type pastRun struct {
 	evidence.Started // when it was last taken up
 	number           int
 	events           []recurve.Event
+	ended            bool // since it was last taken up
+	torn             bool // a record after its last was lost
 }
 
 func (r *pastRun) memory() recurve.Memory { return recurve.Recall(r.events) }
@@ -31,14 +33,19 @@ func (r *pastRun) memory() recurve.Memory { return recurve.Recall(r.events) }
 func (r *pastRun) head() world.Commit { return cmp.Or(r.memory().Head, r.Base) }
 
 // findRun returns the run that was last started or resumed among those that match, or nil.
-func findRun(records evidence.Records, match func(evidence.Started) bool) (*pastRun, error) {
+func findRun(history evidence.History, match func(evidence.Started) bool) (*pastRun, error) {
+	records := history.Records
 	for _, record := range slices.Backward(records.Named(evidence.RunStarted, evidence.RunResumed)) {
 		run := &pastRun{number: record.Run}
 		err := record.Decode(&run.Started)
 		if err == nil && !match(run.Started) {
 			continue
 		} else if err == nil {
-			run.events, err = evidence.Decode[recurve.Event](lo.Reject(records.Of(run.number), func(r evidence.Record, _ int) bool {
+			own := records.Of(run.number)
+			last := own[len(own)-1].Seq
+			run.ended = lo.LastOrEmpty(own.Named(evidence.RunStarted, evidence.RunResumed, recurve.RunEnded)).Event == recurve.RunEnded
+			run.torn = last == len(records) && history.Torn > 0 || last < len(records) && records[last].Event == evidence.LogMended
+			run.events, err = evidence.Decode[recurve.Event](lo.Reject(own, func(r evidence.Record, _ int) bool {
 				return slices.Contains([]string{evidence.RunStarted, evidence.RunResumed, evidence.CheckRan, evidence.TreeMeasured}, r.Event)
 			}))
 		}
@@ -63,7 +70,7 @@ func soundRun(history evidence.History, branch string) (*pastRun, error) {
 	if history.Damage != nil {
 		return nil, history.Damage
 	}
-	run, err := findRun(history.Records, func(s evidence.Started) bool { return branch == "" || s.Branch == branch })
+	run, err := findRun(history, func(s evidence.Started) bool { return branch == "" || s.Branch == branch })
 	if run == nil && branch != "" {
 		return nil, Usagef("no run has had the branch %s; leave out --branch for the last run", branch)
 	} else if run == nil {
@@ -120,7 +127,7 @@ func (s *session) reopen(ctx context.Context, history evidence.History, o *openi
 		return nil, errors.New("another run has had this branch just now; try again")
 	}
 	// A later run may have been killed in the same checkout.
-	if err := s.mendLast(ctx, history.Records, past); err != nil {
+	if err := s.mendLast(ctx, history, past); err != nil {
 		return nil, err
 	}
 	o.news, err = s.mend(ctx, past)
@@ -134,7 +141,7 @@ func (s *session) clearUp(ctx context.Context, history evidence.History, o *open
 	log, why := s.project.recorder.Log, fmt.Sprintf("it had grown past %d MiB", largest>>20)
 	if d := history.Damage; d != nil {
 		why = fmt.Sprintf("at line %d, %s", d.Line, d.Problem)
-	} else if err := s.mendLast(ctx, history.Records, nil); err != nil || history.End.Size < largest {
+	} else if err := s.mendLast(ctx, history, nil); err != nil || history.End.Size < largest {
 		return err
 	}
 	folder, err := log.SetAside(why)
@@ -146,8 +153,8 @@ func (s *session) clearUp(ctx context.Context, history evidence.History, o *open
 }
 
 // mendLast mends the last run of this work tree, unless that is the one to skip.
-func (s *session) mendLast(ctx context.Context, records evidence.Records, skip *pastRun) error {
-	last, err := findRun(records, func(started evidence.Started) bool { return started.WorkTree == s.project.Repo.Root })
+func (s *session) mendLast(ctx context.Context, history evidence.History, skip *pastRun) error {
+	last, err := findRun(history, func(started evidence.Started) bool { return started.WorkTree == s.project.Repo.Root })
 	if last == nil || err != nil || skip != nil && skip.number == last.number {
 		return err
 	}
@@ -163,6 +170,10 @@ func (s *session) mend(ctx context.Context, past *pastRun) ([]recurve.Event, err
 	p, memory := s.project, past.memory()
 	if job.KillOrphans(past.Process); memory.Open == nil {
 		return nil, nil
+	}
+	if past.torn && memory.Open.Event == recurve.TurnStarted { // what was lost may have said that the agent had started
+		memory.Open.Event = recurve.AgentStarted
+		memory.Open.Tree, _ = p.Repo.TreeOf(ctx, past.head())
 	}
 	branch, err := recurve.OpenBranch(p.config, past.Branch, past.Refs, past.head())
 	if err != nil {

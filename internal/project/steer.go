@@ -35,16 +35,18 @@ func (p *Project) say(run int, e recurve.Event) error {
 	return err
 }
 
+// working reports whether the latest run will still hear what is said to it.
+func (p *Project) working(latest *pastRun) bool { return !latest.ended && p.Repo.Running() }
+
 // steer gives an order to the run that is working, and returns its branch.
 func (p *Project) steer(e recurve.Event) (string, error) {
 	if err := p.RequireOwner(); err != nil {
 		return "", err
 	}
-	if !p.Repo.Running() {
-		return "", errors.New("no run is working in this repository; `recurve run --resume` takes the last one up")
-	}
 	run, err := p.latestRun("")
-	if err != nil {
+	if errors.Is(err, ErrNoRun) || err == nil && !p.working(run) {
+		return "", errors.New("no run is working in this repository; `recurve run` starts one, and --resume takes the last one up")
+	} else if err != nil {
 		return "", err
 	}
 	return run.Branch, p.say(run.number, e)

@@ -74,10 +74,8 @@ func (p *Project) Unwaive(id string) error {
 // changeWaivers writes the log first, so that no waiver is without its record.
 func (p *Project) changeWaivers(e recurve.Event) error {
 	number := 0
-	if p.Repo.Running() {
-		if run, err := p.latestRun(""); err == nil {
-			number = run.number
-		}
+	if run, err := p.latestRun(""); err == nil && p.working(run) {
+		number = run.number
 	}
 	if err := p.say(number, e); err != nil {
 		return err
@@ -98,9 +96,9 @@ func (p *Project) Complete(ctx context.Context, reason string) (branch string, e
 	}
 	waived, m := recurve.Event{Event: recurve.RunWaived, Waiver: &w}, run.memory()
 	switch {
-	case p.Repo.Running():
+	case p.working(run):
 		return run.Branch, nil, p.say(run.number, waived)
-	case m.Ended == nil || m.Open != nil:
+	case !run.ended || m.Ended == nil || m.Open != nil:
 		return "", nil, fmt.Errorf("the run on %s was cut short; `recurve run --resume` saves its work, and then it can be completed", run.Branch)
 	case m.Ended.Verdict == controller.StopSuccess || m.Ended.Verdict == controller.StopWaived:
 		return "", nil, Usagef("the run on %s has ended in %s; there is nothing to complete", run.Branch, m.Ended.Verdict)
