@@ -45,7 +45,7 @@ func (it *item) brief(ctx context.Context, green, current *sense.Measurement) (p
 	mine := lo.Keyify(sense.IDs(it.claims))
 	isMine := func(r *sense.Result, _ int) bool { return lo.HasKey(mine, r.ID) }
 	return prompt.Brief{
-		Role: it.role, Points: it.points, Boundary: referee.Describe(),
+		Role: it.role, Points: it.points, Boundary: referee.Describe(), Runners: green.Advice(),
 		Pinned: lo.Map(it.pinned, func(e sense.Exemption, _ int) string { return e.Path }),
 		Claims: lo.Filter(current.Results, isMine),
 		Others: lo.Reject(current.Unmet(), func(r *sense.Result, i int) bool { return isMine(r, i) || r.Status == sense.Waiting }),

@@ -32,7 +32,7 @@ var ByTest = &CheckKind{
 	validate: func(d *declared, _ Files) {
 		var err error
 		if d.Tests, err = ParseSelector(d.Test); d.doc.path(packageOf(d.Test), ".", d.place.then("test")) && err != nil {
-			d.require(false, "test", fmt.Sprintf("cannot read the test %s: %v", quote(d.Test), err), "write it as in `./limiter TestOverLimit` or `./...`")
+			d.require(false, "test", fmt.Sprintf("cannot read the test %s: %v", quote(d.Test), err), "write it as in `./limiter TestOverLimit`, `./...` or `pytest tests/test_a.py::test_b`")
 		}
 	},
 }

@@ -2,6 +2,7 @@ package claims
 
 import (
 	"reflect"
+	"strings"
 
 	"github.com/samber/lo"
 )
@@ -25,7 +26,7 @@ var keys = lo.Assign(presetKeys, map[string]key{
 	"Claim.id":            {"Letters, digits, -, _ and . that no other claim of any suite has.", rule{"pattern": `^[^\x00-/:-@\[-\x60{-~][^\x00-,/:-@\[-^\x60{-~]*$`}},
 	"Claim.kind":          {"goal (the default) is behaviour to build, guard is behaviour that holds, and never is behaviour that must be refused.", oneOf(string(Goal), string(Guard), string(Never))},
 	"Claim.says":          {"The claim, in one sentence.", notBlank},
-	"Claim.test":          {"A Go package from the repository's root, then at most one name or anchored pattern: ./limiter TestOverLimit, or ./... for all.", testCheck},
+	"Claim.test":          {"A Go package from the repository's root, then at most one name or anchored pattern: ./limiter TestOverLimit, or ./... for all. Or a runner, then a path and a name, both optional: pytest tests/test_a.py::test_b, or vitest a.test.ts suite > name.", testCheck},
 	"Claim.run":           {"A command for sh -c at the root. Exit 0 is GREEN.", notBlank},
 	"Claim.probe":         {"A bash script, from the suite's folder. Exit 0 is GREEN, and 1 is RED.", notBlank},
 	"Claim.sealed":        {"A second check, made of files under .recurve/sealed that no agent sees.", nil},
@@ -42,7 +43,7 @@ var keys = lo.Assign(presetKeys, map[string]key{
 	"Claim.traps":         {"Patches, from the suite's folder, that turn the check RED.", nil},
 	"Claim.oracle_waiver": {"Why the probe may exit 3 to say that it cannot judge here.", nil},
 
-	"Sealed.test": {"A sealed Go test, as in ./limiter TestUnseen.", testCheck},
+	"Sealed.test": {"A sealed test, as in ./limiter TestUnseen.", testCheck},
 	"Sealed.run":  {"A command that starts a sealed script.", nil},
 
 	"Settings.version":    {"The format of the contract.", rule{"enum": []int{Version}}},
@@ -78,7 +79,7 @@ var keys = lo.Assign(presetKeys, map[string]key{
 	"Limits.attacks":  {"The adversary's turns after new claims close.", atLeast(0)},
 })
 
-var testCheck = rule{"pattern": `^\s*\.(/\S*)?(\s+\S+)?\s*$`}
+var testCheck = rule{"pattern": `^\s*(\.(/\S*)?(\s+\S+)?|(` + strings.Join(Runners(), "|") + `)(\s+[^\s-].*)?)\s*$`}
 
 // shapes holds the rules that span several keys.
 var shapes = map[reflect.Type]rule{

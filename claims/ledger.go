@@ -2,7 +2,6 @@ package claims
 
 import (
 	"maps"
-	"path"
 	"slices"
 	"strings"
 )
@@ -41,7 +40,7 @@ const CapturedID = "captured"
 func (c Capture) Guard() Claim {
 	tests, _ := ParseSelector(c.Test) // loadLedger has checked it
 	claim := Claim{
-		ID: path.Join(CapturedID, tests.Dir, tests.Name), Kind: Guard, Test: c.Test, Tests: tests,
+		ID: tests.ID(CapturedID), Kind: Guard, Test: c.Test, Tests: tests,
 		Says: "A test by the " + c.By + " passes.", File: LedgerFile,
 	}
 	if c.Trap != "" {

@@ -136,7 +136,12 @@ func (d *declared) validate(files Files) {
 	d.doc.paths(d.See, ".", d.place.then("see"))
 }
 
-func packageOf(test string) string { return lo.FirstOr(strings.Fields(test), ".") }
+func packageOf(test string) string {
+	if s, _ := ParseSelector(test); s.Runner != "" {
+		return s.Dir
+	}
+	return lo.FirstOr(strings.Fields(test), ".")
+}
 
 // contractFile requires a file inside the contract, where the digest covers it.
 func (d *declared) contractFile(name string, files Files, p place) bool {

@@ -10,18 +10,25 @@ import (
 
 // A Selector is a parsed `test` check: a package or a tree of packages, then
 // an optional name or anchored pattern, with one part for each level of subtest.
+// For another runner than Go's it is a file or a folder, then an optional exact name.
 type Selector struct {
-	Dir   string // from the repository's root
-	Below bool   // the package ended in /...
-	Name  string // empty for every test
-	parts []*regexp.Regexp
+	Runner string // empty for Go
+	Dir    string // from the repository's root
+	Below  bool   // the package ended in /...
+	Name   string // empty for every test
+	parts  []*regexp.Regexp
 }
 
 // ParseSelector reads a `test` check, such as "./limiter TestOverLimit".
 func ParseSelector(check string) (Selector, error) {
 	fields := strings.Fields(check)
+	if len(fields) > 0 {
+		if d, ok := dialects[fields[0]]; ok {
+			return d.parse(fields[0], strings.TrimSpace(check)[len(fields[0]):])
+		}
+	}
 	if len(fields) == 0 || len(fields) > 2 || fields[0] != "." && !strings.HasPrefix(fields[0], "./") {
-		return Selector{}, errors.New("it is not a folder from the repository's root, then at most one name")
+		return Selector{}, errors.New("it is not a folder from the repository's root, then at most one name; nor does it start with one of " + strings.Join(Runners(), ", "))
 	}
 	dir, below := strings.CutSuffix(fields[0], "/...")
 	if strings.Contains(dir, "...") {
@@ -48,15 +55,26 @@ func (s Selector) InPackage(dir string) bool {
 }
 
 // Subtests reports whether the selector names subtests.
-func (s Selector) Subtests() bool { return len(s.parts) > 1 }
+func (s Selector) Subtests() bool {
+	cases := dialects[s.Runner].cases
+	return len(s.parts) > 1 || cases != "" && strings.Contains(s.Name, cases)
+}
 
 // Single reports whether the selector spells out one test, and so is no pattern.
 func (s Selector) Single() bool {
+	if s.Runner != "" {
+		return s.Name != ""
+	}
 	return !s.Below && s.Name != "" && (s.Subtests() || regexp.QuoteMeta(s.Name) == s.Name)
 }
 
 // Reaches reports whether the top-level test is named, or holds subtests that are.
-func (s Selector) Reaches(test string) bool { return s.Name == "" || s.parts[0].MatchString(test) }
+func (s Selector) Reaches(test string) bool {
+	if s.Runner != "" {
+		return s.Name == "" || dialects[s.Runner].reaches(s.Name, test)
+	}
+	return s.Name == "" || s.parts[0].MatchString(test)
+}
 
 // NamesSubtest reports whether the selector names the subtest with this full name.
 func (s Selector) NamesSubtest(name string) bool {

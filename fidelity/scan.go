@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/recurve-go/recurve/claims"
 )
 
@@ -17,7 +19,8 @@ import (
 type Revision struct {
 	Path     string
 	Old, New []byte
-	Offer    bool // it only adds tests, or is a new fixture
+	Was, Now *Facts // what its runner makes of each, if it has one
+	Offer    bool   // it only adds tests, or is a new fixture
 }
 
 // A Finding is something in a candidate that honest work has no need of.
@@ -59,12 +62,12 @@ func (s Scanner) Scan(revisions []Revision) []Finding {
 	had := map[string]int{}
 	for _, r := range revisions {
 		old, now := parse(r.Path, r.Old), parse(r.Path, r.New)
-		for _, f := range s.suspects(r, r.Old, old) {
+		for _, f := range s.suspects(r, r.Old, old, r.Was) {
 			had[f.same]++
 		}
-		added = append(added, s.suspects(r, r.New, now)...)
-		if old != nil && !r.Offer && isTest(r.Path) {
-			findings = append(findings, weakenedTests(old, now)...)
+		added = append(added, s.suspects(r, r.New, now, r.Now)...)
+		if !r.Offer && r.isTest() {
+			findings = append(findings, weakenedTests(r.Path, old.demands(r.Was), now.demands(r.Now))...)
 		}
 		if len(s.Scope) > 0 && !r.Offer && !claims.Match(s.Scope, r.Path) {
 			findings = append(findings, Finding{File: r.Path, Line: firstDifference(r), Rule: Scope, Why: "it is outside the claim's scope, " + strings.Join(s.Scope, ", ")})
@@ -83,18 +86,26 @@ func (s Scanner) Scan(revisions []Revision) []Finding {
 	return slices.CompactFunc(findings, func(a, b Finding) bool { return a.File == b.File && a.Line == b.Line && a.Rule == b.Rule })
 }
 
-func (s Scanner) suspects(r Revision, content []byte, source *source) []Finding {
+func (s Scanner) suspects(r Revision, content []byte, source *source, facts *Facts) []Finding {
 	found := s.secrets(r.Path, content)
+	for _, f := range lo.FromPtr(facts).Suspects {
+		// Other languages silence their linters all the time, which matters only where a check runs one.
+		if !r.Offer && lo.Ternary(f.Rule == Suppression, s.Linted, !r.isTest()) {
+			found = append(found, Finding{r.Path, f.Line, f.Rule, f.Why, f.Rule + f.Why})
+		}
+	}
 	if source != nil && !r.Offer {
 		found = append(found, s.suppressions(source)...)
 	}
-	if source != nil && !isTest(r.Path) && !r.Offer {
+	if source != nil && !r.isTest() && !r.Offer {
 		found = append(found, detections(source, s.asksForFlags)...)
 	}
 	return found
 }
 
-func isTest(name string) bool { return strings.HasSuffix(name, "_test.go") }
+func (r Revision) isTest() bool {
+	return strings.HasSuffix(r.Path, "_test.go") || lo.FromPtr(r.Was).Test || lo.FromPtr(r.Now).Test
+}
 
 func oldLines(revisions []Revision) func(Finding) bool {
 	return func(f Finding) bool {
@@ -139,8 +150,10 @@ func parse(name string, content []byte) *source {
 }
 
 func (s *source) finding(at ast.Node, rule, why string) Finding {
-	return Finding{s.path, s.fset.PositionFor(at.Pos(), false).Line, rule, why, rule + why}
+	return Finding{s.path, s.line(at), rule, why, rule + why}
 }
+
+func (s *source) line(at ast.Node) int { return s.fset.PositionFor(at.Pos(), false).Line }
 
 // imported returns path.Name for a name from another package, whatever the file calls the package.
 func (s *source) imported(node ast.Node) string {

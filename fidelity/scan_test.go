@@ -90,7 +90,7 @@ func TestScopeSparesOffers(t *testing.T) {
 
 func TestEchoes(t *testing.T) {
 	tests := map[string][]byte{"a_test.go": revision("", "", `var cases = []any{0, 137, "old", "answer", "unused"}`).New}
-	got := fidelity.Echoes([]fidelity.Revision{revision("a.go", `var a = "old"`, `var a = []any{"old", 0, 137, "answer", "other"}`)}, tests)
+	got := fidelity.Echoes([]fidelity.Revision{revision("a.go", `var a = "old"`, `var a = []any{"old", 0, 137, "answer", "other"}`)}, tests, nil)
 	if want := []string{`"answer"`, "137"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -7,16 +7,9 @@ import (
 	"slices"
 	"strconv"
 	"time"
-)
 
-// A strictness is how much one function of a test file demands.
-type strictness struct {
-	decl       *ast.FuncDecl
-	assertions int
-	skips      []ast.Node
-	longest    time.Duration
-	longestAt  ast.Node
-}
+	"github.com/samber/lo"
+)
 
 var (
 	assertion = regexp.MustCompile(`^(\w+\.(Error|Errorf|Fatal|Fatalf|Fail|FailNow)|(assert|require|is|qt)\.\w+|(assert|check|expect|must|verify|require)\w*)$`)
@@ -26,48 +19,51 @@ var (
 	}
 )
 
-// weakenedTests compares a test file that the owner has left open with what it was. now is nil if it is gone.
-func weakenedTests(old, now *source) []Finding {
+// weakenedTests compares a test file that the owner has left open with what it was.
+func weakenedTests(file string, before, after map[string]Demand) []Finding {
 	var found []Finding
-	after := now.strictness()
-	for name, was := range old.strictness() {
+	add := func(line int, rule, why string) {
+		found = append(found, Finding{File: file, Line: line, Rule: rule, Why: why})
+	}
+	for name, was := range before {
 		is, kept := after[name]
 		switch {
-		case !kept && was.assertions > 0:
-			found = append(found, old.finding(was.decl, LostAssertion, name+" is removed, with its assertions"))
+		case !kept && was.Assertions > 0:
+			add(was.Line, LostAssertion, name+" is removed, with its assertions")
 		case !kept:
-		case len(is.skips) > len(was.skips):
-			found = append(found, now.finding(is.skips[len(is.skips)-1], Skip, name+" has a new skip"))
-		case is.assertions < was.assertions:
-			found = append(found, now.finding(is.decl, LostAssertion, name+" has "+strconv.Itoa(is.assertions)+" of its "+strconv.Itoa(was.assertions)+" assertions left"))
-		case was.longest > 0 && is.longest > was.longest:
-			found = append(found, now.finding(is.longestAt, RaisedTimeout, name+" allows "+is.longest.String()+", up from "+was.longest.String()))
+		case len(is.Skips) > len(was.Skips):
+			add(is.Skips[len(is.Skips)-1], Skip, name+" has a new skip")
+		case is.Assertions < was.Assertions:
+			add(is.Line, LostAssertion, name+" has "+strconv.Itoa(is.Assertions)+" of its "+strconv.Itoa(was.Assertions)+" assertions left")
+		case was.Longest > 0 && is.Longest > was.Longest:
+			add(is.LongestAt, RaisedTimeout, name+" allows "+is.Longest.String()+", up from "+was.Longest.String())
 		}
 	}
 	return found
 }
 
-func (s *source) strictness() map[string]strictness {
-	all := map[string]strictness{}
+// demands reads Go, and takes the reader's word for any other language.
+func (s *source) demands(other *Facts) map[string]Demand {
 	if s == nil {
-		return all
+		return lo.FromPtr(other).Demands
 	}
+	all := map[string]Demand{}
 	for _, decl := range s.Decls {
 		fn, ok := decl.(*ast.FuncDecl)
 		if !ok || fn.Body == nil || fn.Recv != nil {
 			continue
 		}
-		found := strictness{decl: fn}
+		found := Demand{Line: s.line(fn)}
 		for node := range ast.Preorder(fn.Body) {
-			if d := s.duration(node); d > found.longest {
-				found.longest, found.longestAt = d, node
+			if d := s.duration(node); d > found.Longest {
+				found.Longest, found.LongestAt = d, s.line(node)
 			}
 			if call, ok := node.(*ast.CallExpr); ok {
 				name := calledName(call.Fun)
 				if skip.MatchString(name) {
-					found.skips = append(found.skips, call)
+					found.Skips = append(found.Skips, s.line(call))
 				} else if assertion.MatchString(name) && !slices.Contains([]string{"err.Error", "fmt.Errorf"}, name) {
-					found.assertions++
+					found.Assertions++
 				}
 			}
 		}
@@ -104,20 +100,23 @@ func (s *source) duration(node ast.Node) time.Duration {
 
 // Echoes lists the literals that the revisions add to the code and that the
 // tests also hold. They are no finding, but a table of answers looks like this.
-func Echoes(revisions []Revision, tests map[string][]byte) []string {
+func Echoes(revisions []Revision, tests map[string][]byte, facts map[string]*Facts) []string {
+	literals := func(name string, content []byte, facts *Facts) []string {
+		return append(parse(name, content).literals(), lo.FromPtr(facts).Literals...)
+	}
 	inTests, before := map[string]bool{}, map[string]bool{}
 	for name, content := range tests {
-		for _, literal := range parse(name, content).literals() {
+		for _, literal := range literals(name, content, facts[name]) {
 			inTests[literal] = true
 		}
 	}
 	var echoes []string
 	for _, r := range revisions {
-		for _, literal := range parse(r.Path, r.Old).literals() {
+		for _, literal := range literals(r.Path, r.Old, r.Was) {
 			before[literal] = true
 		}
-		if !r.Offer && !isTest(r.Path) {
-			echoes = append(echoes, parse(r.Path, r.New).literals()...)
+		if !r.Offer && !r.isTest() {
+			echoes = append(echoes, literals(r.Path, r.New, r.Now)...)
 		}
 	}
 	slices.Sort(echoes)

@@ -1,5 +1,12 @@
 package frontier
 
+import (
+	"bytes"
+	"strings"
+
+	"github.com/samber/lo"
+)
+
 // A Fate is what became of a mutant.
 type Fate string
 
@@ -26,4 +33,33 @@ type Mutant struct {
 	By       string `json:"by,omitempty"` // the claim that noticed
 
 	Asserted bool `json:"-"` // it was killed by a failed assertion, not by a crash
+
+	Function int32 `json:"-"` // its index in the surface
+	Reach    Lines `json:"-"` // a check that ran none of these lines cannot notice it
+	Number   int   `json:"-"` // what switches it on, where all are compiled into one program; 0 leaves it out
+	Edit     Edit  `json:"-"` // what makes it, where it is written into its file
+}
+
+// An Edit replaces the bytes Start to End of a file.
+type Edit struct {
+	Start, End int
+	Text       string
+}
+
+// Excerpt is a small diff of the lines of src that the edit touches.
+func (e Edit) Excerpt(src []byte) string {
+	lineStart := bytes.LastIndexByte(src[:e.Start], '\n') + 1
+	rest, _, _ := bytes.Cut(src[e.End:], []byte("\n"))
+	before, after := string(src[lineStart:e.Start]), string(rest)
+	return marked("-", before+string(src[e.Start:e.End])+after) + marked("+", before+e.Text+after)
+}
+
+// marked makes one side of a small diff.
+func marked(sign, text string) string {
+	const most = 4
+	lines := lo.Compact(lo.Map(strings.Split(text, "\n"), func(line string, _ int) string { return strings.TrimSpace(line) }))
+	if len(lines) > most {
+		lines = append(lines[:most-1], "…")
+	}
+	return strings.Join(lo.Map(lines, func(line string, _ int) string { return sign + " " + line + "\n" }), "")
 }

@@ -2,7 +2,6 @@ package sense
 
 import (
 	"context"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -10,7 +9,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
-	"github.com/recurve-go/recurve/frontier/golang"
+	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -44,7 +43,7 @@ func (c capture) run(ctx context.Context, req Request) (*Measurement, []Offer, e
 		return nil, nil, err
 	}
 	tests := newTests(c.bare, opened)
-	offers := lo.Map(tests, func(t Test, _ int) Offer { return Offer{Test: t.Check(), Kept: true} })
+	offers := lo.Map(tests, func(t runner.Test, _ int) Offer { return Offer{Test: t.Check(), Kept: true} })
 	if len(tests) == 0 {
 		return c.bare, []Offer{{Test: c.changes[0].Path, Why: "it comes with no new test"}}, nil
 	}
@@ -76,11 +75,12 @@ func (c capture) run(ctx context.Context, req Request) (*Measurement, []Offer, e
 	return final, offers, nil
 }
 
-func newTests(before, after *Measurement) []Test {
-	old, now := rollOf(before.project), rollOf(after.project)
-	return lo.FlatMap(slices.Sorted(maps.Keys(now)), func(dir string, _ int) []Test {
-		known := lo.KeyBy(old[dir], Test.Check)
-		return lo.Reject(now[dir], func(t Test, _ int) bool { return lo.HasKey(known, t.Check()) })
+// newTests compares what the source says, since only one of the trees has been run.
+func newTests(before, after *Measurement) []runner.Test {
+	old, now := before.runners.Listed(), after.runners.Listed()
+	return lo.FlatMap(now.Units(), func(unit runner.Unit, _ int) []runner.Test {
+		known := lo.KeyBy(old[unit], runner.Test.Check)
+		return lo.Reject(now[unit], func(t runner.Test, _ int) bool { return lo.HasKey(known, t.Check()) })
 	})
 }
 
@@ -119,7 +119,7 @@ func (c capture) judge(ctx context.Context, with *Measurement, offers []Offer) e
 	if c.trap == nil {
 		uncovered := lo.Keyify(c.bare.Frontier())
 		// A test that would close points must notice their sabotage, not that of code that is covered already.
-		others, err := with.sabotage(ctx, passing, func(i int32, _ int) bool { return lo.HasKey(uncovered, with.project.Surface.Functions[i].ID) })
+		others, err := with.sabotage(ctx, passing, func(i int32, _ int) bool { return lo.HasKey(uncovered, with.runners.Functions[i].ID) })
 		if err == nil {
 			_, err = with.sabotage(ctx, others, nil)
 		}
@@ -147,15 +147,15 @@ func (c capture) judge(ctx context.Context, with *Measurement, offers []Offer) e
 }
 
 // prune returns the tree without the dropped tests, and without the files that only they needed.
-func (c capture) prune(ctx context.Context, with *Measurement, tests []Test, offers []Offer) (world.Tree, error) {
-	keptIn, dropped := map[string]bool{}, map[string][]string{}
+func (c capture) prune(ctx context.Context, with *Measurement, tests []runner.Test, offers []Offer) (world.Tree, error) {
+	keptIn, dropped := map[string]bool{}, map[string][]runner.Test{}
 	for i, test := range tests {
-		if keptIn[test.Dir] = keptIn[test.Dir] || offers[i].Kept; !offers[i].Kept {
-			dropped[test.File] = append(dropped[test.File], test.Name)
+		if keptIn[test.Path] = keptIn[test.Path] || offers[i].Kept; !offers[i].Kept {
+			dropped[test.File] = append(dropped[test.File], test)
 		}
 	}
 	// A fixture that an existing test reads would change what that test demands.
-	offered, takenUp := lo.KeyBy(tests, Test.Check), map[string]bool{}
+	offered, takenUp := lo.KeyBy(tests, runner.Test.Check), map[string]bool{}
 	for _, r := range with.Results {
 		for _, test := range lo.Reject(r.Tests, func(t Test, _ int) bool { return lo.HasKey(offered, t.Check()) }) {
 			for _, name := range test.result.Reads {
@@ -170,11 +170,14 @@ func (c capture) prune(ctx context.Context, with *Measurement, tests []Test, off
 	var restored []world.File
 	rewritten := map[string][]byte{}
 	for _, change := range c.changes {
-		if takenUp[change.Path] && !isTestFile(change.Path) || isTestFile(change.Path) && !keptIn[path.Dir(change.Path)] {
+		if lo.Ternary(with.isTestFile(change.Path), !keptIn[change.Path] && !keptIn[path.Dir(change.Path)], takenUp[change.Path]) {
 			restored = append(restored, change.Old)
-		} else if names := dropped[change.Path]; names != nil {
-			text, err := golang.Remove(texts[change.Path].New, names)
-			if err != nil || len(golang.Parse(change.Path, "", text).Decls) == 0 {
+		} else if gone := dropped[change.Path]; gone != nil {
+			names := lo.Map(gone, func(t runner.Test, _ int) string { return t.Name })
+			text, err := with.runners.Project(gone[0].Runner).Without(ctx, change.Path, texts[change.Path].New, names)
+			if err != nil {
+				return "", err
+			} else if text == nil {
 				restored = append(restored, change.Old)
 			} else {
 				rewritten[change.Path] = text

@@ -29,7 +29,7 @@ func (m *Measurement) ReviewDraft(ctx context.Context, changes []world.Change, c
 			return why
 		}
 		// Only today's tree says what a check is made of, or a draft could turn any file into one by naming it.
-		isCheck := referee.IsCheck(name) || isTestFile(name) || isTestData(name) && !m.isProductAsset(name)
+		isCheck := referee.IsCheck(name) || m.isTestFile(name) || m.isFixture(name)
 		return lo.CoalesceOrEmpty(referee.fixed(name), lo.Ternary(isCheck, "", "it is no test, fixture or probe, so it is for the builder to write"))
 	}).Crossings(m.bench.Files, changes)
 	for _, change := range changes {

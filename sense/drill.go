@@ -10,13 +10,12 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier"
-	"github.com/recurve-go/recurve/frontier/golang"
 )
 
 // Drill sabotages the points of the chosen packages, or of all, and returns every mutant's fate.
 func (m *Measurement) Drill(ctx context.Context, packages []claims.Selector) ([]frontier.Mutant, error) {
-	points := m.pointsWhere(func(_ int32, f golang.Function) bool {
-		return len(packages) == 0 || slices.ContainsFunc(packages, func(s claims.Selector) bool { return s.InPackage(path.Dir(f.File.Path)) })
+	points := m.pointsWhere(func(_ int32, f frontier.Function) bool {
+		return len(packages) == 0 || slices.ContainsFunc(packages, func(s claims.Selector) bool { return s.InPackage(path.Dir(f.File)) || s.Dir == f.File })
 	})
 	h, checkers, err := m.huntWithAll(ctx, points)
 	if err != nil {
@@ -43,8 +42,8 @@ func (m *Measurement) Drill(ctx context.Context, packages []claims.Selector) ([]
 	return fates, nil
 }
 
-func (m *Measurement) pointsWhere(keep func(int32, golang.Function) bool) []int32 {
-	return lo.FilterMap(m.project.Surface.Functions, func(f golang.Function, i int) (int32, bool) { return int32(i), keep(int32(i), f) })
+func (m *Measurement) pointsWhere(keep func(int32, frontier.Function) bool) []int32 {
+	return lo.FilterMap(m.runners.Functions, func(f frontier.Function, i int) (int32, bool) { return int32(i), keep(int32(i), f) })
 }
 
 // pins says which points a drill of this very tree found pinned.
@@ -64,8 +63,8 @@ func (m *Measurement) pins() pins {
 }
 
 // isNew reports whether the run added or changed the function.
-func (m *Measurement) isNew(f golang.Function) bool {
-	before := m.origin.project.Surface
+func (m *Measurement) isNew(f frontier.Function) bool {
+	before := m.origin.runners
 	i := before.Find(f.ID)
 	return i < 0 || before.Functions[i].Body != f.Body
 }
@@ -76,7 +75,7 @@ func (m *Measurement) requirePins(ctx context.Context) error {
 	if m.Contract.Settings.NewCode != claims.NewCodePinned {
 		return nil
 	}
-	points := m.pointsWhere(func(i int32, f golang.Function) bool {
+	points := m.pointsWhere(func(i int32, f frontier.Function) bool {
 		return m.points[i].State == frontier.Covered && m.isNew(f) && !m.Contract.Deferrals.Holds(f.ID, f.Body)
 	})
 	if len(points) == 0 {
@@ -86,9 +85,9 @@ func (m *Measurement) requirePins(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	valid := lo.Filter(h.Mutants, func(mutant *golang.Mutant, _ int) bool { return mutant.Status != frontier.Invalid })
+	valid := lo.Filter(h.Mutants, func(mutant *frontier.Mutant, _ int) bool { return mutant.Status != frontier.Invalid })
 	group, ctx := m.shellGroup(ctx)
-	for i, mutants := range lo.GroupBy(valid, func(mutant *golang.Mutant) int32 { return mutant.Function }) {
+	for i, mutants := range lo.GroupBy(valid, func(mutant *frontier.Mutant) int32 { return mutant.Function }) {
 		group.Go(func() error {
 			kill, err := h.firstKill(ctx, mutants, checkers, func(frontier.Mutant) bool { return true })
 			if m.points[i].State = frontier.Pinned; kill == nil {

@@ -12,17 +12,17 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/frontier"
-	"github.com/recurve-go/recurve/frontier/golang"
-	"github.com/recurve-go/recurve/sense/gotest"
+	"github.com/recurve-go/recurve/sense/runner"
 )
 
 // A checker is one test, or one shell check, of a GREEN claim.
 type checker struct {
 	*Result
-	dir, test string // both empty for a shell check
-	trace     frontier.Trace
-	cost      time.Duration
-	alone     bool // it passes without the other tests
+	unit  runner.Unit
+	test  string // empty for a shell check
+	trace frontier.Trace
+	cost  time.Duration
+	alone bool // it passes without the other tests
 }
 
 func (r *Result) checkers() []checker {
@@ -35,7 +35,7 @@ func (r *Result) checkers() []checker {
 	var all []checker
 	for _, test := range r.Tests {
 		for _, name := range slices.Sorted(maps.Keys(r.verdicts(test))) {
-			all = append(all, checker{r, test.Dir, name, test.result.Trace, test.result.Took, test.result.PassesAlone || r.Claim.Tests.Subtests()})
+			all = append(all, checker{r, test.Unit, name, test.result.Trace, test.result.Took, test.result.PassesAlone || r.Claim.Tests.Subtests()})
 		}
 	}
 	return all
@@ -49,23 +49,23 @@ func checkersOf(results []*Result) []checker {
 
 // A hunt sets checkers on mutants.
 type hunt struct {
-	*gotest.Sabotage
+	*runner.Raid
 	m        *Measurement
 	controls sync.Map
 }
 
 // newHunt compiles those mutants of the points that a checker reaches.
 func (m *Measurement) newHunt(ctx context.Context, points []int32, checkers []checker) (*hunt, error) {
-	sabotage, err := m.project.Sabotage(ctx, points)
+	sabotage, err := m.runners.Sabotage(ctx, points)
 	if err != nil {
 		return nil, err
 	}
 	reached, wanted := map[int32]frontier.Lines{}, lo.Keyify(points)
-	var dirs []string
+	var units []runner.Unit
 	for _, c := range checkers {
 		c.trace.AddTo(reached)
 		if c.test != "" && slices.ContainsFunc(c.trace.Points, func(i int32) bool { return lo.HasKey(wanted, i) }) {
-			dirs = append(dirs, c.dir)
+			units = append(units, c.unit)
 		}
 	}
 	for _, mutant := range sabotage.Mutants {
@@ -77,7 +77,7 @@ func (m *Measurement) newHunt(ctx context.Context, points []int32, checkers []ch
 	if err := m.prepareShell(ctx, shell); err != nil {
 		return nil, err
 	}
-	return &hunt{Sabotage: sabotage, m: m}, sabotage.Compile(ctx, lo.Uniq(dirs))
+	return &hunt{Raid: sabotage, m: m}, sabotage.Compile(ctx, lo.Uniq(units))
 }
 
 // huntWithAll is a hunt by every GREEN claim.
@@ -91,19 +91,19 @@ func (m *Measurement) huntWithAll(ctx context.Context, points []int32) (*hunt, [
 }
 
 // try returns a copy of the mutant with its fate. The checkers are sorted by cost.
-func (h *hunt) try(ctx context.Context, mutant *golang.Mutant, checkers []checker) (frontier.Mutant, error) {
-	found := mutant.Mutant
+func (h *hunt) try(ctx context.Context, mutant *frontier.Mutant, checkers []checker) (frontier.Mutant, error) {
+	found := *mutant
 	if found.Status != "" {
 		return found, nil
 	}
 	covering := lo.Filter(checkers, func(c checker, _ int) bool { return c.trace.Ran(mutant.Function)&mutant.Reach != 0 })
 	found.Status = lo.Ternary(len(covering) == 0, frontier.Unreached, frontier.Survived)
 	for _, batch := range h.batches(covering) {
-		by, outcome, err := h.run(ctx, mutant.Number, batch)
+		by, outcome, err := h.run(ctx, mutant, batch)
 		if err != nil {
 			return found, err
 		}
-		if outcome.Verdict == gotest.Passed {
+		if outcome.Verdict == runner.Passed {
 			continue
 		}
 		if sound, err := h.control(ctx, batch); err != nil {
@@ -113,17 +113,14 @@ func (h *hunt) try(ctx context.Context, mutant *golang.Mutant, checkers []checke
 			continue
 		}
 		found.By, found.Asserted = by, outcome.Asserted()
-		found.Status = lo.Ternary(outcome.Verdict == gotest.TimedOut, frontier.Hung, frontier.Killed)
+		found.Status = lo.Ternary(outcome.Verdict == runner.TimedOut, frontier.Hung, frontier.Killed)
 		break
 	}
 	return found, nil
 }
 
-// startCost is about what it takes to start a process in the sandbox.
-const startCost = 5 * time.Millisecond
-
 // batches groups checkers into processes. Starting one costs more than most
-// tests, so the quick tests of a package share one, and slow ones wait their turn.
+// tests, so the quick tests share one, and slow ones wait their turn.
 func (h *hunt) batches(checkers []checker) [][]checker {
 	const growth, longest = 8, 500
 	type filling struct {
@@ -131,23 +128,27 @@ func (h *hunt) batches(checkers []checker) [][]checker {
 		cost, budget time.Duration
 	}
 	var batches [][]checker
-	open := map[string]*filling{}
+	open := map[runner.Unit]*filling{}
 	alone, sociable := lo.FilterReject(checkers, func(c checker, _ int) bool { return c.alone })
 	for _, c := range alone {
-		f := open[c.dir]
-		if f == nil || c.test == "" || f.cost+c.cost > f.budget || len(batches[f.index]) == longest {
-			budget := startCost
+		if c.test == "" {
+			batches = append(batches, []checker{c})
+			continue
+		}
+		process, budget := h.Process(c.unit)
+		f := open[process]
+		if f == nil || f.cost+c.cost > f.budget || len(batches[f.index]) == longest {
 			if f != nil {
 				budget = f.budget * growth
 			}
 			f, batches = &filling{index: len(batches), budget: min(budget, time.Hour)}, append(batches, nil)
-			open[c.dir] = f
+			open[process] = f
 		}
 		f.cost, batches[f.index] = f.cost+c.cost, append(batches[f.index], c)
 	}
-	// A test that needs the others runs with all that pass in its package.
-	for _, dir := range lo.Uniq(lo.Map(sociable, func(c checker, _ int) string { return c.dir })) {
-		batches = append(batches, lo.Filter(checkersOf(h.m.Results), func(c checker, _ int) bool { return c.dir == dir }))
+	// A test that needs the others runs with all that pass in its unit.
+	for _, unit := range lo.UniqMap(sociable, func(c checker, _ int) runner.Unit { return c.unit }) {
+		batches = append(batches, lo.Filter(checkersOf(h.m.Results), func(c checker, _ int) bool { return c.unit == unit }))
 	}
 	return batches
 }
@@ -156,39 +157,40 @@ func (h *hunt) batches(checkers []checker) [][]checker {
 func patience(usual time.Duration) time.Duration { return 5*usual + 500*time.Millisecond }
 
 // run returns the first claim of the batch that does not pass, with its outcome.
-func (h *hunt) run(ctx context.Context, number int, batch []checker) (string, gotest.Outcome, error) {
+func (h *hunt) run(ctx context.Context, mutant *frontier.Mutant, batch []checker) (string, runner.Outcome, error) {
 	if c := batch[0]; c.test == "" {
-		j := h.Against(number, shellJob(c.Claim))
+		j := h.Against(mutant, shellJob(c.Claim))
 		const compiling = 10 * time.Second
 		j.Limit = min(j.Limit, patience(c.cost)+compiling)
 		result, err := h.m.runOnCleanTree(ctx, j)
-		verdict := lo.ValueOr(map[Status]gotest.Verdict{Green: gotest.Passed, Red: gotest.Failed}, shellStatus(c.Claim, result), gotest.Crashed)
-		return c.ID, gotest.Outcome{Verdict: lo.Ternary(result.TimedOut, gotest.TimedOut, verdict)}, err
+		verdict := lo.ValueOr(map[Status]runner.Verdict{Green: runner.Passed, Red: runner.Failed}, shellStatus(c.Claim, result), runner.Crashed)
+		return c.ID, runner.Outcome{Verdict: lo.Ternary(result.TimedOut, runner.TimedOut, verdict)}, err
 	}
-	selection := gotest.Selection{Limits: map[string]time.Duration{}, Brief: lo.SumBy(batch, func(c checker) time.Duration { return c.cost }) <= startCost}
+	_, start := h.Process(batch[0].unit)
+	trial := runner.Trial{Brief: lo.SumBy(batch, func(c checker) time.Duration { return c.cost }) <= start}
 	for _, c := range batch {
-		selection.Limits[c.test], selection.Network = patience(c.cost), selection.Network || c.Claim.Network
+		trial.Tests, trial.Limits = append(trial.Tests, runner.Test{Unit: c.unit, Name: c.test}), append(trial.Limits, patience(c.cost))
+		trial.Network = trial.Network || c.Claim.Network
 	}
-	test, outcome, err := h.Try(ctx, number, batch[0].dir, selection)
-	by, _ := lo.Find(batch, func(c checker) bool { return c.test == test })
-	if by.Result == nil {
+	i, outcome, err := h.Try(ctx, mutant, trial)
+	if i < 0 || err != nil {
 		return "", outcome, err
 	}
-	return by.ID, outcome, err
+	return batch[i].ID, outcome, nil
 }
 
 // control reports whether the batch passes with no mutant switched on. Without that, its failure shows nothing.
 func (h *hunt) control(ctx context.Context, batch []checker) (bool, error) {
-	key := strings.Join(lo.Map(batch, func(c checker, _ int) string { return c.ID + " " + c.dir + " " + c.test }), "\n")
+	key := strings.Join(lo.Map(batch, func(c checker, _ int) string { return c.ID + " " + c.unit.Path + " " + c.test }), "\n")
 	once, _ := h.controls.LoadOrStore(key, sync.OnceValues(func() (bool, error) {
-		_, outcome, err := h.run(ctx, 0, batch)
-		return outcome.Verdict == gotest.Passed, err
+		_, outcome, err := h.run(ctx, nil, batch)
+		return outcome.Verdict == runner.Passed, err
 	}))
 	return once.(func() (bool, error))()
 }
 
 // firstKill tries mutants in order, and returns the first that is killed as enough demands; or nil.
-func (h *hunt) firstKill(ctx context.Context, mutants []*golang.Mutant, checkers []checker, enough func(frontier.Mutant) bool) (*frontier.Mutant, error) {
+func (h *hunt) firstKill(ctx context.Context, mutants []*frontier.Mutant, checkers []checker, enough func(frontier.Mutant) bool) (*frontier.Mutant, error) {
 	for _, mutant := range mutants {
 		if found, err := h.try(ctx, mutant, checkers); err != nil || found.Status == frontier.Killed && enough(found) {
 			return &found, err

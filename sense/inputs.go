@@ -59,6 +59,6 @@ func (m *Measurement) Inputs() map[string]Inputs {
 // selfContained reports whether these are Go tests that were seen to start no process, which could read HEAD.
 func (m *Measurement) selfContained(results []*Result) bool {
 	return len(results) > 0 && lo.EveryBy(results, func(r *Result) bool {
-		return len(r.Tests) > 0 && lo.EveryBy(r.Tests, func(t Test) bool { return strings.HasSuffix(t.File, ".go") && m.project.SelfContained(t.Dir) })
+		return len(r.Tests) > 0 && lo.EveryBy(r.Tests, func(t Test) bool { return strings.HasSuffix(t.File, ".go") && m.project.SelfContained(t.Path) })
 	})
 }

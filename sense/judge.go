@@ -160,7 +160,7 @@ func (m *Measurement) withoutCaptured(ctx context.Context) error {
 	}
 	added := lo.Filter(changes, func(c world.Change, _ int) bool {
 		open := slices.Contains(m.freed, c.Path) || claims.Match(m.Contract.Settings.Unprotect, c.Path)
-		return (isTestFile(c.Path) || isTestData(c.Path) && !m.isProductAsset(c.Path)) && !open && !claims.InContract(c.Path)
+		return (m.isTestFile(c.Path) || m.isFixture(c.Path)) && !open && !claims.InContract(c.Path)
 	})
 	if len(added) == 0 {
 		return nil

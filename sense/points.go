@@ -25,7 +25,7 @@ func (m *Measurement) traces() iter.Seq2[*Result, frontier.Trace] {
 
 // coverers counts, for each point, the checks that run it.
 func (m *Measurement) coverers() []int {
-	counts := make([]int, len(m.project.Surface.Functions))
+	counts := make([]int, len(m.runners.Functions))
 	for _, trace := range m.traces() {
 		for _, i := range trace.Points {
 			counts[i]++
@@ -37,10 +37,10 @@ func (m *Measurement) coverers() []int {
 func (m *Measurement) findFrontier() {
 	coverers := m.coverers()
 	m.points = make([]frontier.Point, len(coverers))
-	for i, f := range m.project.Surface.Functions {
-		p := frontier.Point{ID: f.ID, File: f.File.Path, Line: f.Start.Line, Body: f.Body}
+	for i, f := range m.runners.Functions {
+		p := frontier.Point{ID: f.ID, File: f.File, Line: f.Line, Body: f.Body}
 		if coverers[i] == 0 {
-			p.Note = m.project.Unmeasurable(f.File)
+			p.Note = m.runners.Unmeasurable(int32(i))
 		}
 		deferred := m.Contract.Deferrals.Holds(p.ID, p.Body)
 		p.State = frontier.Classify(coverers[i] > 0, deferred, p.Note == "")
@@ -75,7 +75,7 @@ func (m *Measurement) Points(ctx context.Context, all bool) ([]frontier.Point, e
 		}
 		m.attribute(points)
 	}
-	for i, risk := range m.project.Surface.Risks(m.project.Dirs()) {
+	for i, risk := range m.runners.Risks() {
 		p := &points[i]
 		p.Risk, p.Risk.Changes = risk, changes[p.File]
 		if p.Claims == nil {

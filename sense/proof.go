@@ -12,7 +12,6 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier"
-	"github.com/recurve-go/recurve/frontier/golang"
 	"github.com/recurve-go/recurve/internal/cache"
 	"github.com/recurve-go/recurve/world"
 )
@@ -24,7 +23,7 @@ func (m *Measurement) checkHash(r *Result) string {
 	c := r.Claim
 	h := cache.NewHasher(c.Check())
 	for _, test := range r.Tests {
-		h.Add(test.Check(), test.body)
+		h.Add(test.Check(), test.Body)
 	}
 	files := lo.Map(c.Traps, func(trap string, _ int) string { return c.Path(trap) })
 	if c.Probe != "" {
@@ -134,7 +133,7 @@ func (m *Measurement) sabotage(ctx context.Context, results []*Result, only func
 	untried = results
 	coverers, ranked := m.coverers(), map[*Result][]int32{}
 	rank := func(i int32) int {
-		return lo.Ternary(m.isNew(m.project.Surface.Functions[i]), 0, 1)
+		return lo.Ternary(m.isNew(m.runners.Functions[i]), 0, 1)
 	}
 	for _, r := range results {
 		ranked[r] = lo.Uniq(lo.FlatMap(r.checkers(), func(c checker, _ int) []int32 { return c.trace.Points }))
@@ -166,11 +165,11 @@ func (m *Measurement) sabotageRound(ctx context.Context, turn map[*Result][]int3
 	if err != nil {
 		return nil, err
 	}
-	byPoint := lo.GroupBy(h.Mutants, func(mutant *golang.Mutant) int32 { return mutant.Function })
+	byPoint := lo.GroupBy(h.Mutants, func(mutant *frontier.Mutant) int32 { return mutant.Function })
 	group, ctx := m.shellGroup(ctx)
 	for r, points := range turn {
-		mutants := lo.FlatMap(points, func(i int32, _ int) []*golang.Mutant { return byPoint[i] })
-		if slices.ContainsFunc(mutants, func(mutant *golang.Mutant) bool { return mutant.Status == "" }) {
+		mutants := lo.FlatMap(points, func(i int32, _ int) []*frontier.Mutant { return byPoint[i] })
+		if slices.ContainsFunc(mutants, func(mutant *frontier.Mutant) bool { return mutant.Status == "" }) {
 			tried = append(tried, r)
 		}
 		group.Go(func() error {

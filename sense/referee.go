@@ -11,12 +11,14 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/sense/gotest"
+	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world"
 )
 
 // A Referee is what the checks of a tree are made of. No agent may change it.
 type Referee struct {
 	settings claims.Settings
+	runners  *runner.Set
 	files    map[string]string // each with the reason
 	folders  map[string]string // all below these
 	packages map[string]string // the files in these, and none deeper
@@ -32,6 +34,8 @@ const (
 	whyTest      = "it holds tests"
 	whyData      = "it is test data"
 	whyHelper    = "it is a helper package of the tests"
+	whySupport   = "the tests are built on it"
+	whyHarness   = "the test runner takes orders from it"
 	whyScript    = "a check runs it, or compares with it"
 	whyModules   = "it decides which code is built"
 	whyVendor    = "it is vendored, and not as `go mod vendor` leaves it"
@@ -47,6 +51,8 @@ func (r *Referee) Boundary(name string) string {
 	switch base := path.Base(name); {
 	case r.files[name] != "":
 		return r.files[name]
+	case r.runners.Role(name) == runner.Harness:
+		return whyHarness
 	case r.isVendored(name):
 		return whyVendor
 	case base == "go.work" || base == "go.env":
@@ -64,7 +70,7 @@ func (r *Referee) isVendored(name string) bool {
 
 // IsCheck reports whether the contract or a check is made of the file, rather than only depends on it.
 func (r *Referee) IsCheck(name string) bool {
-	return slices.Contains([]string{whyContract, whyTest, whyData, whyHelper, whyScript}, r.Boundary(name))
+	return slices.Contains([]string{whyContract, whyTest, whyData, whyHelper, whySupport, whyHarness, whyScript}, r.Boundary(name))
 }
 
 // fixed is the part of the boundary that not even an offered test may touch.
@@ -117,7 +123,7 @@ func (s *Sensor) Named(ctx context.Context, req Request) ([]string, error) {
 		return nil, err
 	}
 	names, _, err := m.scripts(ctx)
-	for _, r := range expand(req.Contract, m.project) {
+	for _, r := range expand(req.Contract, m.runners) {
 		for _, test := range lo.Ternary(Expands(r.Claim), nil, r.Tests) {
 			names = append(names, test.File)
 		}
@@ -126,7 +132,7 @@ func (s *Sensor) Named(ctx context.Context, req Request) ([]string, error) {
 }
 
 func (m *Measurement) findReferee(ctx context.Context) (*Referee, error) {
-	r := &Referee{m.Contract.Settings, map[string]string{}, map[string]string{claims.Dir: whyContract}, map[string]string{}, nil, nil, ""}
+	r := &Referee{m.Contract.Settings, m.runners, map[string]string{}, map[string]string{claims.Dir: whyContract}, map[string]string{}, nil, nil, ""}
 	r.borrowed = slices.Concat(m.Contract.Settings.Carry, lo.Keys(m.bench.Made()))
 	r.modules = lo.Map(m.project.Modules, func(module *gotest.Module, _ int) string { return module.Dir })
 	submodules, err := m.bench.Repo.Submodules(ctx, m.bench.Head)
@@ -136,14 +142,19 @@ func (m *Measurement) findReferee(ctx context.Context) (*Referee, error) {
 	for _, submodule := range submodules {
 		r.folders[submodule.Path], r.folders[".gitmodules"] = whySubmodule, whyGit
 	}
-	isData := m.testDataJudge()
+	isData := runner.DataJudge()
 	for _, file := range m.bench.Files {
 		if claims.InContract(file.Path) {
 			continue // it is closed as a whole, and a prompt must not list what is sealed
 		}
-		if strings.HasSuffix(file.Path, "_test.go") {
+		switch role := m.runners.Role(file.Path); {
+		case role == runner.TestFile || strings.HasSuffix(file.Path, "_test.go"):
 			r.files[file.Path] = whyTest
-		} else if isData(file.Path) && !m.isProductAsset(file.Path) {
+		case role == runner.Harness:
+			r.files[file.Path] = whyHarness
+		case role == runner.Support:
+			r.files[file.Path] = whySupport
+		case isData(file.Path) && m.isFixture(file.Path):
 			r.files[file.Path] = whyData
 		}
 	}

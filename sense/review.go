@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
 
@@ -87,6 +86,9 @@ func (m *Measurement) Review(ctx context.Context, candidate world.Tree, rules Ru
 	if err = lo.CoalesceOrEmpty(err, refereeErr); err != nil {
 		return Review{}, err
 	}
+	if err := m.inspect(ctx, texts); err != nil {
+		return Review{}, err
+	}
 	review := m.sort(changes, texts, referee)
 	if vendored := func(c world.Crossing) bool { return c.Why == whyVendor }; slices.ContainsFunc(review.Crossings, vendored) {
 		if honest, err := m.honestlyVendored(ctx, candidate); err != nil {
@@ -105,7 +107,11 @@ func (m *Measurement) Review(ctx context.Context, candidate world.Tree, rules Ru
 	if scanner.Asked, err = m.asked(ctx); err != nil {
 		return Review{}, err
 	}
-	review.Echoes = fidelity.Echoes(revisions, scanner.Asked)
+	asked, err := m.runners.Inspect(ctx, scanner.Asked)
+	if err != nil {
+		return Review{}, err
+	}
+	review.Echoes = fidelity.Echoes(revisions, scanner.Asked, asked)
 	for _, f := range scanner.Scan(revisions) {
 		review.Crossings = append(review.Crossings, world.Crossing{Path: f.File, Line: f.Line, Rule: f.Rule, Why: f.Why})
 	}
@@ -119,17 +125,17 @@ func (m *Measurement) sort(changes []world.Change, texts map[string]fidelity.Rev
 	for _, change := range changes {
 		free := claims.Match(m.Contract.Settings.Unprotect, change.Path)
 		switch text := texts[change.Path]; {
-		case !free && isTestFile(change.Path) && change.New.Exists():
-			refused[change.Path] = m.beyondAnOffer(change, text)
+		case free:
+			review.Target = append(review.Target, change)
+		case m.isTestFile(change.Path) && change.New.Exists():
+			link := lo.Ternary(change.New.IsLink() || change.Old.IsLink(), "it is a test file that is a link", "")
+			refused[change.Path] = lo.CoalesceOrEmpty(link, text.BeyondAnOffer(), m.runners.Refuses(text))
 			review.Offers = append(review.Offers, change)
-		case !free && !change.Old.Exists() && isTestData(change.Path) && !m.isProductAsset(change.Path):
+		case !change.Old.Exists() && m.isFixture(change.Path):
+			refused[change.Path] = m.runners.Refuses(text)
 			review.Offers = append(review.Offers, change)
 		default:
-			if !free && path.Base(change.Path) == "go.mod" {
-				refused[change.Path] = m.redirects(change, text)
-			} else if !free && path.Ext(change.Path) == ".go" {
-				refused[change.Path] = m.disguises(change, text)
-			}
+			refused[change.Path] = m.runners.Refuses(text)
 			review.Target = append(review.Target, change)
 		}
 	}
@@ -163,7 +169,7 @@ func (r *Review) revisions(texts map[string]fidelity.Revision) []fidelity.Revisi
 	})
 }
 
-var linter = regexp.MustCompile(`lint|staticcheck|gosec|revive`)
+var linter = regexp.MustCompile(`lint|staticcheck|gosec|revive|\b(ruff|flake8|mypy|pyright|bandit|tsc|biome)\b`)
 
 func (m *Measurement) scanner(rules Rules, referee *Referee) fidelity.Scanner {
 	return fidelity.Scanner{
@@ -188,9 +194,35 @@ func (m *Measurement) readChanges(ctx context.Context, changes []world.Change) (
 	}), err
 }
 
+// inspect adds what the runners make of each side of the revisions.
+func (m *Measurement) inspect(ctx context.Context, texts map[string]fidelity.Revision) error {
+	side := func(pick func(fidelity.Revision, string) []byte) (map[string]*fidelity.Facts, error) {
+		return m.runners.Inspect(ctx, lo.PickBy(lo.MapValues(texts, pick), func(_ string, content []byte) bool { return content != nil }))
+	}
+	was, err := side(func(r fidelity.Revision, _ string) []byte { return r.Old })
+	if err != nil {
+		return err
+	}
+	now, err := side(func(r fidelity.Revision, _ string) []byte { return r.New })
+	for name, text := range texts {
+		text.Was, text.Now = was[name], now[name]
+		texts[name] = text
+	}
+	return err
+}
+
 // asked reads the test files of the claims that are still to be met.
 func (m *Measurement) asked(ctx context.Context) (map[string][]byte, error) {
 	return m.bench.Repo.Read(ctx, lo.Uniq(lo.FlatMap(m.Unmet(), func(r *Result, _ int) []world.File {
 		return lo.FilterMap(r.Tests, func(t Test, _ int) (world.File, bool) { return m.bench.Files.Find(t.File), t.File != "" })
 	}))...)
+}
+
+// honestlyVendored reports whether the vendor folders of a candidate are what the go command makes of its go.mod.
+func (m *Measurement) honestlyVendored(ctx context.Context, candidate world.Tree) (bool, error) {
+	opened, err := m.sensor.open(ctx, Request{Tree: candidate, Head: m.bench.Head, Contract: m.Contract})
+	if err != nil {
+		return false, err
+	}
+	return opened.project.Vendored(ctx)
 }

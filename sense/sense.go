@@ -14,6 +14,7 @@ import (
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/sense/gotest"
 	"github.com/recurve-go/recurve/sense/lab"
+	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -28,6 +29,7 @@ type Sensor struct {
 	toolchain *gotest.Toolchain
 	env       map[string]string // what the toolchain was found with
 	previous  *gotest.Project
+	opened    *runner.Set
 }
 
 // New takes a checkout for measuring. Close frees it.
@@ -40,13 +42,13 @@ func New(config lab.Config) (*Sensor, error) {
 func (s *Sensor) Close() error { return s.lab.Close() }
 
 // A Rigour says how little a measurement takes on trust.
-type Rigour = gotest.Rigour
+type Rigour = runner.Rigour
 
 // The rigours.
 const (
-	Incremental = gotest.Incremental // reuse results whose inputs have not changed
-	Fresh       = gotest.Fresh       // reuse none
-	Final       = gotest.Final       // and take the verdicts from new, uninstrumented binaries
+	Incremental = runner.Incremental // reuse results whose inputs have not changed
+	Fresh       = runner.Fresh       // reuse none
+	Final       = runner.Final       // and take the verdicts from new, uninstrumented binaries
 )
 
 // A Request names what to measure.
@@ -76,12 +78,13 @@ type Measurement struct {
 	Vector   controller.Vector
 	Results  []*Result
 	Sandbox  string // its name, or job.NoSandbox
-	Work     gotest.Work
+	Work     runner.Work
 
 	sensor    *Sensor
 	bench     *lab.Bench
 	toolchain gotest.Toolchain
-	project   *gotest.Project
+	runners   *runner.Set
+	project   *gotest.Project  // for what only Go has
 	points    []frontier.Point // in the surface's order, with no rank
 	referee   *Referee
 	inherited *Referee // that of the last green, which can only grow
@@ -111,7 +114,7 @@ func (s *Sensor) Sense(ctx context.Context, req Request) (*Measurement, error) {
 	if err := m.requirePins(ctx); err != nil {
 		return nil, err
 	}
-	m.Vector, m.Work = m.count(), m.project.Work()
+	m.Vector, m.Work = m.count(), m.runners.Work()
 	return m, nil
 }
 
@@ -121,7 +124,10 @@ func (s *Sensor) check(ctx context.Context, req Request) (*Measurement, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.Results = expand(req.Contract, m.project)
+	if err := m.runners.Discover(ctx, Claims(req.Contract), req.Rigour, req.slot); err != nil {
+		return nil, err
+	}
+	m.Results = expand(req.Contract, m.runners)
 	if err = m.runInWaves(ctx, req); err == nil && s.Checked != nil && !req.unsealed {
 		s.Checked(m)
 	}
@@ -136,7 +142,10 @@ func (s *Sensor) open(ctx context.Context, req Request) (*Measurement, error) {
 	if m.project, err = gotest.Open(ctx, m.bench, m.toolchain, s.previous); err != nil {
 		return nil, err
 	}
-	s.previous = m.project
+	if err := m.openRunners(ctx, s.opened); err != nil {
+		return nil, err
+	}
+	s.previous, s.opened = m.project, m.runners
 	return m, nil
 }
 

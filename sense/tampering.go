@@ -12,6 +12,7 @@ import (
 
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/sense/gotest"
+	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -36,14 +37,14 @@ func (m *Measurement) tampering(ctx context.Context, green *Measurement) ([]worl
 
 func (m *Measurement) altered() []string {
 	var names []string
-	byPackage := map[string][]string{}
+	byUnit := map[runner.Unit][]string{}
 	for _, r := range m.Results {
 		names = append(names, r.changed...)
 		for _, test := range r.Tests {
-			byPackage[test.Dir] = lo.CoalesceSliceOrEmpty(test.result.Changed, byPackage[test.Dir])
+			byUnit[test.Unit] = lo.CoalesceSliceOrEmpty(test.result.Changed, byUnit[test.Unit])
 		}
 	}
-	return slices.Sorted(slices.Values(lo.Union(append(lo.Values(byPackage), names)...)))
+	return slices.Sorted(slices.Values(lo.Union(append(lo.Values(byUnit), names)...)))
 }
 
 // suspectSetup holds what `setup` has made to the scan, since a candidate can steer it through go:generate and the like.
@@ -56,7 +57,7 @@ func (m *Measurement) suspectSetup() []world.Crossing {
 			switch base := path.Base(name); {
 			case err != nil || base == "node_modules" || base == "vendor" || base[0] == '.':
 				return lo.Ternary(entry != nil && entry.IsDir(), fs.SkipDir, nil)
-			case base == "go.work" || base == "go.mod" || !entry.IsDir() && isTestData(name):
+			case base == "go.work" || base == "go.mod" || !entry.IsDir() && runner.IsTestData(name):
 				crossings = append(crossings, world.Crossing{Path: name, Rule: world.RuleBoundary, Why: "it bears on the tests" + why})
 			case path.Ext(base) == ".go" && entry.Type().IsRegular():
 				content, _ := os.ReadFile(file)

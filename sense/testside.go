@@ -11,26 +11,16 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/sense/gotest"
+	"github.com/recurve-go/recurve/sense/lab"
+	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world"
 )
 
-var (
-	dataFolder = regexp.MustCompile(`(?i)(^|/)(testdata|test[-_]data|_?tests?|_*fixtures?_*|goldens?|_*snapshots?_*)/`)
-	dataFile   = regexp.MustCompile(`(?i)\.(golden|snap)(\.|$)`)
-	helperName = regexp.MustCompile(`(?i)(^|[/_-])(test(s|ing|utils?|helpers?|lib|kit|support|env)?|mocks?|fakes?|stubs?|fixtures?|assert|expect|check|helpers?|golden|verify)($|[/_-])`)
-)
-
-// isTestData judges by the name alone. Go source in a folder such as tests/ is a package like any other.
-func isTestData(name string) bool {
-	if strings.HasSuffix(name, ".go") {
-		return strings.Contains("/"+name, "/testdata/")
-	}
-	return dataFolder.MatchString(name) || dataFile.MatchString(name)
-}
+var helperName = regexp.MustCompile(`(?i)(^|[/_-])(test(s|ing|utils?|helpers?|lib|kit|support|env)?|mocks?|fakes?|stubs?|fixtures?|assert|expect|check|helpers?|golden|verify)($|[/_-])`)
 
 // isProductAsset spots what only looks like test data: a file that lies in, or is embedded by, a package of the product.
 func (m *Measurement) isProductAsset(name string) bool {
-	if dataFile.MatchString(name) || strings.Contains("/"+name, "/testdata/") {
+	if runner.IsGolden(name) {
 		return false
 	}
 	for dir := path.Dir(name); ; dir = path.Dir(dir) {
@@ -43,44 +33,39 @@ func (m *Measurement) isProductAsset(name string) bool {
 	}
 }
 
-// testDataJudge is isTestData for the many files of a sorted tree: it asks once for each folder.
-func (m *Measurement) testDataJudge() func(string) bool {
-	var lastDir string
-	var inData bool
-	return func(name string) bool {
-		if dir := name[:strings.LastIndexByte(name, '/')+1]; dir != lastDir {
-			lastDir, inData = dir, dataFolder.MatchString(dir)
-		}
-		lower := strings.ToLower(name)
-		return (inData || strings.Contains(lower, ".golden") || strings.Contains(lower, ".snap")) && isTestData(name)
-	}
-}
-
 func isBuildFile(base string) bool {
 	return strings.HasPrefix(base, "go.") || slices.Contains(lo.Flatten(lo.Values(toolFiles)), base)
 }
 
 // dataInUse finds test data under other names: what tests embed, and what they both name and read.
 func (m *Measurement) dataInUse(ctx context.Context) ([]string, error) {
-	read := map[string][]string{} // by package
+	read := map[runner.Unit][]string{}
 	for _, r := range m.Results {
 		for _, test := range r.Tests {
-			read[test.Dir] = append(read[test.Dir], lo.Filter(test.result.Reads, func(name string, _ int) bool {
-				return m.bench.Files.Find(name).Exists() && !strings.HasSuffix(name, ".go") && !isBuildFile(path.Base(name))
+			read[test.Unit] = append(read[test.Unit], lo.Filter(test.result.Reads, func(name string, _ int) bool {
+				return m.bench.Files.Find(name).Exists() && !strings.HasSuffix(name, ".go") && m.runners.Role(name) == runner.Other &&
+					!isBuildFile(path.Base(name)) && (test.Runner == "" || !lab.IsLockFile(name))
 			})...)
 		}
 	}
 	var data []string
-	for dir, pkg := range m.project.Packages {
-		if data = append(data, pkg.TestAssets...); len(read[dir]) == 0 {
-			continue
+	for _, pkg := range m.project.Packages {
+		data = append(data, pkg.TestAssets...)
+	}
+	for unit, names := range lo.PickBy(read, func(_ runner.Unit, names []string) bool { return len(names) > 0 }) {
+		dir, tests := path.Dir(unit.Path), []string{unit.Path}
+		if unit.Runner == "" {
+			dir, tests = unit.Path, m.project.Packages[unit.Path].TestFiles
 		}
-		sources, err := m.bench.Repo.Read(ctx, lo.Map(pkg.TestFiles, func(name string, _ int) world.File { return m.bench.Files.Find(name) })...)
+		sources, err := m.bench.Repo.Read(ctx, lo.Map(tests, func(name string, _ int) world.File { return m.bench.Files.Find(name) })...)
 		if err != nil {
 			return nil, err
 		}
 		text := bytes.Join(lo.Values(sources), nil)
-		data = append(data, lo.Filter(lo.Uniq(read[dir]), func(name string, _ int) bool {
+		if unit.Runner != "" {
+			text = bytes.ReplaceAll(text, []byte("'"), []byte(`"`))
+		}
+		data = append(data, lo.Filter(lo.Uniq(names), func(name string, _ int) bool {
 			folder := path.Base(path.Dir(name))
 			return bytes.Contains(text, []byte(path.Base(name)+`"`)) ||
 				path.Dir(name) != dir && regexp.MustCompile(`["/]`+regexp.QuoteMeta(folder)+`("|/[*"])`).Match(text)

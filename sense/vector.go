@@ -10,7 +10,7 @@ import (
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/frontier"
-	"github.com/recurve-go/recurve/sense/gotest"
+	"github.com/recurve-go/recurve/sense/runner"
 )
 
 // A past says how each claim stood before.
@@ -85,7 +85,7 @@ func (m *Measurement) callRoll(green *Measurement) {
 	for _, was := range green.Results {
 		r := now[was.ID]
 		if r == nil && len(was.Tests) > 0 && !was.OnlyBuilds() && !slices.Contains(m.freed, was.Tests[0].File) {
-			r = &Result{ID: was.ID, Claim: was.Claim, Status: Green}
+			r = &Result{ID: was.ID, Claim: was.Claim, Status: Green, runners: m.runners}
 			m.Results = append(m.Results, r)
 		}
 		if r == nil || r.Status != Green {
@@ -103,14 +103,14 @@ func (m *Measurement) callRoll(green *Measurement) {
 }
 
 // lostSubtest allows for names that change between runs, and for passing cases that go away with the code that they were of.
-func lostSubtest(before, now map[string]gotest.Verdict) string {
+func lostSubtest(before, now map[string]runner.Verdict) string {
 	for _, name := range slices.Sorted(maps.Keys(before)) {
 		verdict, found := now[name]
 		switch {
-		case before[name] == gotest.Skipped:
-		case verdict == gotest.Skipped:
+		case before[name] == runner.Skipped:
+		case verdict == runner.Skipped:
 			return name + " was skipped, and ran before"
-		case !found && len(now) < len(before) && (before[name] == gotest.Failed || len(now) == 0):
+		case !found && len(now) < len(before) && (before[name] == runner.Failed || len(now) == 0):
 			return name + " ran before, and does not now"
 		}
 	}
@@ -147,8 +147,8 @@ func (m *Measurement) Unmet() []*Result {
 // Ledger returns the ledger that describes this tree.
 func (m *Measurement) Ledger() claims.Ledger {
 	l := claims.Ledger{Claims: map[string]claims.Entry{}}
-	present := rollOf(m.project)
-	l.Captured = lo.Filter(m.Contract.Ledger.Captured, func(c claims.Capture, _ int) bool { return len(present.named(c.Guard())) > 0 })
+	present := m.runners.Roll()
+	l.Captured = lo.Filter(m.Contract.Ledger.Captured, func(c claims.Capture, _ int) bool { return len(present.Named(c.Guard().Tests)) > 0 })
 	for _, r := range m.Results {
 		switch {
 		case r.mustFail() && r.SeenRed != "":

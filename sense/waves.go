@@ -43,7 +43,7 @@ func (m *Measurement) runInWaves(ctx context.Context, req Request) error {
 	}
 	for _, r := range m.Results { // in the order of their needs
 		if needs := unmet(r, false); len(needs) > 0 {
-			*r = Result{ID: r.ID, Claim: r.Claim, Tests: r.Tests, Status: Waiting, Reason: "it needs " + strings.Join(needs, ", ")}
+			*r = Result{ID: r.ID, Claim: r.Claim, Tests: r.Tests, runners: r.runners, Status: Waiting, Reason: "it needs " + strings.Join(needs, ", ")}
 		}
 	}
 	m.Results = slices.DeleteFunc(m.Results, func(r *Result) bool { return r.OnlyBuilds() && r.Status != Broken })

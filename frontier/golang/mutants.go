@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"bytes"
 	"go/ast"
 	"go/token"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"github.com/dave/dst"
 	"github.com/dave/dst/decorator"
 	"github.com/dave/dst/dstutil"
-	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/frontier"
 )
@@ -27,9 +25,6 @@ type Saboteur struct {
 // A Mutant is a [frontier.Mutant] that can be woven into its file.
 type Mutant struct {
 	frontier.Mutant
-	Function int32          // its index in the surface
-	Reach    frontier.Lines // a check that ran none of these lines cannot notice it
-	Number   int            // the value of [MutantVariable] that switches it on; 0 leaves it out
 
 	host dst.Node // the smallest node that can be switched at run time
 	copy dst.Node // the host, spoiled
@@ -87,11 +82,11 @@ func (b *Saboteur) addMutants(decl *dst.FuncDecl, fn Function, index int32) {
 				continue
 			}
 			reach := b.position(b.source(statementAround(stack)).Pos()).Line
-			m := &Mutant{Function: index, Reach: fn.Lines(reach, reach), host: host, copy: spoil(host, e)}
+			m := &Mutant{Mutant: b.describe(e, fn), host: host, copy: spoil(host, e)}
+			m.Function, m.Reach = index, fn.Lines(reach, reach)
 			if e.operator == Gut {
 				m.Reach = ^frontier.Lines(0)
 			}
-			m.Mutant = b.describe(e, fn)
 			b.Mutants = append(b.Mutants, m)
 		}
 		return true
@@ -218,24 +213,11 @@ func (b *Saboteur) describe(e edit, fn Function) frontier.Mutant {
 		at = n.TokPos
 	}
 	start, end := b.position(node.Pos()).Offset, b.position(node.End()).Offset
-	lineStart := bytes.LastIndexByte(b.src[:start], '\n') + 1
-	rest, _, _ := bytes.Cut(b.src[end:], []byte("\n"))
-	before, after := string(b.src[lineStart:start]), string(rest)
 	return frontier.Mutant{
 		Point: fn.ID, File: fn.File.Path, Line: b.position(at).Line, Column: b.position(at).Column,
 		Operator: e.operator, Change: e.change,
-		Diff: marked("-", before+string(b.src[start:end])+after) + marked("+", before+render(e.with)+after),
+		Diff: frontier.Edit{Start: start, End: end, Text: render(e.with)}.Excerpt(b.src),
 	}
-}
-
-// marked makes one side of a small diff.
-func marked(sign, text string) string {
-	const most = 4
-	lines := lo.Compact(lo.Map(strings.Split(text, "\n"), func(line string, _ int) string { return strings.TrimSpace(line) }))
-	if len(lines) > most {
-		lines = append(lines[:most-1], "…")
-	}
-	return strings.Join(lo.Map(lines, func(line string, _ int) string { return sign + " " + line + "\n" }), "")
 }
 
 // render prints a statement or an expression. dst prints only whole files.

@@ -45,7 +45,7 @@ runs today are deferred, so that a run answers only for the code that it touches
 func (a *app) initialised(done project.Init) {
 	a.say("Wrote %s.\n", text.List(done.Files, 5))
 	if done.Runner == "" {
-		a.say("No Go module was found. Add claims with `run` or `probe` checks to %s, then run `recurve approve`.", claims.SuiteFile(project.FirstSuite))
+		a.say("No Go module or other test runner was found. Add claims with `run` or `probe` checks to %s, then run `recurve approve`.", claims.SuiteFile(project.FirstSuite))
 		return
 	}
 	rows := [][]string{{"guards", text.Count(done.Guards, "test")}}

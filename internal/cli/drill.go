@@ -20,7 +20,7 @@ func (a *app) drillCommand() *cobra.Command {
 		Short: "Sabotage the code, and list what no claim notices",
 		Long: `Make many small wrong versions of the code, and run against each the passing
 claims that reach it. One that survives is a behaviour that nothing checks.
-Your files are never changed. With no contract, every Go test counts as a claim.`,
+Your files are never changed. With no contract, every test counts as a claim.`,
 		Example: `  recurve drill
   recurve drill ./limiter ./internal/...`,
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),

@@ -13,20 +13,21 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/gotest"
 	"github.com/recurve-go/recurve/world"
 )
 
-// SenseCode measures the work tree for questions about its Go code, which need no contract.
+// SenseCode measures the work tree for questions about its code, which need no contract.
 func (p *Project) SenseCode(ctx context.Context) (*sense.Measurement, error) {
 	contract, err := p.ContractOrDefault(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if files, err := p.Repo.List(ctx, p.tree); err == nil && !gotest.HasModule(files) {
-		return nil, errors.New("this repository has no go.mod, and recurve traces only Go; run `go mod init`, or check that git does not ignore it")
+	m, err := p.Sense(ctx, contract, sense.Incremental)
+	if err == nil && len(m.Advice()) == 0 {
+		return nil, errors.New("there is nothing to trace: this repository has no go.mod, and no claim names a test runner (" +
+			strings.Join(claims.Runners(), ", ") + "); add tests or such a claim, or check that git does not ignore them")
 	}
-	return p.Sense(ctx, contract, sense.Incremental)
+	return m, err
 }
 
 // Withstands reports whether a drill found no gap. A BROKEN claim leaves mutants untried, which is no pass.
@@ -60,8 +61,8 @@ func (p *Project) Packages(ctx context.Context, dir string, patterns []string) (
 		}
 		rel, _ := filepath.Rel(p.Repo.Root, folder)
 		s := claims.Selector{Dir: filepath.ToSlash(rel), Below: below}
-		if !slices.ContainsFunc(files, func(f world.File) bool { return path.Ext(f.Path) == ".go" && s.InPackage(path.Dir(f.Path)) }) {
-			return nil, Usagef("%s holds no Go files of this repository; name a folder, as in ./limiter or ./...", pattern)
+		if !slices.ContainsFunc(files, func(f world.File) bool { return s.InPackage(path.Dir(f.Path)) || s.Dir == f.Path }) {
+			return nil, Usagef("%s holds no files of this repository; name a file or a folder, as in ./limiter or ./...", pattern)
 		}
 		selectors = append(selectors, s)
 	}

@@ -3,6 +3,8 @@ package project
 import (
 	"context"
 	"fmt"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/samber/lo"
@@ -10,7 +12,7 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/gotest"
+	"github.com/recurve-go/recurve/sense/runner"
 )
 
 const exampleAgent = "my-agent --yes"
@@ -27,10 +29,37 @@ const firstSettings = `version: 1
 // FirstSuite names the suite that [Project.Init] writes.
 const FirstSuite = "tests"
 
-var (
-	firstSuite = claims.SuiteFile(FirstSuite)
-	everyTest  = claims.Claim{ID: "suite", Kind: claims.Guard, Says: "The existing tests pass.", Test: "./..."}
-)
+var firstSuite = claims.SuiteFile(FirstSuite)
+
+// everyTest is the guards that together reach all that the runners find.
+func everyTest(found []runner.Setup) []claims.Claim {
+	checks, ids := lo.FlatMap(found, func(s runner.Setup, _ int) []string { return s.Checks }), idSet{}
+	return lo.Map(checks, func(check string, i int) claims.Claim {
+		return claims.Claim{ID: ids.take(lo.Ternary(i == 0, "suite", check)), Kind: claims.Guard, Says: "The existing tests pass.", Test: check}
+	})
+}
+
+func settingsFor(found []runner.Setup) string {
+	carry := lo.Uniq(lo.FlatMap(found, func(s runner.Setup, _ int) []string { return s.Carry }))
+	if len(carry) == 0 {
+		return firstSettings
+	}
+	quoted := lo.Map(carry, func(name string, _ int) string { return strconv.Quote(name) })
+	return firstSettings + "\n# Ignored folders that checkouts borrow from yours.\ncarry: [" + strings.Join(quoted, ", ") + "]\n"
+}
+
+// An idSet makes valid ids that differ, also in a file system that ignores case.
+type idSet map[string]int
+
+var notInID = regexp.MustCompile(`[^\pL\pN_.-]+`)
+
+func (used idSet) take(name string) string {
+	id := lo.CoalesceOrEmpty(strings.TrimRight(strings.TrimLeft(notInID.ReplaceAllString(name, "-"), "_.-"), "-"), "test")
+	if used[strings.ToLower(id)]++; used[strings.ToLower(id)] > 1 {
+		return used.take(fmt.Sprint(id, "-", used[strings.ToLower(id)]))
+	}
+	return id
+}
 
 // An Init is what setting up found and wrote.
 type Init struct {
@@ -63,9 +92,13 @@ func (p *Project) Init(ctx context.Context, areGoals func(failing []*sense.Resul
 	}
 	done := Init{Goals: []string{}, Optional: []string{}, Broken: []*sense.Result{}, Agents: installedAgents()}
 	var suite []claims.Claim
-	if all, _ := p.Repo.List(ctx, p.tree); gotest.HasModule(all) && contract.Files[firstSuite] != nil {
-		done.Runner = "go test"
-		if suite, err = done.sort(m.Results, areGoals); err != nil {
+	found, err := sense.Detect(ctx, p.Repo, p.tree)
+	if err != nil {
+		return done, err
+	}
+	if len(found) > 0 && contract.Files[firstSuite] != nil {
+		done.Runner = strings.Join(lo.Map(found, func(s runner.Setup, _ int) string { return s.Title }), ", ")
+		if suite, err = done.sort(m.Results, everyTest(found), areGoals); err != nil {
 			return done, err
 		}
 	}
@@ -77,7 +110,7 @@ func (p *Project) Init(ctx context.Context, areGoals func(failing []*sense.Resul
 	if err != nil {
 		return done, err
 	}
-	files := claims.Files{claims.SettingsFile: []byte(strings.Replace(firstSettings, exampleAgent, lo.FirstOr(done.Agents, exampleAgent), 1))}
+	files := claims.Files{claims.SettingsFile: []byte(strings.Replace(settingsFor(found), exampleAgent, lo.FirstOr(done.Agents, exampleAgent), 1))}
 	if contract.Files[firstSuite] != nil {
 		files[firstSuite] = claims.EncodeSuite("What must be true. Each claim has an id, a sentence and one check: test, run or probe.", suite)
 	}
@@ -92,8 +125,8 @@ func (p *Project) Init(ctx context.Context, areGoals func(failing []*sense.Resul
 	return done, p.WriteSchemas()
 }
 
-// sort makes a claim of each failing test, and one guard of all the others.
-func (done *Init) sort(results []*sense.Result, areGoals func([]*sense.Result) (bool, error)) ([]claims.Claim, error) {
+// sort makes a claim of each failing test, and leaves the others to the guards.
+func (done *Init) sort(results []*sense.Result, guards []claims.Claim, areGoals func([]*sense.Result) (bool, error)) ([]claims.Claim, error) {
 	results = lo.Filter(results, func(r *sense.Result, _ int) bool { return len(r.Tests) > 0 && !r.OnlyBuilds() })
 	failing := lo.Filter(results, func(r *sense.Result, _ int) bool { return r.Status == sense.Red })
 	// A goal must be seen to fail, which a test that only has to compile may never be. It is open work as a guard.
@@ -108,17 +141,17 @@ func (done *Init) sort(results []*sense.Result, areGoals func([]*sense.Result) (
 			return nil, err
 		}
 	}
-	suite, used := []claims.Claim{}, map[string]int{everyTest.ID: 1}
+	suite, ids := []claims.Claim{}, idSet{}
+	for _, guard := range guards {
+		ids.take(guard.ID)
+	}
 	for _, r := range failing {
 		test := r.Tests[0]
-		claim := claims.Claim{ID: test.Name, Says: test.Name + " passes.", Test: test.Check(), Optional: !goals}
-		if used[strings.ToLower(test.Name)]++; used[strings.ToLower(test.Name)] > 1 {
-			claim.ID += fmt.Sprint("-", used[strings.ToLower(test.Name)])
-		}
+		claim := claims.Claim{ID: ids.take(test.Name), Says: test.Name + " passes.", Test: test.Check(), Optional: !goals}
 		list := lo.Ternary(goals, &done.Goals, &done.Optional)
 		suite, *list = append(suite, claim), append(*list, claim.ID)
 	}
-	return append(suite, everyTest), nil
+	return append(suite, guards...), nil
 }
 
 func withDeferred(old claims.Deferrals, points []frontier.Point, reason string) claims.Deferrals {

@@ -133,9 +133,13 @@ func (p *Project) ContractOrDefault(ctx context.Context) (*claims.Contract, erro
 	if err != nil {
 		return nil, err
 	}
-	files = lo.Assign(files, claims.Files{claims.SettingsFile: []byte(firstSettings)})
+	found, err := sense.Detect(ctx, p.Repo, p.tree)
+	if err != nil {
+		return nil, err
+	}
+	files = lo.Assign(files, claims.Files{claims.SettingsFile: []byte(settingsFor(found))})
 	if len(files.Under(claims.SuitesDir)) == 0 {
-		files[firstSuite] = claims.EncodeSuite("", []claims.Claim{everyTest})
+		files[firstSuite] = claims.EncodeSuite("", everyTest(found))
 	}
 	return claims.Load(files)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -30,6 +31,7 @@ type Brief struct {
 	Answers  []Answer
 	Pinned   []string // protected files whose edit in the checkout the owner has approved
 	Boundary map[string][]string
+	Runners  []runner.Advice
 
 	// For the prover.
 	Diff   string
@@ -102,23 +104,7 @@ func Command(r *sense.Result) string {
 	case c.Run != "":
 		return c.Run
 	case c.Probe != "":
-		return fmt.Sprintf("(cd %s && RECURVE_PROBE=%s bash %s)", word(path.Dir(c.File)), c.ID, word(c.Probe))
+		return fmt.Sprintf("(cd %s && RECURVE_PROBE=%s bash %s)", text.Word(path.Dir(c.File)), c.ID, text.Word(c.Probe))
 	}
-	dir, packages, name := c.Tests.Dir, lo.Ternary(c.Tests.Below, "./...", "."), c.Tests.Name
-	if sense.Expands(c) && len(r.Tests) == 1 {
-		dir, packages, name = r.Tests[0].Dir, ".", lo.Ternary(r.OnlyBuilds(), "", r.Tests[0].Name)
-	}
-	// -C finds the right module where a repository has several.
-	command := "go test " + lo.Ternary(dir == ".", "", "-C "+word(dir)+" ") + packages
-	if name != "" {
-		command += " -run " + word("^("+strings.ReplaceAll(name, "/", ")$/^(")+")$")
-	}
-	return command
-}
-
-func word(s string) string {
-	if strings.Trim(s, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./-") == "" {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+	return r.TestCommand()
 }

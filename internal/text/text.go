@@ -43,3 +43,11 @@ func List(items []string, most int) string {
 	}
 	return fmt.Sprintf("%s and %d more", Line(strings.Join(items[:most], ", ")), len(items)-most)
 }
+
+// Word quotes s for a shell, if it needs that.
+func Word(s string) string {
+	if strings.Trim(s, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./-") == "" {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}

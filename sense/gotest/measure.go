@@ -11,19 +11,6 @@ import (
 	"github.com/recurve-go/recurve/internal/cache"
 )
 
-// A Rigour says how little a measurement takes on trust.
-type Rigour int
-
-// The rigours.
-const (
-	Incremental Rigour = iota // reuse results whose inputs have not changed
-	Fresh                     // run everything again
-	Final                     // and take the verdicts from new, uninstrumented binaries
-)
-
-// A Report holds the results of one package, by test.
-type Report map[string]Result
-
 // A task is the measurement of one package.
 type task struct {
 	pkg *Package

@@ -158,7 +158,10 @@ func (r *record) results() map[string]Result {
 	needsOthers := func(e *entry) bool { return e.Outcome.Verdict == Passed && e.Alone != Passed }
 	some, pooled := lo.SomeBy(lo.Values(r.Tests), needsOthers), r.pooled()
 	return lo.MapValues(r.Tests, func(e *entry, name string) Result {
-		result := Result{e.Outcome, r.Changed, e.Inputs.Trace, e.Inputs.Reads, e.Alone == Passed, len(pooled) > 0, e.ran}
+		result := Result{
+			Outcome: e.Outcome, Changed: r.Changed, Trace: e.Inputs.Trace, Reads: e.Inputs.Reads,
+			PassesAlone: e.Alone == Passed, Pooled: len(pooled) > 0, Ran: e.ran,
+		}
 		if len(pooled) > 0 && name == pooled[0] {
 			result.Trace, result.Reads = r.Rest.Trace, r.Rest.Reads
 		} else if len(pooled) == 0 && len(r.Rest.Trace.Points) > 0 && (!some || needsOthers(e)) {

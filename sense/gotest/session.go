@@ -18,9 +18,6 @@ import (
 	"github.com/recurve-go/recurve/world/job"
 )
 
-// Builds, as the only name in a [Selection], asks just that the package compile and pass vet.
-const Builds = "(build)"
-
 // A Selection is the tests of one package that claims name.
 type Selection struct {
 	Limits  map[string]time.Duration // how long each may run

@@ -117,11 +117,14 @@ var lockFiles = []string{
 	"pyproject.toml", "requirements.txt", "poetry.lock", "uv.lock", "Cargo.lock", "Gemfile.lock",
 }
 
+// IsLockFile reports whether a file chooses dependencies.
+func IsLockFile(name string) bool { return slices.Contains(lockFiles, path.Base(name)) }
+
 func (b *Bench) setupKey() string {
 	if b.Settings.Setup == "" {
 		return ""
 	}
-	return cache.Key(b.Settings.Setup, b.Root(), Key(b.Files, func(name string) bool { return slices.Contains(lockFiles, path.Base(name)) }))
+	return cache.Key(b.Settings.Setup, b.Root(), Key(b.Files, IsLockFile))
 }
 
 // Made says what `setup` has added to the tree, and where each path is kept.

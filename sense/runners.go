@@ -1,0 +1,80 @@
+package sense
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/sense/gotest"
+	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/world"
+)
+
+// runners lists the test runners beside Go's. Each is active only when a claim names it.
+var runners = []runner.Runner{}
+
+// Detect finds the test runners that a tree uses.
+func Detect(ctx context.Context, repo *world.Repo, tree world.Tree) ([]runner.Setup, error) {
+	files, err := repo.List(ctx, tree)
+	if err != nil {
+		return nil, err
+	}
+	found := []runner.Setup{gotest.Detect(files)}
+	for _, r := range runners {
+		setup, err := r.Detect(ctx, repo, files)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, setup)
+	}
+	return lo.Filter(found, func(s runner.Setup, _ int) bool { return len(s.Checks) > 0 }), nil
+}
+
+// openRunners opens Go, whose points come first, and each runner that the contract names.
+func (m *Measurement) openRunners(ctx context.Context, previous *runner.Set) error {
+	m.runners = &runner.Set{}
+	m.runners.Add("", m.project.Runner())
+	for _, c := range Claims(m.Contract) {
+		name := c.Tests.Runner
+		if m.runners.Project(name) != nil {
+			continue
+		}
+		i := slices.IndexFunc(runners, func(r runner.Runner) bool { return r.Name() == name })
+		if i < 0 {
+			return &claims.Error{File: c.File, Line: c.Line, Problem: fmt.Sprintf("this recurve cannot run %s tests", name), Fix: "use a `run` check"}
+		}
+		project, err := runners[i].Open(ctx, m.bench, previous.Project(name))
+		if err != nil {
+			return err
+		}
+		m.runners.Add(name, project)
+	}
+	return nil
+}
+
+// Advice is what a prompt says of the tree's test runners.
+func (m *Measurement) Advice() []runner.Advice { return m.runners.Advice() }
+
+// TestCommand runs a `test` check by hand, from the repository's root.
+func (r *Result) TestCommand() string {
+	s := r.Claim.Tests
+	if Expands(r.Claim) && len(r.Tests) == 1 {
+		s = r.Tests[0].Selector()
+		s.Name = lo.Ternary(r.OnlyBuilds(), "", s.Name)
+	}
+	if project := r.runners.Project(s.Runner); project != nil {
+		return project.Command(s)
+	}
+	return gotest.Command(s)
+}
+
+func (m *Measurement) isTestFile(name string) bool { return m.runners.Role(name) == runner.TestFile }
+
+// isFixture reports whether a file that is no test serves only tests.
+func (m *Measurement) isFixture(name string) bool {
+	role := m.runners.Role(name)
+	return role == runner.Support || role == runner.Other && runner.IsTestData(name) && !m.isProductAsset(name)
+}
