@@ -28,13 +28,11 @@ and write the answers into the goal. With --gate or --json, ask nothing.`,
 		Example: `  recurve admit goal.md
   recurve admit 'The 101st request in a minute gets 429.'
   recurve admit goal.md --answers answers.txt --gate`,
-		Args: func(_ *cobra.Command, args []string) error {
-			return lo.Ternary(len(args) == 1, nil, errors.New("name one file, or - for stdin, or give a sentence in quotes"))
-		},
+		Args:              oneGoal,
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
-			goal, err := unlessCancelled(ctx, func() (*project.GoalFile, error) { return project.ReadGoal(a.dir, args[0], a.in) })
+			goal, err := a.readGoal(ctx, args[0])
 			if err != nil {
 				return err
 			}
@@ -46,7 +44,7 @@ and write the answers into the goal. With --gate or --json, ask nothing.`,
 				if a.json {
 					a.document("admit", report, lo.OmitByValues(map[string]string{"file": goal.Name}, []string{""}))
 				} else {
-					a.admission(report)
+					a.admission(report, "--agent")
 				}
 				if a.answer(!gate || report.Verdict == admission.Admitted); gate && report.Unjudged() {
 					a.exit = exitUnsure
@@ -56,30 +54,36 @@ and write the answers into the goal. With --gate or --json, ask nothing.`,
 		},
 	}
 	cmd.Flags().BoolVar(&gate, "gate", false, "exit 1 unless the verdict is ADMIT")
-	cmd.Flags().StringVar(&answers, "answers", "", "take answers from `FILE`, with an \"ID: answer\" on each line")
-	cmd.Flags().StringVar(&agent, "agent", "", "have this preset or shell `COMMAND` rate the goal")
+	cmd.Flags().StringVar(&answers, "answers", "", answersUsage)
+	cmd.Flags().StringVar(&agent, "agent", "", raterUsage)
 	return cmd
+}
+
+const (
+	answersUsage = "take answers from `FILE`, with an \"ID: answer\" on each line"
+	raterUsage   = "have this preset or shell `COMMAND` rate the goal"
+)
+
+func oneGoal(_ *cobra.Command, args []string) error {
+	return lo.Ternary(len(args) == 1, nil, errors.New("name one file, or - for stdin, or give a sentence in quotes"))
+}
+
+func (a *app) readGoal(ctx context.Context, arg string) (*project.GoalFile, error) {
+	return unlessCancelled(ctx, func() (*project.GoalFile, error) { return project.ReadGoal(a.dir, arg, a.in) })
 }
 
 // withRater opens a repository only for an agent, or for the claims of a suite's own goal.
 func (a *app) withRater(ctx context.Context, goal *project.GoalFile, agent string, use func(admission.Interview) error) error {
-	rating := admission.Interview{Rater: admission.Builtin{}}
-	suite, root, inSuite := goal.Suite()
+	_, root, inSuite := goal.Suite()
 	if agent == "" && !inSuite {
-		return use(rating)
+		return use(admission.Interview{Rater: admission.Builtin{}})
 	}
 	home, err := project.FindHome()
 	if err != nil {
 		return err
 	}
 	return a.open(ctx, lo.Ternary(inSuite, root, a.dir), home, func(p *project.Project) error {
-		contract, err := p.ContractOrDefault(ctx)
-		if err == nil {
-			rating.Claimed, err = project.Claimed(contract, lo.Ternary(inSuite, suite, ""))
-		}
-		if err == nil && agent != "" {
-			rating.Rater, err = p.Rater(ctx, contract.Settings, agent)
-		}
+		rating, err := p.Rating(ctx, goal, agent)
 		if err != nil {
 			return err
 		}
@@ -88,7 +92,7 @@ func (a *app) withRater(ctx context.Context, goal *project.GoalFile, agent strin
 }
 
 // admission shows every line of the goal, then the worklist and the verdict.
-func (a *app) admission(report admission.Report) {
+func (a *app) admission(report admission.Report, raterFlag string) {
 	rows := lo.Map(report.Assertions, func(f admission.Finding, _ int) lo.Entry[int, []string] {
 		status := lo.Ternary(f.Probeable, good("probeable"), lo.Ternary(f.Unjudged(), warn("unjudged"), bad("refused")))
 		return lo.Entry[int, []string]{Key: f.Line, Value: []string{status, text.Line(f.ID), text.Line(f.String())}}
@@ -108,7 +112,7 @@ func (a *app) admission(report admission.Report) {
 			lo.Ternary(len(worklist) == 1, "it", "them"), text.Line(worklist[0].ID))
 	}
 	if lo.SomeBy(worklist, admission.Finding.Unjudged) {
-		a.tell("The built-in rater judges only English. An agent can judge other languages: pass --agent.")
+		a.tell("The built-in rater judges only English. An agent can judge other languages: pass %s.", raterFlag)
 	}
 }
 

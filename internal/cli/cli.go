@@ -118,7 +118,7 @@ the owner; 3 bad usage, or an invalid contract.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Work:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.admitCommand(), a.addCommand(), a.approveCommand(), a.runCommand(), a.pauseCommand(), a.stopCommand()}},
+		{"Work:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.admitCommand(), a.planCommand(), a.addCommand(), a.approveCommand(), a.runCommand(), a.pauseCommand(), a.stopCommand()}},
 		{"Measure:", []*cobra.Command{a.senseCommand(), a.matrixCommand(), a.traceCommand(), a.frontierCommand(), a.drillCommand(), a.verifyCommand(), a.decideCommand()}},
 		{"Explore:", []*cobra.Command{a.conjectureCommand(), a.exploreCommand()}},
 		{"Decide as the owner:", []*cobra.Command{a.answerCommand(), a.waiveCommand(), a.deferCommand(), a.exemptCommand(), a.pinCommand(), a.digestCommand(), a.schemaCommand()}},
@@ -152,7 +152,7 @@ func (a *app) inProject(do action) func(*cobra.Command, []string) error {
 			return err
 		}
 		return a.open(cmd.Context(), a.dir, home, func(p *project.Project) error {
-			if p.Unsandboxed != nil && cmd.Name() != "run" {
+			if p.Unsandboxed != nil && cmd.Name() != "run" && cmd.Name() != "plan" {
 				a.tell("%s checks run with all your rights, as there is %s", warn("note:"), text.Line(p.Unsandboxed.Error()))
 			}
 			return do(cmd.Context(), p, args)

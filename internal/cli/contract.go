@@ -68,7 +68,7 @@ func (a *app) initialised(done project.Init) {
 	case done.Guards+len(done.Goals)+len(done.Optional) == 0:
 		a.say("\nThere are no tests yet: write a failing one, which is then open work.")
 	case len(done.Goals)+len(done.Broken)+done.Uncompiled == 0:
-		a.say("\nThere is no goal yet: write a failing test, which is then open work.")
+		a.say("\nThere is no goal yet: describe one to `recurve plan`, or write a failing test, which is then open work.")
 	}
 	if len(done.Agents) > 0 {
 		a.say("\nAgents on your PATH: %s. To keep one, set agents.builder in %s.", text.List(done.Agents, 8), claims.SettingsFile)
@@ -77,8 +77,7 @@ func (a *app) initialised(done project.Init) {
 }
 
 func (a *app) approveCommand() *cobra.Command {
-	var yes, noCommit bool
-	var key string
+	var consent consent
 	cmd := &cobra.Command{
 		Use:   "approve",
 		Short: "Review the contract, approve it, and commit it",
@@ -98,7 +97,7 @@ the contract with the files that its checks are made of, and nothing else.`,
 			}
 			var done approved
 			if len(proposal.Refused) == 0 {
-				if done, err = a.approve(ctx, p, proposal, key, yes, noCommit); err != nil {
+				if done, err = a.approve(ctx, p, proposal, consent); err != nil {
 					return err
 				}
 			}
@@ -110,10 +109,20 @@ the contract with the files that its checks are made of, and nothing else.`,
 			return nil
 		}),
 	}
-	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "approve and commit without asking")
-	cmd.Flags().StringVar(&key, "key", "", "sign the contract with the SSH key in `FILE`")
-	cmd.Flags().BoolVar(&noCommit, "no-commit", false, "leave committing to you")
+	consent.flags(cmd)
 	return cmd
+}
+
+// consent is how the owner wants a contract approved.
+type consent struct {
+	yes, noCommit bool
+	key           string
+}
+
+func (c *consent) flags(cmd *cobra.Command) {
+	cmd.Flags().BoolVarP(&c.yes, "yes", "y", false, "approve and commit without asking")
+	cmd.Flags().StringVar(&c.key, "key", "", "sign the contract with the SSH key in `FILE`")
+	cmd.Flags().BoolVar(&c.noCommit, "no-commit", false, "leave committing to you")
 }
 
 type approved struct {
@@ -121,14 +130,14 @@ type approved struct {
 	Commit   world.Commit `json:"commit,omitempty"`
 }
 
-func (a *app) approve(ctx context.Context, p *project.Project, proposal *project.Proposal, key string, yes, noCommit bool) (done approved, err error) {
-	if done.Approved, err = a.confirm(ctx, "Approve this contract?", yes); err != nil || !done.Approved {
+func (a *app) approve(ctx context.Context, p *project.Project, proposal *project.Proposal, c consent) (done approved, err error) {
+	if done.Approved, err = a.confirm(ctx, "Approve this contract?", c.yes); err != nil || !done.Approved {
 		return done, err
 	}
-	if err := p.Approve(ctx, proposal, key); err != nil || noCommit || len(proposal.Uncommitted) == 0 {
+	if err := p.Approve(ctx, proposal, c.key); err != nil || c.noCommit || len(proposal.Uncommitted) == 0 {
 		return done, err
 	}
-	if commit, err := a.confirm(ctx, "Commit "+text.List(proposal.Uncommitted, 20)+"?", yes); err != nil || !commit {
+	if commit, err := a.confirm(ctx, "Commit "+text.List(proposal.Uncommitted, 20)+"?", c.yes); err != nil || !commit {
 		return done, err
 	}
 	if done.Commit, err = p.Commit(ctx, proposal); err != nil {

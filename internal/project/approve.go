@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/samber/lo"
 
@@ -27,11 +28,21 @@ type Proposal struct {
 	Refused     []*sense.Result   `json:"refused"`     // checks that can show nothing
 	Uncommitted []string          `json:"uncommitted"` // what the contract and its checks are made of, and HEAD lacks
 
-	contract *claims.Contract // with the ledger of the baseline
+	baseline *sense.Measurement // its contract has the new ledger
+	subject  string             // of the commit
+	trailers []string
 }
 
 // Propose baselines the work tree's contract and compares it with the approved one.
 func (p *Project) Propose(ctx context.Context) (*Proposal, error) {
+	proposal, err := p.propose(ctx)
+	if err == nil {
+		p.record(proposal.baseline)
+	}
+	return proposal, err
+}
+
+func (p *Project) propose(ctx context.Context) (*Proposal, error) {
 	contract, err := p.Contract(ctx)
 	if err != nil {
 		return nil, err
@@ -43,8 +54,7 @@ func (p *Project) Propose(ctx context.Context) (*Proposal, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.record(m)
-	proposal := &Proposal{Digest: contract.Files.Digest(), Vector: m.Vector, Claims: m.Results, contract: m.Contract}
+	proposal := &Proposal{Digest: contract.Files.Digest(), Vector: m.Vector, Claims: m.Results, baseline: m, subject: "Approve the recurve contract"}
 	proposal.Refused = lo.Filter(m.Results, func(r *sense.Result, _ int) bool { return r.Faulty })
 	if proposal.Changes, proposal.First, err = p.sinceApproval(contract); err != nil {
 		return nil, err
@@ -126,7 +136,7 @@ func (p *Project) approved(contract *claims.Contract) (bool, error) {
 
 // Approve records the approval, and the baseline in the ledger. With the file of a private key, it signs the contract too.
 func (p *Project) Approve(ctx context.Context, proposal *Proposal, key string) (err error) {
-	files := proposal.contract.Files
+	files := proposal.baseline.Contract.Files
 	written := claims.Files{claims.LedgerFile: files[claims.LedgerFile]}
 	if key != "" {
 		if written[claims.SignatureFile], err = approval.Sign(ctx, key, files); err != nil {
@@ -147,5 +157,6 @@ func (p *Project) Approve(ctx context.Context, proposal *Proposal, key string) (
 
 // Commit commits what an approved proposal is made of, and nothing else.
 func (p *Project) Commit(ctx context.Context, proposal *Proposal) (world.Commit, error) {
-	return p.Repo.CommitPaths(ctx, proposal.Uncommitted, "Approve the recurve contract\n\nRecurve-Contract: sha256:"+proposal.Digest)
+	trailers := append([]string{"Recurve-Contract: sha256:" + proposal.Digest}, proposal.trailers...)
+	return p.Repo.CommitPaths(ctx, proposal.Uncommitted, proposal.subject+"\n\n"+strings.Join(trailers, "\n"))
 }

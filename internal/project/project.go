@@ -105,6 +105,13 @@ func (p *Project) Close() (err error) {
 // Sandbox names what jobs run in.
 func (p *Project) Sandbox() string { return p.config.Runner.Name() }
 
+func (p *Project) requireSandbox() error {
+	if p.Unsandboxed == nil {
+		return nil
+	}
+	return fmt.Errorf("%w. To let the agent run with all your rights instead, pass --no-sandbox", p.Unsandboxed)
+}
+
 // A UsageError is a request that cannot be right, whatever the tree holds.
 type UsageError struct{ error }
 

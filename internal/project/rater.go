@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -14,12 +15,22 @@ import (
 	"github.com/recurve-go/recurve/world/job"
 )
 
-// Rater makes a rater of a preset or a shell command. It can read a checkout of the work tree.
-func (p *Project) Rater(ctx context.Context, settings claims.Settings, command string) (admission.Rater, error) {
-	if p.Unsandboxed != nil {
-		return nil, fmt.Errorf("%w. To let the agent run with all your rights instead, pass --no-sandbox", p.Unsandboxed)
+// Rating says how a goal is rated here: by the agent, if one is named, and with the claims of the goal's suite, if it has one.
+func (p *Project) Rating(ctx context.Context, goal *GoalFile, agent string) (admission.Interview, error) {
+	rating := admission.Interview{Rater: admission.Builtin{}}
+	contract, err := p.ContractOrDefault(ctx)
+	if suite, _, ok := goal.Suite(); ok && err == nil {
+		rating.Claimed, err = Claimed(contract, suite)
 	}
-	if err := sense.CheckRails(p.Repo, settings); err != nil {
+	if err == nil && agent != "" {
+		rating.Rater, err = p.rater(ctx, contract.Settings, agent)
+	}
+	return rating, err
+}
+
+// rater makes a rater of a preset or a shell command. It can read a checkout of the work tree.
+func (p *Project) rater(ctx context.Context, settings claims.Settings, command string) (admission.Rater, error) {
+	if err := cmp.Or(p.requireSandbox(), sense.CheckRails(p.Repo, settings)); err != nil {
 		return nil, err
 	}
 	agent, err := p.hire(ctx, settings, command)

@@ -171,7 +171,7 @@ func (r *Run) Ready(yes bool) error {
 	}
 	switch {
 	case r.project.Unsandboxed != nil:
-		return fmt.Errorf("%w. To let the agent run with all your rights instead, pass --no-sandbox", r.project.Unsandboxed)
+		return r.project.requireSandbox()
 	case !r.Approved && !yes:
 		return errors.New("the contract is not approved; review it with `recurve approve`, or pass --yes")
 	}

@@ -82,12 +82,16 @@ var parsed = sync.OnceValue(func() *template.Template {
 		"diff":    func(s string) string { return text.Indent(job.Shorten(s, mostDiff), 4) },
 		"cut":     func(s string) bool { return len(s) > mostDiff },
 		"blocked": func() string { return actor.BlockedExample },
-	}).Parse(source + proverSource))
+	}).Parse(source + proverSource + planSource))
 })
 
 func (b Brief) String() string {
+	return render(lo.Ternary(b.Role == actor.Prover, "prover", "turn"), b)
+}
+
+func render(name string, data any) string {
 	var out strings.Builder
-	if err := parsed().ExecuteTemplate(&out, lo.Ternary(b.Role == actor.Prover, "prover", "turn"), b); err != nil {
+	if err := parsed().ExecuteTemplate(&out, name, data); err != nil {
 		panic(fmt.Sprint("prompt: ", err))
 	}
 	return out.String()

@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/actor"
+	"github.com/recurve-go/recurve/admission"
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/sense"
+)
+
+// page shows a plan: each assertion, its checks and how they end today, and then all else that approval would let in.
+func (a *app) page(plan project.Plan) {
+	switch {
+	case plan.Blocked != "":
+		a.say("\n%s\n%s", warn("The author gave up:"), text.Indent(plan.Blocked, 2))
+		return
+	case plan.Review == nil:
+		a.say("\n%s The author did not mend these:", bad("No plan."))
+		a.notes(lo.Slice(plan.Faults, 0, 10))
+		return
+	}
+	r, shown := plan.Review, map[string]bool{}
+	for _, assertion := range r.Trace.Assertions {
+		a.say("\n%s %s", strong(text.Line(assertion.ID)), strong(text.Line(assertion.String())))
+		a.drafted(lo.Filter(r.Claims, func(d project.Drafted, _ int) bool { return lo.Contains(assertion.Claims, d.Of) }), shown)
+	}
+	if others := lo.Reject(r.Claims, func(d project.Drafted, _ int) bool { return shown[d.ID] }); len(others) > 0 {
+		a.say("\n%s", strong("Also"))
+		a.drafted(others, shown)
+	}
+	if background := lo.Filter(r.Trace.Asides, func(aside admission.Aside, _ int) bool { return aside.Kind == admission.Background }); len(background) > 0 {
+		a.say("\n%s", strong("Taken as background, with no check"))
+		a.byLine(nil, background)
+	}
+	a.say("\n%s %s", strong("Files"), faint("(git show "+plan.Ref+")"))
+	a.table("  ", lo.Map(r.Files, func(f project.Written, _ int) []string {
+		return []string{lo.Ternary(f.Does == "edits" || f.Does == "deletes", warn(f.Does), f.Does), text.Line(f.Path)}
+	}))
+	if own := lo.Without(r.Proposal.Uncommitted, append(lo.Map(r.Files, func(f project.Written, _ int) string { return f.Path }), claims.LedgerFile)...); len(own) > 0 {
+		a.say("  with your own uncommitted %s", text.List(own, 20))
+	}
+	for _, c := range lo.Filter(r.Proposal.Changes, func(c claims.Change, _ int) bool { return c.Weakens }) {
+		a.say("  %s %s", bad("weakens the contract:"), text.Line(c.What))
+	}
+	if plan.Unsealed != "" {
+		a.say("\n%s %s", warn("There are no sealed checks:"), text.Line(plan.Unsealed))
+	}
+	a.say("\n%s%s", r.Proposal.Vector, lo.Ternary(plan.Usage == actor.Usage{}, "", faint("; the author spent "+plan.Usage.String())))
+}
+
+// drafted shows claims in full the first time, and by name after that. The passing tests of a pattern take one line.
+func (a *app) drafted(all []project.Drafted, shown map[string]bool) {
+	const mostLines = 3
+	quiet := map[string]bool{}
+	for _, d := range all {
+		again := shown[d.ID]
+		shown[d.ID] = true
+		if d.Status == sense.Green && quiet[d.Of] {
+			continue
+		}
+		quiet[d.Of] = quiet[d.Of] || d.Status == sense.Green
+		name := text.Line(lo.Ternary(d.Status == sense.Green, d.Of, d.ID)) + traits(d.Claim)
+		if a.say("  %s  %s", name, lo.Ternary(again, faint("as above"), text.Line(d.Says))); again {
+			continue
+		}
+		rows := [][]string{{faint("check"), text.Line(d.Check)}, {faint("today"), today(d)}}
+		for _, line := range lo.Slice(lo.Compact(lo.Map(strings.Split(d.Output, "\n"), func(line string, _ int) string { return text.Line(line) })), 0, mostLines) {
+			rows = append(rows, []string{"", lo.Ellipsis(line, 160)})
+		}
+		if d.Sealed != "" {
+			rows = append(rows, []string{faint("sealed"), text.Line(d.Sealed) + "  " + word(d.Unseen)})
+		}
+		a.table("      ", rows)
+	}
+}
+
+// traits names the keys that change what a claim asks for, or what its check may do.
+func traits(c claims.Claim) string {
+	all := lo.Compact([]string{
+		lo.Ternary(c.Kind == claims.Goal, "", string(c.Kind)),
+		lo.Ternary(len(c.Needs) == 0, "", "needs "+text.List(c.Needs, 5)),
+		lo.Ternary(len(c.Scope) == 0, "", "only in "+text.List(c.Scope, 5)),
+		lo.Ternary(c.Optional, warn("optional"), ""),
+		lo.Ternary(c.Network, warn("uses the network"), ""),
+	})
+	return lo.Ternary(len(all) == 0, "", " ("+strings.Join(all, "; ")+")")
+}
+
+func today(d project.Drafted) string {
+	switch {
+	case d.Status == sense.Green && d.SeenRed != "":
+		return word(sense.Green) + ", and seen RED by " + text.Line(d.SeenRed)
+	case d.Status == sense.Green:
+		return word(sense.Green)
+	case d.Passes():
+		return "it passes, and must be seen to fail once what it needs holds"
+	}
+	return word(d.Status) + ": " + text.Line(d.Reason)
+}

@@ -1,0 +1,171 @@
+// Package planning has an author draft the checks of an admitted goal, and sends back those that could show nothing.
+package planning
+
+import (
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/actor"
+	"github.com/recurve-go/recurve/admission"
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/prompt"
+	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/sense/lab"
+	"github.com/recurve-go/recurve/world"
+	"github.com/recurve-go/recurve/world/job"
+)
+
+// A Stage is one of the author's two tasks. Each call is a new process, with this as its RECURVE_ITEM.
+type Stage string
+
+// The stages.
+const (
+	Drafting Stage = "plan"
+	Sealing  Stage = "seal"
+)
+
+// A Planner drafts one suite.
+type Planner struct {
+	Lab      *lab.Lab // for the author's checkout
+	Sensor   *sense.Sensor
+	Author   actor.Actor
+	Base     *sense.Measurement // of the tree that the draft is for
+	Suite    string
+	Goal     *admission.Goal
+	GoalFile string // where the contract keeps it
+	Tries    int    // for each stage
+	// Untraced lists the assertions that have no claim, and the claims that assert what no goal does.
+	Untraced func(*claims.Contract) []string
+
+	Observe func(Try)
+	Report  func(actor.Activity)
+
+	Spent actor.Usage
+}
+
+// A Try is one turn of the author. It is observed as it starts, and again when it has Ended.
+type Try struct {
+	Stage  Stage
+	Number int
+	Ended  bool
+	Faults []string
+}
+
+// A Draft is the state of the author's work.
+type Draft struct {
+	Tree    world.Tree // as it would be committed, if it has no Faults
+	Faults  []string
+	Blocked string // why the author gave up
+	// Baseline has every check run on the tree, whatever it needs. It is nil if the contract does not load.
+	Baseline *sense.Measurement
+}
+
+// Sound reports whether the draft can go to the owner.
+func (d Draft) Sound() bool { return d.Baseline != nil && len(d.Faults) == 0 && d.Blocked == "" }
+
+// Draft has the visible checks written. Even with an error, the draft has the author's last work.
+func (p *Planner) Draft(ctx context.Context) (Draft, error) {
+	start, err := p.Lab.Repo.Write(ctx, p.Base.Tree, claims.Files{p.GoalFile: p.Goal.Bytes()})
+	if err != nil {
+		return Draft{}, err
+	}
+	closed := func(name string) string {
+		inSuite := path.Dir(name) != claims.SuitesDir && claims.Match([]string{claims.SuitesDir}, name)
+		switch {
+		case !claims.InContract(name):
+			return ""
+		case !inSuite:
+			return "of the contract, a draft may change only claims, probes and traps"
+		}
+		return lo.Ternary(path.Base(name) == path.Base(p.GoalFile), "only the owner changes a goal", "")
+	}
+	return p.revise(ctx, Drafting, start, p.Base, closed, func(ctx context.Context, tree world.Tree, _ []world.Change) (Draft, error) {
+		d, err := p.baseline(ctx, tree)
+		if d.Baseline != nil {
+			d.Faults = append(draftFaults(p.Suite, p.Base.ByID(), d.Baseline), p.Untraced(d.Baseline.Contract)...)
+		}
+		return d, err
+	})
+}
+
+type examiner func(ctx context.Context, tree world.Tree, changes []world.Change) (Draft, error)
+
+// revise gives the author its tries, each starting from the last, until examine finds no fault.
+func (p *Planner) revise(ctx context.Context, stage Stage, start world.Tree, base *sense.Measurement, closed world.Boundary, examine examiner) (Draft, error) {
+	d, from := Draft{}, start
+	for n := 1; n <= p.Tries && !d.Sound() && d.Blocked == ""; n++ {
+		p.Observe(Try{Stage: stage, Number: n})
+		brief := prompt.Plan{Sealing: stage == Sealing, Suite: p.Suite, Assertions: p.Goal.Assertions, Claims: base.Contract.Claims, Faults: d.Faults}
+		tree, reply, notes, err := p.turn(ctx, from, actor.Turn{Role: actor.Author, Item: string(stage), Cycle: n, Prompt: brief.String()})
+		if d = (Draft{Tree: tree, Blocked: reply.Blocked}); err != nil || d.Blocked != "" {
+			return d, err
+		}
+		var kept []world.Change
+		var undone []string
+		if from, kept, undone, err = p.confine(ctx, start, tree, base, closed); err != nil {
+			return d, err
+		}
+		if d, err = examine(ctx, from, kept); err != nil {
+			return Draft{Tree: from}, err
+		}
+		if d.Faults = slices.Concat(undone, d.Faults); len(d.Faults) > 0 {
+			d.Faults = slices.Concat(notes, d.Faults)
+		}
+		p.Observe(Try{stage, n, true, d.Faults})
+	}
+	return d, nil
+}
+
+// turn calls the author once. A failure that only costs a try is a note, since the checkout may hold good work.
+func (p *Planner) turn(ctx context.Context, from world.Tree, turn actor.Turn) (tree world.Tree, reply actor.Reply, notes []string, err error) {
+	limits := p.Base.Contract.Settings.Limits
+	turn.Limit, turn.Idle, turn.Report = time.Duration(limits.Turn), time.Duration(limits.Idle), p.Report
+	var left bool
+	if turn.Budget, left = (actor.Usage{Tokens: limits.Tokens, Dollars: limits.Dollars}).Left(p.Spent); !left {
+		return from, reply, nil, &actor.Failure{Fault: actor.OverBudget, Ending: "its budget spent", Fix: "raise limits.dollars or limits.tokens"}
+	}
+	bench, err := p.Lab.Bench(ctx, from, p.Lab.Repo.Head, p.Base.Contract.Settings, p.Base.Tools())
+	if err != nil {
+		return from, reply, nil, err
+	}
+	var actErr error
+	product, err := bench.Work(ctx, func(checkout job.Runner) { reply, actErr = p.Author.Act(ctx, checkout, turn) })
+	p.Spent = p.Spent.Plus(reply.Usage)
+	if failure, ok := errors.AsType[*actor.Failure](actErr); ok && !failure.Fault.Halts() {
+		notes, actErr = []string{failure.Error()}, nil
+	}
+	return lo.CoalesceOrEmpty(product.Tree, from), reply, notes, errors.Join(err, actErr)
+}
+
+// confine undoes each change that the author may not make, and says which those were.
+func (p *Planner) confine(ctx context.Context, start, tree world.Tree, base *sense.Measurement, closed world.Boundary) (_ world.Tree, kept []world.Change, undone []string, err error) {
+	changes, err := p.Lab.Repo.Diff(ctx, start, tree)
+	if err != nil {
+		return "", nil, nil, err
+	}
+	crossings, err := base.ReviewDraft(ctx, changes, closed)
+	if err != nil {
+		return "", nil, nil, err
+	}
+	crossed := lo.KeyBy(crossings, func(c world.Crossing) string { return c.Path })
+	refused, kept := lo.FilterReject(changes, func(c world.Change, _ int) bool { return lo.HasKey(crossed, c.Path) })
+	tree, err = p.Lab.Repo.Put(ctx, tree, lo.Map(refused, func(c world.Change, _ int) world.File { return c.Old })...)
+	return tree, kept, lo.Map(crossings, func(c world.Crossing, _ int) string { return c.String() + "; that change was undone" }), err
+}
+
+// baseline runs every check of a draft. A claim that waited for another could hide that it is broken.
+func (p *Planner) baseline(ctx context.Context, tree world.Tree) (Draft, error) {
+	contract, err := sense.LoadContract(ctx, p.Lab.Repo, tree)
+	if _, invalid := errors.AsType[*claims.Error](err); invalid {
+		return Draft{Tree: tree, Faults: []string{err.Error()}}, nil
+	} else if err != nil {
+		return Draft{}, err
+	}
+	m, err := p.Sensor.Sense(ctx, sense.Request{Tree: tree, Head: p.Lab.Repo.Head, Contract: contract, Baseline: true, Regardless: true})
+	return Draft{Tree: tree, Baseline: m}, err
+}

@@ -1,0 +1,226 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/actor"
+	"github.com/recurve-go/recurve/admission"
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/planning"
+	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/sense/lab"
+	"github.com/recurve-go/recurve/world"
+)
+
+// PlanOptions say how a goal is drafted.
+type PlanOptions struct {
+	Suite    string // empty to name it after the goal
+	Agent    string
+	Tries    int
+	NoSealed bool
+
+	Observe func(planning.Try)
+	Report  func(actor.Activity)
+}
+
+// A Planning is ready to draft a goal, once that is admitted.
+type Planning struct {
+	PlanOptions
+	Author *Agent
+
+	project  *Project
+	contract *claims.Contract
+	goal     *GoalFile
+	team     Team
+}
+
+// StartPlan checks all that can be checked before the owner is interviewed, or an author is paid.
+func (p *Project) StartPlan(ctx context.Context, goal *GoalFile, o PlanOptions) (*Planning, error) {
+	contract, err := p.Contract(ctx)
+	if err != nil {
+		return nil, err
+	}
+	team, err := p.Team(ctx, contract.Settings, o.Agent)
+	if err != nil {
+		return nil, err
+	}
+	o.Suite = cmp.Or(o.Suite, suiteFor(goal, contract.Files))
+	traces, err := Traces(contract)
+	others := lo.FlatMap(traces, func(t Trace, _ int) []error { return lo.Ternary(t.Suite == o.Suite, nil, t.Faults()) })
+	err = cmp.Or(err, lo.FirstOrEmpty(others), checkSuite(o.Suite), team.Ready(actor.Author), p.requireSandbox(), sense.CheckRails(p.Repo, contract.Settings))
+	return &Planning{o, team.Of(actor.Author), p, contract, goal, team}, err
+}
+
+// HasBuilder reports whether the settings name the agent that a run needs.
+func (s *Planning) HasBuilder() bool { return s.contract.Settings.Agents.Builder != "" }
+
+// A Plan is a drafted suite, for the owner to read.
+type Plan struct {
+	Suite    string      `json:"suite"`
+	Author   string      `json:"author"`
+	Usage    actor.Usage `json:"usage"`
+	Ref      string      `json:"ref,omitempty"` // where the draft is kept, whatever becomes of it
+	Faults   []string    `json:"faults,omitempty"`
+	Blocked  string      `json:"blocked,omitempty"`
+	Unsealed string      `json:"unsealed,omitempty"` // why it has no sealed checks
+	Review   *Review     `json:"review,omitempty"`   // nil unless it can be approved
+
+	drafted *Project // as it would be with the draft in its work tree
+	changes []world.Change
+}
+
+// Draft has the author write the checks of an admitted goal. It writes nothing to the work tree.
+// Even with an error, the plan says where the author's work is.
+func (s *Planning) Draft(ctx context.Context, report admission.Report) (plan Plan, err error) {
+	p, goal := s.project, s.goal.Goal
+	if report.Verdict != admission.Admitted {
+		return plan, errors.New("the goal is not admitted, so no author may see it")
+	}
+	plan.Suite, plan.Author = s.Suite, s.Author.name()
+	base, err := p.sensor.Start(ctx, p.tree, p.Repo.Head, s.contract, sense.Incremental)
+	if err != nil {
+		return plan, err
+	}
+	if r, ok := lo.Find(base.Results, func(r *sense.Result) bool { return r.Faulty && r.Claim.File != claims.SuiteFile(plan.Suite) }); ok {
+		return plan, fmt.Errorf("no contract can be approved until %s is mended: %s", r.ID, r.Reason)
+	}
+	workshop, err := lab.New(p.config, "agent")
+	if err != nil {
+		return plan, err
+	}
+	defer workshop.Close()
+	planner := &planning.Planner{
+		Lab: workshop, Sensor: p.sensor, Author: s.team.Actors()[actor.Author], Base: base,
+		Suite: plan.Suite, Goal: goal, GoalFile: GoalOf(plan.Suite), Untraced: untraced, Tries: s.Tries, Observe: s.Observe, Report: s.Report,
+	}
+	draft, err := planner.Draft(ctx)
+	if err == nil && draft.Sound() && !s.NoSealed {
+		draft, plan.Unsealed, err = seal(ctx, planner, draft)
+	}
+	plan.Usage, plan.Faults, plan.Blocked = planner.Spent, draft.Faults, draft.Blocked
+	if draft.Tree != "" {
+		err = errors.Join(err, plan.keep(context.WithoutCancel(ctx), p, draft))
+	}
+	if err == nil && draft.Sound() {
+		err = plan.review(ctx, goal, base, draft.Baseline)
+	}
+	return plan, err
+}
+
+// untraced words the faults of the traces for an author, who cannot change a goal.
+func untraced(contract *claims.Contract) (faults []string) {
+	traces, err := Traces(contract)
+	if err != nil {
+		return []string{err.Error()}
+	}
+	for _, t := range traces {
+		for _, id := range t.Unclaimed {
+			faults = append(faults, fmt.Sprintf("no required claim of the suite %s asserts %s", t.Suite, id))
+		}
+		for _, u := range t.Unknown {
+			faults = append(faults, fmt.Sprintf("%s asserts %s, which is no assertion of its suite's goal", u.Claim, u.ID))
+		}
+	}
+	return faults
+}
+
+// name is safe to commit, which a command with its arguments and variables is not.
+func (a *Agent) name() string {
+	program, _ := lo.Find(strings.Fields(a.Command), func(word string) bool { return !strings.Contains(word, "=") })
+	return cmp.Or(a.Preset, text.Line(path.Base(program)))
+}
+
+// seal falls back on the visible draft, which is worth the owner's review without sealed checks.
+func seal(ctx context.Context, planner *planning.Planner, visible planning.Draft) (_ planning.Draft, whyNot string, _ error) {
+	sealed, err := planner.Seal(ctx, visible)
+	if failure, ok := errors.AsType[*actor.Failure](err); ok && ctx.Err() == nil {
+		return visible, failure.Error(), nil
+	} else if err != nil || !sealed.Sound() {
+		return visible, cmp.Or(sealed.Blocked, strings.Join(sealed.Faults, "; ")), err
+	}
+	return sealed, "", nil
+}
+
+var notInName = regexp.MustCompile(`[^\pL\pN]+`)
+
+// suiteFor names a suite after the goal's file, its title or its first words. A suite's own goal keeps its suite.
+func suiteFor(goal *GoalFile, contract claims.Files) string {
+	const mostWords = 5
+	if suite, _, ok := goal.Suite(); ok {
+		return suite
+	}
+	stem := strings.TrimSuffix(path.Base(goal.Name), path.Ext(goal.Name))
+	title, _ := lo.Find(goal.Asides, func(a admission.Aside) bool { return a.Kind == admission.Heading })
+	name := "goal"
+	for _, source := range []string{stem, title.Text, lo.FirstOrEmpty(goal.Assertions).Text} {
+		words := lo.Without(lo.Compact(notInName.Split(strings.ToLower(source), -1)), "goal", "spec", "readme", "todo", "feature", "specification", "a", "an", "the")
+		if strings.ContainsFunc(strings.Join(words, ""), unicode.IsLetter) {
+			name = lo.Substring(strings.Join(lo.Slice(words, 0, mostWords), "-"), 0, 60)
+			break
+		}
+	}
+	free := name
+	for n := 2; len(contract.Under(path.Dir(claims.SuiteFile(free)))) > 0; n++ {
+		free = fmt.Sprint(name, "-", n)
+	}
+	return free
+}
+
+// keep saves the draft under a ref. Its parent has the files as the owner had them, committed or not,
+// so the commit shows the author's work alone, and approving it overwrites nothing that is not kept.
+func (plan *Plan) keep(ctx context.Context, p *Project, draft planning.Draft) (err error) {
+	repo, tree, file := p.Repo, draft.Tree, claims.SuiteFile(plan.Suite)
+	if draft.Sound() {
+		if tree, err = repo.Write(ctx, tree, claims.Files{file: claims.WithModeline(file, draft.Baseline.Contract.Files[file])}); err != nil {
+			return err
+		}
+	}
+	if plan.changes, err = repo.Diff(ctx, p.tree, tree); err != nil {
+		return err
+	}
+	plan.drafted = new(*p)
+	plan.drafted.tree = tree
+	commit := repo.Head
+	for _, step := range []struct {
+		subject string
+		side    func(world.Change, int) world.File
+	}{
+		{"Your uncommitted files, before the draft", func(c world.Change, _ int) world.File { return c.Old }},
+		{"Draft the checks of " + text.Line(plan.Suite), func(c world.Change, _ int) world.File { return c.New }},
+	} {
+		if commit, err = commitFiles(ctx, repo, commit, lo.Map(plan.changes, step.side), step.subject+"\n"); err != nil {
+			return err
+		}
+	}
+	ref := ""
+	for n := 1; ref == "" || repo.HasRefs(ctx, ref); n++ {
+		ref = fmt.Sprintf("refs/recurve/drafts/%s-%d", strings.Trim(notInName.ReplaceAllString(plan.Suite, "-"), "-"), n)
+	}
+	if err = repo.SetRef(ctx, ref, "", commit); err == nil {
+		plan.Ref = ref
+	}
+	return err
+}
+
+// commitFiles returns parent itself if it has the files already.
+func commitFiles(ctx context.Context, repo *world.Repo, parent world.Commit, files []world.File, message string) (world.Commit, error) {
+	before, err := repo.TreeOf(ctx, parent)
+	if err != nil {
+		return "", err
+	}
+	tree, err := repo.Put(ctx, before, files...)
+	if err != nil || tree == before {
+		return parent, err
+	}
+	return repo.Commit(ctx, parent, tree, message)
+}

@@ -1,0 +1,84 @@
+package project
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/admission"
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/evidence"
+	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/world"
+)
+
+// A Review is the one page on which the owner judges a draft.
+type Review struct {
+	Trace    Trace     `json:"trace"`
+	Claims   []Drafted `json:"claims"` // the suite's, and others that the draft changes the status of
+	Files    []Written `json:"files"`
+	Proposal *Proposal `json:"contract"`
+}
+
+// Drafted is a claim, and how its check ends today, whatever it needs.
+type Drafted struct {
+	*sense.Result
+	Of     string       `json:"of"` // the claim's id, which differs for one test of a pattern
+	Kind   claims.Kind  `json:"kind"`
+	Says   string       `json:"says"`
+	Check  string       `json:"check"`
+	Sealed string       `json:"sealed,omitempty"`
+	Unseen sense.Status `json:"sealed_status,omitempty"`
+}
+
+// Written is what the draft does to one file: "adds", "extends", "edits" or "deletes".
+type Written struct {
+	Path string `json:"path"`
+	Does string `json:"does"`
+}
+
+func (plan *Plan) review(ctx context.Context, goal *admission.Goal, before, today *sense.Measurement) error {
+	proposal, err := plan.drafted.propose(ctx)
+	if err != nil {
+		return err
+	}
+	if plan.Faults = lo.Map(proposal.Refused, func(r *sense.Result, _ int) string { return r.ID + " is BROKEN: " + r.Reason }); len(plan.Faults) > 0 {
+		return nil
+	}
+	proposal.subject = "Plan " + text.Line(plan.Suite)
+	proposal.trailers = []string{evidence.SuiteTrailer + ": " + text.Line(plan.Suite), evidence.AuthorTrailer + ": " + plan.Author}
+	file, was := claims.SuiteFile(plan.Suite), before.ByID()
+	r := &Review{Proposal: proposal}
+	r.Claims = lo.FilterMap(today.Results, func(result *sense.Result, _ int) (Drafted, bool) {
+		c := result.Claim
+		d := Drafted{result, c.ID, c.Kind, c.Says, c.Check(), "", result.Unseen}
+		if unseen, ok := c.Unseen(); ok {
+			d.Sealed = unseen.Check()
+		}
+		old := was[result.ID]
+		return d, c.File == file || result.Status != sense.Green && (old == nil || old.Status != result.Status && old.Status != sense.Waiting)
+	})
+	r.Trace = TraceGoal(plan.Suite, goal, lo.Filter(today.Contract.Claims, func(c claims.Claim, _ int) bool { return c.File == file }))
+	// What a builder could not have done is more than adding tests.
+	asBuilder, err := before.Review(ctx, plan.drafted.tree, sense.Rules{})
+	crossed := lo.SliceToMap(asBuilder.Crossings, func(c world.Crossing) (string, bool) { return c.Path, true })
+	r.Files = lo.Map(plan.changes, func(c world.Change, _ int) Written {
+		return Written{c.Path, lo.If(!c.Old.Exists(), "adds").ElseIf(!c.New.Exists(), "deletes").ElseIf(crossed[c.Path], "edits").Else("extends")}
+	})
+	plan.Review = r
+	return err
+}
+
+// Accept puts a reviewed draft into the work tree, for [Project.Approve] and [Project.Commit] to take.
+func (plan *Plan) Accept(ctx context.Context) error {
+	p := plan.drafted
+	if err := p.Repo.Lay(ctx, plan.changes); err != nil {
+		return fmt.Errorf("%w; take the draft with `git cherry-pick -n %s`, then run `recurve approve`", err, plan.Ref)
+	}
+	ids := lo.Uniq(lo.FilterMap(plan.Review.Claims, func(d Drafted, _ int) (string, bool) { return d.Of, d.Claim.File == claims.SuiteFile(plan.Suite) }))
+	p.record(plan.Review.Proposal.baseline)
+	_, err := p.recorder.Append(evidence.Entry{Event: evidence.SuitePlanned, Fields: evidence.Planned{Suite: plan.Suite, Claims: ids, Author: plan.Author, Usage: plan.Usage}})
+	return err
+}
