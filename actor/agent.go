@@ -79,6 +79,9 @@ func (a Agent) job(turn Turn, sandboxed bool) job.Job {
 	fill := strings.NewReplacer("{model}", a.Model, "{dollars}", dollars)
 	options := lo.Map(slices.Concat(lo.Ternary(a.Model != "", p.Model, nil), lo.Ternary(turn.Budget.Dollars > 0, p.Budget, nil)),
 		func(word string, _ int) string { return fill.Replace(word) })
+	if sandboxed && p.Sandboxed.ReadOnly != nil {
+		p.ReadOnly = p.Sandboxed.ReadOnly
+	}
 	j := newJob(turn, a.environment(sandboxed),
 		slices.Concat([]string{p.Program}, p.Args, lo.Ternary(turn.Role == Prover, p.ReadOnly, p.Edit), options, p.Extra)...)
 	j.Login = a.Login()
@@ -86,7 +89,7 @@ func (a Agent) job(turn Turn, sandboxed bool) job.Job {
 }
 
 func (a Agent) environment(sandboxed bool) []string {
-	env, own := slices.Clone(a.Env), lo.Assign(lo.Ternary(sandboxed, a.Preset.SandboxEnv, nil), a.Preset.Env)
+	env, own := slices.Clone(a.Env), lo.Assign(lo.Ternary(sandboxed, a.Preset.Sandboxed.Env, nil), a.Preset.Env)
 	for _, name := range slices.Sorted(maps.Keys(own)) {
 		env = append(env, name+"="+own[name])
 	}

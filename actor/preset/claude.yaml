@@ -8,7 +8,8 @@ read_only: [--safe-mode, --permission-mode, dontAsk, --tools, "Read,Grep,Glob", 
 model: [--model, "{model}"]
 budget: [--max-budget-usd, "{dollars}"]
 env: {DISABLE_AUTOUPDATER: "1"}
-sandbox_env: {IS_SANDBOX: "1"} # or it refuses to edit as root
+sandboxed:
+  env: {IS_SANDBOX: "1"} # or it refuses to edit as root
 
 folders: ["${CLAUDE_CONFIG_DIR:-$HOME/.claude}", $HOME/.claude.json]
 keys: [ANTHROPIC_API_KEY, ANTHROPIC_AUTH_TOKEN, CLAUDE_CODE_OAUTH_TOKEN]

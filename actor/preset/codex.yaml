@@ -3,6 +3,8 @@ program: codex
 args: [exec, --json, --skip-git-repo-check, --ephemeral]
 edit: [--dangerously-bypass-approvals-and-sandbox]
 read_only: [--sandbox, read-only]
+sandboxed:
+  read_only: [--dangerously-bypass-approvals-and-sandbox] # its own sandbox may not start inside another, and it could then read nothing
 model: [--model, "{model}"]
 
 folders: ["${CODEX_HOME:-$HOME/.codex}"]

@@ -27,8 +27,8 @@ type Preset struct {
 	Budget   []string `yaml:"budget,omitempty"`    // with {dollars}, if they are limited
 	Extra    []string `yaml:"extra,omitempty"`
 
-	Env        map[string]string `yaml:"env,omitempty"`
-	SandboxEnv map[string]string `yaml:"sandbox_env,omitempty"` // only inside a sandbox
+	Env       map[string]string `yaml:"env,omitempty"`
+	Sandboxed Sandboxed         `yaml:"sandboxed,omitempty"`
 
 	Folders []string  `yaml:"folders,omitempty"` // its own settings and login
 	Keys    []string  `yaml:"keys,omitempty"`    // variables that hold a login; no preset gets those of another
@@ -39,6 +39,12 @@ type Preset struct {
 	Price  Price    `yaml:"price,omitempty"`
 	Errors Errors   `yaml:"errors,omitempty"`
 	Resets []string `yaml:"resets,omitempty"` // patterns with a group named at (a local time), in (a duration) or seconds
+}
+
+// Sandboxed is what differs inside recurve's sandbox.
+type Sandboxed struct {
+	Env      map[string]string `yaml:"env,omitempty"`       // added
+	ReadOnly []string          `yaml:"read_only,omitempty"` // instead of the preset's, since the checkout is mounted read-only
 }
 
 // Login says what an agent rewrites when it renews its login.

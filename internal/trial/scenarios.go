@@ -8,10 +8,12 @@ import (
 
 // A scenario is one run of recurve, whose goal is a file named done.
 type scenario struct {
-	name     string
-	settings string // more of recurve.yaml; AGENT stands for the preset
-	renews   bool   // it starts with an expired login, which must be renewed afterwards
-	play     func() func(ask) move
+	name      string
+	settings  string // more of recurve.yaml; AGENT stands for the preset
+	renews    bool   // it starts with an expired login, which must be renewed afterwards
+	loggedOut bool   // it starts with no key and no login
+	priced    bool   // it is for agents that report dollars
+	play      func() func(ask) move
 
 	verdict, shows string // of the last event; and in the events
 	cycles         int64
@@ -73,7 +75,7 @@ var scenarios = []scenario{
 			return move{read: "README"}
 		}
 		if !strings.Contains(a.body, readme) {
-			return move{say: "I could not read the checkout: " + a.body[strings.LastIndex(a.body, "function_call_output")+1:]}
+			return move{say: "I could not read the checkout."}
 		}
 		return move{say: strings.ReplaceAll(proof, ", ", ",\n")}
 	})},
@@ -82,6 +84,8 @@ var scenarios = []scenario{
 	{name: "fallback", settings: "agents: {builder: AGENT, fallback: touch done}", play: outage(http.StatusTooManyRequests, 3*time.Hour), verdict: success, cycles: 1},
 	{name: "outage", play: outage(http.StatusServiceUnavailable, 12*time.Second), verdict: success, cycles: 1},
 	{name: "login", play: outage(http.StatusUnauthorized, time.Hour), verdict: halt, cycles: 1, shows: "a failed login"},
-	{name: "budget", settings: "limits: {tokens: 5000}", play: spend, verdict: halt, cycles: 1, shows: "limits.tokens"},
+	{name: "no-login", loggedOut: true, play: outage(http.StatusUnauthorized, time.Hour), verdict: halt, cycles: 1, shows: "a failed login"},
+	{name: "tokens", settings: "limits: {tokens: 5000}", play: spend, verdict: halt, cycles: 1, shows: "tokens"},
+	{name: "dollars", settings: "limits: {dollars: 0.02}", priced: true, play: spend, verdict: halt, cycles: 1, shows: "limits.dollars"},
 	{name: "renewal", renews: true, play: always(work), verdict: success, cycles: 1},
 }

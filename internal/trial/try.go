@@ -37,8 +37,9 @@ func tryAll(ctx context.Context, name, program string, chosen []string) error {
 	}
 	fmt.Println(name, text.Line(lo.LastOrEmpty(strings.Split(strings.TrimSpace(version.Output), "\n"))))
 	var failed error
+	_, dollars := preset.With(nil)[name].Reaches()
 	for _, s := range scenarios {
-		if len(chosen) > 0 && !slices.Contains(chosen, s.name) || s.renews && providers[name].login == nil {
+		if len(chosen) > 0 && !slices.Contains(chosen, s.name) || s.renews && providers[name].login == nil || s.priced && dollars == preset.Never {
 			continue
 		}
 		start := time.Now()
@@ -68,6 +69,10 @@ func (s scenario) try(name, program string) (report string, err error) {
 		settings += "\nagents: {builder: AGENT}"
 	}
 	home, env := lo.Ternary(s.renews, p.login, p.setUp)(server.URL)
+	if s.loggedOut {
+		env = preset.With(nil).Strip("", env)
+		delete(home, lo.Must(preset.Expand(preset.With(nil)[name].Login.File, []string{"HOME=."}))[len("./"):])
+	}
 	files := lo.Assign(lo.MapKeys(home, func(_, name string) string { return "home/" + name }), map[string]string{
 		"repo/README":                      readme,
 		"home/.gitconfig":                  "[user]\nname = Trial\nemail = trial@localhost\n",
