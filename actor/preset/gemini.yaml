@@ -34,6 +34,9 @@ events:
     error: [retry]
   - line: '^Error when talking to Gemini API.*?\.json (?P<cause>.*)' # the result leaves the status out
     error: [cause]
+  - line: '^ +message: .*(?P<reset>Your quota will reset after \S+)'
+    error: [reset]
+    append: true
   - when: {type: result, status: success}
     ok: true
   - when: {type: result, status: error}
