@@ -37,8 +37,8 @@ func (a Agent) Act(ctx context.Context, checkout job.Runner, turn Turn) (Reply, 
 	if err != nil {
 		return Reply{}, fmt.Errorf("the preset %s: %w", a.Name, err)
 	}
-	j, keeper := a.job(turn, checkout.Name() != job.NoSandbox), a.loginKeeper()
-	j.Login.File, j.Login.Written = keeper.file, keeper.keep
+	j := a.job(turn, checkout.Name() != job.NoSandbox)
+	logins := keepLogins(&j, a.Preset)
 	w := &watch{idle: cmp.Or(turn.Idle, DefaultIdle)}
 	var told Activity
 	w.read = func(line []byte) {
@@ -59,13 +59,16 @@ func (a Agent) Act(ctx context.Context, checkout job.Runner, turn Turn) (Reply, 
 	}
 	result, why, err := w.run(ctx, checkout, j)
 	reply := Reply{Output: t.text.String(), Usage: t.meter.total, Agent: a.Name}
-	if err = errors.Join(err, keeper.err); err != nil {
+	if err = errors.Join(err, logins.err()); err != nil {
 		return reply, err
 	}
 	if why == overspent {
 		return reply, overBudget(a.Name, turn.Budget, reply.Usage)
 	}
 	if failure := a.diagnose(t, result, why, w); failure != nil {
+		if failure.Fault == LoggedOut && logins.overtaken() {
+			failure.Fault = Transient // the next start has the user's new login
+		}
 		return reply, failure
 	}
 	reply.Blocked = blocked(reply.Output, turn.Prompt)
@@ -101,57 +104,8 @@ func (a Agent) Environment() []string { return a.environment(false) }
 
 // Login is the part of the user's files that is this agent's own.
 func (a Agent) Login() job.Login {
-	return job.Login{Paths: lo.Map(a.Preset.Folders, func(folder string, _ int) string { return a.path(folder) })}
-}
-
-// path is empty for one that preset.Check would refuse.
-func (a Agent) path(path string) string {
-	path, _ = preset.Expand(path, a.Environment())
-	return path
-}
-
-// diagnose returns nil for a turn that went well, whatever the exit code. Only a failed
-// turn's error text is matched against the preset's patterns, and never what the model said.
-func (a Agent) diagnose(t *transcript, result job.Result, why cut, w *watch) *Failure {
-	if t.trouble == "" && (t.ended || result.OK() && !t.expectsEnd()) {
-		return nil
-	}
-	f := failureOf(result, cmp.Or(t.trouble, t.stray.String(), t.text.String()))
-	f.Agent = a.Name
-	switch {
-	case why == wentSilent:
-		w.silence(f)
-	case t.ended || result.OK():
-		f.Fault, f.Ending = Failed, lo.Ternary(t.trouble != "", "an error", "no result")
-	}
-	text := t.trouble
-	if text == "" && f.Fault == Failed { // after a hang or a crash, old warnings explain nothing
-		text = t.stray.String()
-	}
-	switch fault := cmp.Or(classify(a.Preset.Errors, text), f.Fault); fault {
-	case Limited:
-		f.Fault, f.Ending, f.Fix = fault, "a usage limit", "run again after its reset, or name agents.fallback"
-		if f.Reset = t.reset; f.Reset.IsZero() {
-			f.Reset = resetIn(a.Preset.Resets, text, time.Now().In(a.zone()))
-		}
-	case Transient:
-		f.Fault, f.Ending, f.Fix = fault, "an outage", "check the network and the provider's status, or name agents.fallback"
-	case LoggedOut:
-		f.Fault, f.Ending, f.Fix = fault, "a failed login", a.Preset.Login.Fix
-	case OverBudget:
-		f.Fault, f.Ending, f.Fix = fault, "the budget used up", "to allow more, raise limits.dollars"
-	case Unstartable:
-		f.Fault, f.Fix = fault, "check the program and the model, or adjust presets."+a.Name+" in the settings"
-	}
-	return f
-}
-
-// zone is where the agent's clock times are.
-func (a Agent) zone() *time.Location {
-	if name := preset.Getenv(a.Environment(), "TZ"); name != "" {
-		if zone, err := time.LoadLocation(name); err == nil {
-			return zone
-		}
-	}
-	return time.Local
+	return job.Login{Paths: lo.FilterMap(a.Preset.Folders, func(folder string, _ int) (string, bool) {
+		path, err := preset.Expand(folder, a.Environment())
+		return path, err == nil // preset.Check reports the others
+	})}
 }

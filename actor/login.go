@@ -3,6 +3,7 @@ package actor
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +12,10 @@ import (
 	"slices"
 
 	"github.com/google/renameio/v2"
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/actor/preset"
+	"github.com/recurve-go/recurve/world/job"
 )
 
 // A loginKeeper carries a renewed login out of the sandbox. A refresh token often works
@@ -22,10 +27,31 @@ type loginKeeper struct {
 	err    error
 }
 
-func (a Agent) loginKeeper() *loginKeeper {
-	k := &loginKeeper{file: a.path(a.Preset.Login.File), renews: a.Preset.Login.Renews}
-	k.known, _ = os.ReadFile(k.file) // with no login there is nothing to renew
-	return k
+type loginKeepers []*loginKeeper
+
+// keepLogins has the logins of the presets kept, where the user has them.
+func keepLogins(j *job.Job, presets ...preset.Preset) (keepers loginKeepers) {
+	j.Login.Written = map[string]func([]byte){}
+	for _, p := range presets {
+		file, _ := preset.Expand(p.Login.File, j.Env) // as for a missing file, there is then nothing to renew
+		if known, err := os.ReadFile(file); err == nil {
+			k := &loginKeeper{file: file, renews: p.Login.Renews, known: known}
+			keepers, j.Login.Written[file] = append(keepers, k), k.keep
+		}
+	}
+	return keepers
+}
+
+func (keepers loginKeepers) err() error {
+	return errors.Join(lo.Map(keepers, func(k *loginKeeper, _ int) error { return k.err })...)
+}
+
+// overtaken reports whether a login has changed outside the sandbox, which may have voided the agent's copy.
+func (keepers loginKeepers) overtaken() bool {
+	return slices.ContainsFunc(keepers, func(k *loginKeeper) bool {
+		current, err := os.ReadFile(k.file)
+		return err == nil && !reflect.DeepEqual(decodeLogin(current), decodeLogin(k.known))
+	})
 }
 
 // keep is given what the agent has written to its copy of the file.

@@ -2,6 +2,7 @@ package actor_test
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,20 +14,22 @@ import (
 	"github.com/recurve-go/recurve/world/job"
 )
 
-// A renewer is a runner in which the agent, or with the prefix "user " its owner, rewrites the login.
+// A renewer is a runner in which the agent, or with the prefix "user " its owner, rewrites the login. Then the login fails.
 type renewer struct {
 	job.Plain
 	writes []string
 }
 
 func (r renewer) Run(_ context.Context, j job.Job) (job.Result, error) {
+	file := lo.Keys(j.Login.Written)[0]
 	for _, content := range r.writes {
 		if content, users := strings.CutPrefix(content, "user "); users {
-			lo.Must0(os.WriteFile(j.Login.File, []byte(content), 0o600))
+			lo.Must0(os.WriteFile(file, []byte(content), 0o600))
 		} else {
-			j.Login.Written([]byte(content))
+			j.Login.Written[file]([]byte(content))
 		}
 	}
+	_, _ = j.Watch.Write([]byte(`{"type":"error","error":{"name":"ProviderAuthError"}}`))
 	return job.Result{}, nil
 }
 
@@ -55,7 +58,12 @@ func TestOnlyRenewedTokensAreKept(t *testing.T) {
 		lo.Must0(os.Symlink(real, home+"/opencode/auth.json"))
 		agent := builtIn("opencode")
 		agent.Env = []string{"XDG_DATA_HOME=" + home}
-		_, _ = agent.Act(t.Context(), renewer{writes: c.writes}, actor.Turn{})
+		// With a login from outside, another start may succeed.
+		fault := lo.Ternary(strings.HasPrefix(c.writes[0], "user "), actor.Transient, actor.LoggedOut)
+		_, err := agent.Act(t.Context(), renewer{writes: c.writes}, actor.Turn{})
+		if failure, ok := errors.AsType[*actor.Failure](err); !ok || failure.Fault != fault {
+			t.Errorf("%s: got %#v, want %s", name, err, fault)
+		}
 		got := strings.Join(strings.Fields(string(lo.Must(os.ReadFile(real)))), "")
 		if mode := lo.Must(os.Stat(real)).Mode(); got != c.want || mode != 0o600 {
 			t.Errorf("%s: got %s with mode %s, want %s", name, got, mode, c.want)

@@ -54,10 +54,7 @@ func (p Patient) Act(ctx context.Context, checkout job.Runner, turn Turn) (Reply
 	}
 	for next := shifts[0]; ; {
 		reply, err := next.Act(ctx, checkout, attempt)
-		if reply.Usage != (Usage{}) {
-			attempt.Prompt = turn.Prompt + resumed
-		}
-		spent = spent.Plus(reply.Usage)
+		spent, attempt.Prompt = spent.Plus(reply.Usage), turn.Prompt+resumed
 		reply.Usage = spent
 		failure, ok := errors.AsType[*Failure](err)
 		if !ok || failure.Fault != Limited && failure.Fault != Transient {

@@ -2,7 +2,11 @@ package actor
 
 import (
 	"context"
+	"errors"
 
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/actor/preset"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -17,6 +21,7 @@ type Shell struct {
 func (s Shell) Act(ctx context.Context, checkout job.Runner, turn Turn) (Reply, error) {
 	j := newJob(turn, s.Env, "sh", "-c", s.Command)
 	j.Logins = true // which agent it starts is not known
+	logins := keepLogins(&j, lo.Values(preset.With(nil))...)
 	w := &watch{idle: turn.Idle, read: func(line []byte) {
 		if turn.Report == nil {
 			return
@@ -27,7 +32,7 @@ func (s Shell) Act(ctx context.Context, checkout job.Runner, turn Turn) (Reply, 
 	}}
 	result, why, err := w.run(ctx, checkout, j)
 	reply := Reply{Output: result.Output, Blocked: blocked(result.Output, turn.Prompt)}
-	if err != nil || result.OK() {
+	if err = errors.Join(err, logins.err()); err != nil || result.OK() {
 		return reply, err
 	}
 	failure := failureOf(result, result.Output)

@@ -35,7 +35,8 @@ func (p *Project) hire(ctx context.Context, settings claims.Settings, command st
 	if payers := a.Preset.Payers(a.Environment()); len(payers) > 0 {
 		agent.Billing = "billed to " + payers[0].Says
 		if unused, ok := lo.Find(payers, func(b preset.Billing) bool { return b.Subscription }); ok && !payers[0].Subscription {
-			agent.Notes = append(agent.Notes, fmt.Sprintf("%s is %s, not to %s; remove the first to use the second", name, agent.Billing, unused.Says))
+			agent.Notes = append(agent.Notes, fmt.Sprintf("%s is %s, not to %s; %s to use that", name, agent.Billing, unused.Says,
+				lo.Ternary(payers[0].Env != "", "unset "+payers[0].Env, "change its settings")))
 		}
 	}
 	agent.Notes = append(agent.Notes, unmeasured(name, a.Preset, settings.Limits)...)

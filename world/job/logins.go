@@ -15,12 +15,11 @@ import (
 type Login struct {
 	Paths []string // shown to the job; its writes there are thrown away
 
-	// Written is given the job's own version of File soon after each write, and last
-	// once the job is dead. It is called only for a file that the sandbox hides from checks.
-	File    string
-	Written func(content []byte)
+	// Written holds, by file, a function that is given the job's own version of it soon after each write,
+	// and last once the job is dead. It is called only for a file that the sandbox hides from checks.
+	Written map[string]func(content []byte)
 
-	folder, writes string // File's folder, and where the writes to it go
+	writes map[string]string // for the folder of each such file, where the writes to it go
 }
 
 // loginPaths lists where coding agents keep their logins, by default and by the user's variables.
@@ -51,52 +50,58 @@ func (v view) loginMounts(j Job, all []mount) []mount {
 		}
 	}
 	for _, name := range j.Login.Paths {
-		if real := resolve(name); real != j.Login.folder && isFolder(real) {
+		if real := resolve(name); j.Login.writes[real] == "" && isFolder(real) {
 			all = append(all, v.show(throwaway, name, all)...)
 		}
 	}
-	if j.Login.folder != "" {
-		all = append(all, v.throwaway(j.Login.folder, j.Login.folder)...)
+	for folder := range j.Login.writes {
+		all = append(all, v.throwaway(folder, folder)...)
 	}
 	return all
 }
 
-// watchLogin arranges for the calls of Written. Call stop once the job is dead.
-func (v view) watchLogin(l *Login) (stop func(), err error) {
-	folder := resolve(filepath.Dir(l.File))
-	if l.Written == nil || !slices.ContainsFunc(v.logins, func(m mount) bool { return m.at == folder }) {
-		return func() {}, nil
-	}
-	if l.writes, err = newUpper(); err != nil {
-		return nil, err
-	}
-	l.folder = folder
-	var last []byte
-	look := func() {
-		if content := readPlain(filepath.Join(l.writes, "upper", filepath.Base(l.File))); len(content) > 0 && !bytes.Equal(content, last) {
-			last = content
-			l.Written(content)
+// watchLogins arranges for the calls of Written. Call stop once the job is dead, also after an error.
+func (v view) watchLogins(j *Job) (stop func(), err error) {
+	var watchers sync.WaitGroup
+	dead, writes := make(chan struct{}), map[string]string{}
+	stop = func() {
+		close(dead)
+		watchers.Wait()
+		for _, dir := range writes {
+			removeWrites(dir)
 		}
 	}
-	// Not only at the end: the user's own sessions need the new login, and recurve may be killed.
-	done, ticks := make(chan struct{}), time.NewTicker(time.Second)
-	var watcher sync.WaitGroup
-	watcher.Go(func() {
-		for {
-			select {
-			case <-ticks.C:
-				look()
-			case <-done:
-				return
+	for file, written := range j.Login.Written {
+		folder := resolve(filepath.Dir(file))
+		if !j.seesLogin(folder) || !slices.ContainsFunc(v.logins, func(m mount) bool { return m.at == folder && m.mode == hidden }) {
+			continue
+		}
+		if writes[folder] == "" {
+			if writes[folder], err = newUpper(); err != nil {
+				return stop, err
 			}
 		}
-	})
-	return func() {
-		close(done)
-		watcher.Wait()
-		look()
-		removeWrites(l.writes)
-	}, nil
+		copied := filepath.Join(writes[folder], "upper", filepath.Base(file))
+		watchers.Go(func() { follow(copied, written, dead) })
+	}
+	j.Login.writes = writes
+	return stop, nil
+}
+
+// follow does not wait for the end: the user's own sessions need the new login, and recurve may be killed.
+func follow(name string, written func([]byte), dead <-chan struct{}) {
+	var last []byte
+	for alive := true; alive; {
+		select {
+		case <-time.After(time.Second):
+		case <-dead:
+			alive = false
+		}
+		if content := readPlain(name); len(content) > 0 && !bytes.Equal(content, last) {
+			last = content
+			written(content)
+		}
+	}
 }
 
 // readPlain reads the start of a regular file that a live job may swap for a link or a pipe.

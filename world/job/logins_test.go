@@ -43,10 +43,11 @@ func TestALoginIsHandedOverAndNeverWritten(t *testing.T) {
 		} {
 			var got string
 			j := shell(t, "cd "+home+c.folder+"; "+c.script)
-			j.Login = job.Login{Paths: []string{home + c.folder}, File: home + c.folder + "/login", Written: func(content []byte) { got = string(content) }}
+			file := home + c.folder + "/login"
+			j.Login = job.Login{Paths: []string{home + c.folder}, Written: map[string]func([]byte){file: func(content []byte) { got = string(content) }}}
 			result := run(t, r, j)
 			entries, _ := os.ReadDir(home + c.folder)
-			if real, _ := os.ReadFile(j.Login.File); got != c.want || string(real) != "old" || len(entries) != 1 {
+			if real, _ := os.ReadFile(file); got != c.want || string(real) != "old" || len(entries) != 1 {
 				t.Errorf("%s: handed over %q, want %q; the user has %q among %v; %s", c.script, got, c.want, real, entries, result.Output)
 			}
 		}

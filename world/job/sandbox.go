@@ -79,11 +79,11 @@ func (s *Sandbox) Run(ctx context.Context, j Job) (result Result, err error) {
 		}
 		defer func() { result.Changed = changes(j.Tree.Dir, writes) }()
 	}
-	stop, err := s.view.watchLogin(&j.Login)
+	stop, err := s.view.watchLogins(&j)
+	defer stop()
 	if err != nil {
 		return result, err
 	}
-	defer stop()
 	var report statusReport
 	result, err = run(ctx, j, func(j Job) (launch, error) {
 		reader, writer, err := os.Pipe()
@@ -135,7 +135,7 @@ func (s *Sandbox) command(j Job, writes string) []string {
 	}
 	var staged stage
 	for _, m := range s.view.mounts(j) {
-		kept := lo.Ternary(m.source == j.Tree.Dir, writes, lo.Ternary(m.source == j.Login.folder, j.Login.writes, ""))
+		kept := lo.Ternary(m.source == j.Tree.Dir, writes, j.Login.writes[m.source])
 		switch {
 		case m.mode == hidden:
 			argv = append(argv, "--tmpfs", m.at)
