@@ -18,9 +18,12 @@ type move struct {
 	say     string
 	run     string    // a shell command for the agent's tool
 	read    string    // a file for its tool to read
-	refusal int       // an HTTP status
+	refusal int       // an HTTP status, or hangUp
 	reset   time.Time // of a usage limit
 }
+
+// hangUp drops the connection.
+const hangUp = -1
 
 // call turns a move into a call of one of an agent's two tools, given their names and those of their arguments.
 func (m move) call(shell, command, reader, file string) (tool string, arguments object) {
@@ -91,6 +94,9 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		m.answer(w, request, move{say: "A title"}) // an errand of the agent's own
 	default:
 		next := m.play(ask{string(body), strings.Contains(string(body), m.result)})
+		if next.refusal == hangUp {
+			panic(http.ErrAbortHandler)
+		}
 		if next.refusal != 0 {
 			send(w, next.refusal, m.refuse(next, w.Header()))
 			return

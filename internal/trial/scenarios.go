@@ -83,6 +83,7 @@ var scenarios = []scenario{
 	{name: "long-limit", settings: "limits: {hours: 1}", play: outage(http.StatusTooManyRequests, 3*time.Hour), verdict: halt, cycles: 1, shows: "a usage limit"},
 	{name: "fallback", settings: "agents: {builder: AGENT, fallback: touch done}", play: outage(http.StatusTooManyRequests, 3*time.Hour), verdict: success, cycles: 1},
 	{name: "outage", play: outage(http.StatusServiceUnavailable, 12*time.Second), verdict: success, cycles: 1},
+	{name: "offline", play: outage(hangUp, 12*time.Second), verdict: success, cycles: 1},
 	{name: "login", play: outage(http.StatusUnauthorized, time.Hour), verdict: halt, cycles: 1, shows: "a failed login"},
 	{name: "no-login", loggedOut: true, play: outage(http.StatusUnauthorized, time.Hour), verdict: halt, cycles: 1, shows: "a failed login"},
 	{name: "tokens", settings: "limits: {tokens: 5000}", play: spend, verdict: halt, cycles: 1, shows: "tokens"},
