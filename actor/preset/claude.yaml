@@ -65,5 +65,5 @@ errors:
   over_budget: [maximum budget]
   logged_out: ['^40[13]\b', authentication_failed, Not logged in, Invalid API key, Please run /login, OAuth (token|session) (has )?(expired|revoked)]
   limited: ['^429\b', rate_limit, billing_error, hit your .*limit, Credit balance is too low]
-  transient: ['^5\d\d\b', overloaded, server_error, Unable to connect, Connection (error|refused), timed out]
+  transient: ['^5\d\d\b', overloaded, server_error, '^API Error: .*(connect|reach|network|stream)', ECONN, ENOTFOUND, EAI_AGAIN, timed out]
 resets: ['resets (?P<at>[^(·]*[ap]m)']

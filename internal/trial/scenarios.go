@@ -15,8 +15,7 @@ type scenario struct {
 	priced    bool   // it is for agents that report dollars
 	play      func() func(ask) move
 
-	verdict, shows string // of the last event; and in the events
-	cycles         int64
+	reason, shows string // why the run ends, within one cycle; and words in its events
 }
 
 // work does the job, and mentions limits and logins as any answer might.
@@ -48,11 +47,13 @@ func outage(status int, lasts time.Duration) func() func(ask) move {
 	}
 }
 
-// spend goes on for thirty answers, which is ten times the budget of its scenarios.
+// longTurn is how many answers spend gives: about ten times the budget of its scenarios.
+const longTurn = 30
+
 func spend() func(ask) move {
 	answers := 0
 	return func(ask) move {
-		if answers++; answers >= 30 {
+		if answers++; answers >= longTurn {
 			return move{say: "That is all."}
 		}
 		return move{run: "sleep 0.3; echo " + newID("") + " >> notes"}
@@ -63,14 +64,12 @@ const proof = `{"verdict": "proven", "reason": "The mock has looked.", "checks":
 
 const readme = "Only a tool can find these words."
 
-const success, halt = "STOP-SUCCESS", "HALT"
-
 var scenarios = []scenario{
-	{name: "edit", play: always(work), verdict: success, cycles: 1, shows: "Done. A 429"},
-	{name: "blocked", verdict: halt, cycles: 1, shows: "Which colour?", play: always(func(ask) move {
+	{name: "edit", play: always(work), reason: "done", shows: "Done. A 429"},
+	{name: "blocked", reason: "needs-owner", shows: "Which colour?", play: always(func(ask) move {
 		return move{say: "I need the owner.\n" + `{"status": "blocked", "reason": "Which colour?"}`}
 	})},
-	{name: "prover", settings: "agents: {builder: touch done, prover: AGENT}", verdict: success, cycles: 1, shows: "The mock has looked.", play: always(func(a ask) move {
+	{name: "prover", settings: "agents: {builder: touch done, prover: AGENT}", reason: "done", shows: "The mock has looked.", play: always(func(a ask) move {
 		if !a.acted {
 			return move{read: "README"}
 		}
@@ -79,14 +78,14 @@ var scenarios = []scenario{
 		}
 		return move{say: strings.ReplaceAll(proof, ", ", ",\n")}
 	})},
-	{name: "limit", play: outage(http.StatusTooManyRequests, 20*time.Second), verdict: success, cycles: 1},
-	{name: "long-limit", settings: "limits: {hours: 1}", play: outage(http.StatusTooManyRequests, 3*time.Hour), verdict: halt, cycles: 1, shows: "a usage limit"},
-	{name: "fallback", settings: "agents: {builder: AGENT, fallback: touch done}", play: outage(http.StatusTooManyRequests, 3*time.Hour), verdict: success, cycles: 1},
-	{name: "outage", play: outage(http.StatusServiceUnavailable, 12*time.Second), verdict: success, cycles: 1},
-	{name: "offline", play: outage(hangUp, 12*time.Second), verdict: success, cycles: 1},
-	{name: "login", play: outage(http.StatusUnauthorized, time.Hour), verdict: halt, cycles: 1, shows: "a failed login"},
-	{name: "no-login", loggedOut: true, play: outage(http.StatusUnauthorized, time.Hour), verdict: halt, cycles: 1, shows: "a failed login"},
-	{name: "tokens", settings: "limits: {tokens: 5000}", play: spend, verdict: halt, cycles: 1, shows: "tokens"},
-	{name: "dollars", settings: "limits: {dollars: 0.02}", priced: true, play: spend, verdict: halt, cycles: 1, shows: "limits.dollars"},
-	{name: "renewal", renews: true, play: always(work), verdict: success, cycles: 1},
+	{name: "limit", play: outage(http.StatusTooManyRequests, 20*time.Second), reason: "done"},
+	{name: "long-limit", settings: "limits: {hours: 1}", play: outage(http.StatusTooManyRequests, 3*time.Hour), reason: "unavailable", shows: "its limit is reset at"},
+	{name: "fallback", settings: "agents: {builder: AGENT, fallback: touch done}", play: outage(http.StatusTooManyRequests, 3*time.Hour), reason: "done"},
+	{name: "outage", play: outage(http.StatusServiceUnavailable, 12*time.Second), reason: "done"},
+	{name: "offline", play: outage(hangUp, 12*time.Second), reason: "done"},
+	{name: "login", play: outage(http.StatusUnauthorized, time.Hour), reason: "login", shows: "a failed login"},
+	{name: "no-login", loggedOut: true, play: outage(http.StatusUnauthorized, time.Hour), reason: "login", shows: "a failed login"},
+	{name: "tokens", settings: "limits: {tokens: 5000}", play: spend, reason: "tokens"},
+	{name: "dollars", settings: "limits: {dollars: 0.02}", priced: true, play: spend, reason: "dollars"},
+	{name: "renewal", renews: true, play: always(work), reason: "done"},
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/samber/lo"
 	"github.com/tidwall/gjson"
 
+	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/actor/preset"
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/text"
@@ -95,14 +96,29 @@ func (s scenario) try(name, program string) (report string, err error) {
 	if err := errors.Join(os.WriteFile(dir+"/events.jsonl", out, 0o600), os.WriteFile(dir+"/agent.log", tape.played(), 0o600)); err != nil {
 		return "", err
 	}
-	end := gjson.Get(events, `..#(event=="run.ended")`)
-	report = fmt.Sprintf("%s (%s); the model gave %s, worth %d tokens; recurve counted %s", end.Get("verdict"), end.Get("reason"),
-		text.Count(model.answers, "answer"), model.answers*answerTokens, lo.CoalesceOrEmpty(end.Get("spent").Raw, "none"))
-	if end.Get("verdict").String() != s.verdict || end.Get("cycles").Int() != s.cycles || !strings.Contains(events, s.shows) ||
-		gjson.Get(events, "..0.sandbox").String() != "bubblewrap" {
-		return report, fmt.Errorf("want %s in the sandbox after %d cycles, with %q, in:\n%s", s.verdict, s.cycles, s.shows, events)
+	report, err = s.judge(name, events, model.answers)
+	return report, errors.Join(err, s.checkHome(name, run.Env, len(home)+1))
+}
+
+// judge compares a run's events with the scenario, and with what the model served.
+func (s scenario) judge(name, events string, answers int) (report string, err error) {
+	end, served := gjson.Get(events, `..#(event=="run.ended")`), int64(answers*answerTokens)
+	counted := actor.Usage{Tokens: end.Get("spent.tokens").Int(), Dollars: end.Get("spent.dollars").Float()}
+	report = fmt.Sprintf("%s (%s) after %s of the model; counted %s", end.Get("verdict"), end.Get("reason"), text.Count(answers, "answer"), counted)
+	reach, _ := preset.With(nil)[name].Reaches()
+	switch {
+	case gjson.Get(events, "..0.sandbox").String() != "bubblewrap":
+		err = errors.New("it did not run in the sandbox")
+	case end.Get("reason").String() != s.reason || end.Get("cycles").Int() > 1 || !strings.Contains(events, s.shows):
+		err = fmt.Errorf("want the reason %s within one cycle, and the words %q", s.reason, s.shows)
+	case reach == preset.DuringTurn && answers >= longTurn:
+		err = errors.New("the turn was not cut short")
+	case counted.Tokens > served || counted.Tokens < served-lo.Ternary[int64](s.reason == "done", 0, answerTokens): // a cut may lose the last answer
+		err = fmt.Errorf("the model served %d tokens", served)
+	default:
+		return report, nil
 	}
-	return report, s.checkHome(name, run.Env, len(home)+1)
+	return report, fmt.Errorf("%w:\n%s", err, events)
 }
 
 // checkHome requires that the agent has left no file in the user's home, and has kept a renewed login.
