@@ -53,6 +53,6 @@ events:
 errors:
   unstartable: [Unknown argument, ModelNotFound]
   logged_out: [API key not valid, API_KEY_INVALID, UNAUTHENTICATED, PERMISSION_DENIED, FatalAuthenticationError, set an Auth method, must specify the GEMINI_API_KEY, Invalid auth method, Error authenticating]
-  limited: [QuotaError, RESOURCE_EXHAUSTED, exhausted your, exceeded your current quota, status 429]
-  transient: [UNAVAILABLE, overloaded, 'status 5\d\d', '"code": ?5\d\d', fetch failed]
+  limited: [TerminalQuotaError, RESOURCE_EXHAUSTED, exhausted your, exceeded your current quota, status 429]
+  transient: [RetryableQuotaError, UNAVAILABLE, overloaded, 'status 5\d\d', '"code": ?5\d\d', fetch failed]
 resets: ['reset after (?P<in>[\d.hms]*[hms])', 'retry (in|after) (?P<in>[\d.hms]*[hms])']

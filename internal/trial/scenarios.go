@@ -4,15 +4,17 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/recurve-go/recurve/actor/preset"
 )
 
 // A scenario is one run of recurve, whose goal is a file named done.
 type scenario struct {
 	name      string
-	settings  string // more of recurve.yaml; AGENT stands for the preset
-	renews    bool   // it starts with an expired login, which must be renewed afterwards
-	loggedOut bool   // it starts with no key and no login
-	priced    bool   // it is for agents that report dollars
+	settings  string                   // more of recurve.yaml; AGENT stands for the preset
+	renews    bool                     // it starts with an expired login, which must be renewed afterwards
+	loggedOut bool                     // it starts with no key and no login
+	needs     func(preset.Preset) bool // nil if it suits every agent
 	play      func() func(ask) move
 
 	reason, shows string // why the run ends, within one cycle; and words in its events
@@ -64,6 +66,13 @@ const proof = `{"verdict": "proven", "reason": "The mock has looked.", "checks":
 
 const readme = "Only a tool can find these words."
 
+func reportsResets(p preset.Preset) bool { return len(p.Resets) > 0 }
+
+func reportsDollars(p preset.Preset) bool {
+	_, dollars := p.Reaches()
+	return dollars != preset.Never
+}
+
 var scenarios = []scenario{
 	{name: "edit", play: always(work), reason: "done", shows: "Done. A 429"},
 	{name: "blocked", reason: "needs-owner", shows: "Which colour?", play: always(func(ask) move {
@@ -79,13 +88,13 @@ var scenarios = []scenario{
 		return move{say: strings.ReplaceAll(proof, ", ", ",\n")}
 	})},
 	{name: "limit", play: outage(http.StatusTooManyRequests, 20*time.Second), reason: "done"},
-	{name: "long-limit", settings: "limits: {hours: 1}", play: outage(http.StatusTooManyRequests, 3*time.Hour), reason: "unavailable", shows: "its limit is reset at"},
+	{name: "long-limit", needs: reportsResets, settings: "limits: {hours: 1}", play: outage(http.StatusTooManyRequests, 3*time.Hour), reason: "unavailable", shows: "its limit is reset at"},
 	{name: "fallback", settings: "agents: {builder: AGENT, fallback: touch done}", play: outage(http.StatusTooManyRequests, 3*time.Hour), reason: "done"},
 	{name: "outage", play: outage(http.StatusServiceUnavailable, 12*time.Second), reason: "done"},
 	{name: "offline", play: outage(hangUp, 12*time.Second), reason: "done"},
 	{name: "login", play: outage(http.StatusUnauthorized, time.Hour), reason: "login", shows: "a failed login"},
 	{name: "no-login", loggedOut: true, play: outage(http.StatusUnauthorized, time.Hour), reason: "login", shows: "a failed login"},
 	{name: "tokens", settings: "limits: {tokens: 5000}", play: spend, reason: "tokens"},
-	{name: "dollars", settings: "limits: {dollars: 0.02}", priced: true, play: spend, reason: "dollars"},
+	{name: "dollars", settings: "limits: {dollars: 0.02}", needs: reportsDollars, play: spend, reason: "dollars"},
 	{name: "renewal", renews: true, play: always(work), reason: "done"},
 }

@@ -38,9 +38,8 @@ func tryAll(ctx context.Context, name, program string, chosen []string) error {
 	}
 	fmt.Println(name, text.Line(lo.LastOrEmpty(strings.Split(strings.TrimSpace(version.Output), "\n"))))
 	var failed error
-	_, dollars := preset.With(nil)[name].Reaches()
 	for _, s := range scenarios {
-		if len(chosen) > 0 && !slices.Contains(chosen, s.name) || s.renews && providers[name].login == nil || s.priced && dollars == preset.Never {
+		if len(chosen) > 0 && !slices.Contains(chosen, s.name) || s.renews && providers[name].login == nil || s.needs != nil && !s.needs(preset.With(nil)[name]) {
 			continue
 		}
 		start := time.Now()
@@ -89,14 +88,17 @@ func (s scenario) try(name, program string) (report string, err error) {
 		return "", err
 	}
 	run := exec.Command("sh", "-c", "git init -q && git add . && git commit -qm Start && exec timeout 300 recurve run --yes --json")
-	run.Dir, run.Stderr = dir+"/repo", os.Stderr
+	var complaints strings.Builder
+	run.Dir, run.Stderr = dir+"/repo", &complaints
 	run.Env = append(env, "HOME="+dir+"/home", "RECURVE_HOME="+dir+"/state", "PATH="+dir+"/bin:"+os.Getenv("PATH"))
 	out, _ := run.Output() // the last event says how it ended
 	events := string(out)
 	if err := errors.Join(os.WriteFile(dir+"/events.jsonl", out, 0o600), os.WriteFile(dir+"/agent.log", tape.played(), 0o600)); err != nil {
 		return "", err
 	}
-	report, err = s.judge(name, events, model.answers)
+	if report, err = s.judge(name, events, model.answers); err != nil {
+		err = fmt.Errorf("%w:\n%s%s", err, &complaints, events)
+	}
 	return report, errors.Join(err, s.checkHome(name, run.Env, len(home)+1))
 }
 
@@ -115,10 +117,8 @@ func (s scenario) judge(name, events string, answers int) (report string, err er
 		err = errors.New("the turn was not cut short")
 	case counted.Tokens > served || counted.Tokens < served-lo.Ternary[int64](s.reason == "done", 0, answerTokens): // a cut may lose the last answer
 		err = fmt.Errorf("the model served %d tokens", served)
-	default:
-		return report, nil
 	}
-	return report, fmt.Errorf("%w:\n%s", err, events)
+	return report, err
 }
 
 // checkHome requires that the agent has left no file in the user's home, and has kept a renewed login.
