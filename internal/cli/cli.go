@@ -17,6 +17,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/history"
+	"github.com/recurve-go/recurve/internal/notify"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
 )
@@ -35,6 +36,7 @@ type app struct {
 	dir       string
 	json      bool
 	noSandbox bool
+	notify    string
 
 	exit   int
 	parsed bool // the arguments were accepted, and a command began
@@ -45,7 +47,8 @@ type app struct {
 
 // Main runs a command and returns its exit code.
 func Main(args []string) int {
-	a := &app{screen: newScreen()}
+	a := &app{screen: newScreen(), notify: os.Getenv(notify.Variable)}
+	_ = os.Unsetenv(notify.Variable) // it is often a secret, and agents inherit the environment
 	ctx, stop := a.untilSignal()
 	defer stop()
 	root := a.root()

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/samber/lo"
 	"github.com/spf13/cobra"
@@ -48,9 +47,8 @@ Exit codes: 0 STOP-SUCCESS; 1 STOP-REVERT; 2 a halt, or STOP-WAIVED.`,
 			return noArgs(cmd, args)
 		},
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
-			options.Notify = notify.Target(lo.CoalesceOrEmpty(target, os.Getenv(notify.Variable)))
+			options.Notify = notify.Target(lo.CoalesceOrEmpty(target, a.notify))
 			options.KeepAwake = !sleep
-			_ = os.Unsetenv(notify.Variable) // it is often a secret, and agents inherit the environment
 			run, err := p.PlanRun(ctx, options)
 			if err != nil {
 				return err

@@ -39,9 +39,10 @@ func TestWebhookGetsEachMessageInOrder(t *testing.T) {
 
 func TestFailuresDoNotShowTheURL(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/moved/s3cret" {
+		switch r.URL.Path {
+		case "/moved/s3cret":
 			http.Redirect(w, r, "/elsewhere", http.StatusTemporaryRedirect)
-		} else if r.URL.Path == "/dead/s3cret" {
+		case "/dead/s3cret":
 			panic(http.ErrAbortHandler)
 		}
 	}))
