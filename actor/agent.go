@@ -39,6 +39,9 @@ func (a Agent) Act(ctx context.Context, checkout job.Runner, turn Turn) (Reply, 
 	}
 	j := a.job(turn, checkout.Name() != job.NoSandbox)
 	logins := keepLogins(&j, a.Preset)
+	for _, login := range logins {
+		login.learn() // now, so that a change from outside to one account does not cost another its renewal
+	}
 	w := &watch{idle: cmp.Or(turn.Idle, DefaultIdle)}
 	var told Activity
 	w.read = func(line []byte) {

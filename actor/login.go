@@ -23,23 +23,31 @@ import (
 type loginKeeper struct {
 	file   string
 	renews []string
-	known  []byte // what the user's file held when the agent last agreed with it
+	stamp  os.FileInfo // of the user's file, when the turn began
+	known  []byte      // what the user's file held when the agent last agreed with it
 	err    error
 }
 
 type loginKeepers []*loginKeeper
 
-// keepLogins has the logins of the presets kept, where the user has them.
+// keepLogins has the logins of the presets kept, where the user has them. It opens none.
 func keepLogins(j *job.Job, presets ...preset.Preset) (keepers loginKeepers) {
 	j.Login.Written = map[string]func([]byte){}
 	for _, p := range presets {
 		file, _ := preset.Expand(p.Login.File, j.Env) // as for a missing file, there is then nothing to renew
-		if known, err := os.ReadFile(file); err == nil {
-			k := &loginKeeper{file: file, renews: p.Login.Renews, known: known}
+		if stamp, err := os.Stat(file); err == nil {
+			k := &loginKeeper{file: file, renews: p.Login.Renews, stamp: stamp}
 			keepers, j.Login.Written[file] = append(keepers, k), k.keep
 		}
 	}
 	return keepers
+}
+
+// learn reads the login that the agent started with, unless it has changed since.
+func (k *loginKeeper) learn() {
+	if now, err := os.Stat(k.file); k.known == nil && err == nil && os.SameFile(now, k.stamp) && now.ModTime().Equal(k.stamp.ModTime()) {
+		k.known, _ = os.ReadFile(k.file) // what is not known is left alone
+	}
 }
 
 func (keepers loginKeepers) err() error {
@@ -50,12 +58,13 @@ func (keepers loginKeepers) err() error {
 func (keepers loginKeepers) overtaken() bool {
 	return slices.ContainsFunc(keepers, func(k *loginKeeper) bool {
 		current, err := os.ReadFile(k.file)
-		return err == nil && !reflect.DeepEqual(decodeLogin(current), decodeLogin(k.known))
+		return err == nil && k.known != nil && !reflect.DeepEqual(decodeLogin(current), decodeLogin(k.known))
 	})
 }
 
 // keep is given what the agent has written to its copy of the file.
 func (k *loginKeeper) keep(written []byte) {
+	k.learn()
 	current, err := os.ReadFile(k.file)
 	if err != nil {
 		return // the user has logged out
