@@ -58,3 +58,19 @@ func (t Trace) Within(ran map[int32]Lines) Trace {
 	}
 	return within
 }
+
+// With returns what either trace ran.
+func (t Trace) With(other Trace) Trace {
+	if len(other.Points) == 0 {
+		return t
+	}
+	both := Trace{Points: slices.Clone(other.Points), Lines: slices.Clone(other.Lines)}
+	for i, point := range t.Points {
+		at, found := slices.BinarySearch(both.Points, point)
+		if !found {
+			both.Points, both.Lines = slices.Insert(both.Points, at, point), slices.Insert(both.Lines, at, 0)
+		}
+		both.Lines[at] |= t.Lines[i]
+	}
+	return both
+}

@@ -3,6 +3,7 @@ package sense
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/samber/lo"
 
@@ -81,10 +82,12 @@ func (m *Measurement) compare(req Request) {
 
 // callRoll breaks each claim that has lost a test since the last green, however it was lost.
 func (m *Measurement) callRoll(green *Measurement) {
-	now := m.ByID()
+	now, roll := m.ByID(), sync.OnceValue(m.runners.Roll)
+	// The runner's configuration, which no agent can change, may pass over a file whose tests were only presumed.
+	expected := func(t Test, _ int) bool { return !t.Presumed || lo.HasKey(roll(), t.Unit) }
 	for _, was := range green.Results {
 		r := now[was.ID]
-		if r == nil && len(was.Tests) > 0 && !was.OnlyBuilds() && !slices.Contains(m.freed, was.Tests[0].File) {
+		if r == nil && len(lo.Filter(was.Tests, expected)) > 0 && !was.OnlyBuilds() && !slices.Contains(m.freed, was.Tests[0].File) {
 			r = &Result{ID: was.ID, Claim: was.Claim, Status: Green, runners: m.runners}
 			m.Results = append(m.Results, r)
 		}
@@ -92,7 +95,7 @@ func (m *Measurement) callRoll(green *Measurement) {
 			continue
 		}
 		tests := lo.KeyBy(r.Tests, Test.Check)
-		for _, old := range was.Tests {
+		for _, old := range lo.Filter(was.Tests, expected) {
 			if test, found := tests[old.Check()]; !found {
 				r.set(Broken, old.Name+" is no longer among the tests that are built")
 			} else if why := lostSubtest(old.result.Subtests, test.result.Subtests); why != "" {

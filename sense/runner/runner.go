@@ -104,6 +104,7 @@ type Test struct {
 	Name, File string
 	Line       int
 	Body       string // a hash that ignores comments and layout
+	Presumed   bool   // only its source shows it, since the runner did not get that far
 }
 
 // Builds stands for a unit with no tests, which passes if it builds or loads.

@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"bytes"
+	"encoding/json"
+	"sync"
+	"time"
+)
+
+// A watch reads a process's output as it comes, and ends the process when a test runs too long.
+type watch struct {
+	secret []byte
+	limit  func(Pick) time.Duration // the zero Pick stands for the time outside tests
+	cancel func()
+
+	mu      sync.Mutex
+	partial []byte
+	events  []Event
+	printed bytes.Buffer       // all but the events
+	busy    map[Pick]time.Time // the files that are loading and the tests that are running, with their deadlines
+	timer   *time.Timer
+	expired *Pick
+}
+
+// What is kept of a line with no event, and of all such lines.
+const longestLine, mostPrinted = 1 << 20, 64 << 10
+
+func (w *watch) Write(data []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for line := range bytes.Lines(data) {
+		if w.partial = append(w.partial, line...); line[len(line)-1] == '\n' {
+			w.take(w.partial)
+			w.partial = w.partial[:0]
+		} else if len(w.partial) > longestLine && !bytes.HasPrefix(w.partial, w.secret) {
+			w.partial = w.partial[:0]
+		}
+	}
+	return len(data), nil
+}
+
+func (w *watch) take(line []byte) {
+	plain, document, marked := bytes.Cut(line, w.secret)
+	if len(bytes.TrimSpace(plain)) > 0 {
+		w.printed.Write(plain)
+		w.printed.Next(max(0, w.printed.Len()-mostPrinted))
+	}
+	var e Event
+	if !marked || w.expired != nil {
+		return
+	}
+	if err := json.Unmarshal(document, &e); err != nil {
+		e = Event{Event: "fault", Verdict: "crashed", Output: "its report is damaged: " + err.Error()}
+	}
+	w.events = append(w.events, e)
+	switch at := (Pick{e.File, e.Name}); e.Event {
+	case "load", "start":
+		w.busy[at] = time.Now().Add(w.limit(at))
+	case "loaded", "end":
+		delete(w.busy, at)
+	default:
+		return
+	}
+	w.arm()
+}
+
+// start begins to count. Until then the job waits for a core.
+func (w *watch) start() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.arm()
+}
+
+func (w *watch) arm() {
+	var first Pick
+	deadline := time.Now().Add(w.limit(first))
+	for at, due := range w.busy {
+		if first == (Pick{}) || due.Before(deadline) {
+			first, deadline = at, due
+		}
+	}
+	w.disarm()
+	var timer *time.Timer
+	timer = time.AfterFunc(time.Until(deadline), func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if w.timer == timer {
+			w.expired = &first
+			w.cancel()
+		}
+	})
+	w.timer = timer
+}
+
+func (w *watch) disarm() {
+	if w.timer != nil {
+		w.timer.Stop()
+		w.timer = nil
+	}
+}
+
+// stop comes once the process is dead. The watch is then safe to read.
+func (w *watch) stop() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.take(w.partial)
+	w.disarm()
+}
