@@ -48,7 +48,7 @@ func (it *item) brief(ctx context.Context, green, current *sense.Measurement) (p
 		Role: it.role, Points: it.points, Boundary: referee.Describe(), Runners: green.Advice(),
 		Pinned: lo.Map(it.pinned, func(e sense.Exemption, _ int) string { return e.Path }),
 		Claims: lo.Filter(current.Results, isMine),
-		Others: lo.Reject(current.Unmet(), func(r *sense.Result, i int) bool { return isMine(r, i) || r.Status == sense.Waiting }),
+		Others: lo.Reject(current.Doable(), func(r *sense.Result, i int) bool { return isMine(r, i) || r.Status == sense.Waiting }),
 	}, nil
 }
 
@@ -69,7 +69,7 @@ func newAgenda() *agenda {
 
 // refresh lists the work at the last green, in the order in which to take it.
 func (a *agenda) refresh(ctx context.Context, green *sense.Measurement) error {
-	unmet := green.Unmet()
+	unmet := green.Doable()
 	accepted, others := lo.FilterReject(unmet, func(r *sense.Result, _ int) bool { return r.Accepted() })
 	others = lo.Filter(others, func(r *sense.Result, _ int) bool {
 		return (r.Status == sense.Red || r.Status == sense.Broken) && !r.Faulty

@@ -15,7 +15,7 @@ import (
 // ask queues a question. It takes the place of an open one of its kind on its item, unless it is the same.
 func (r *run) ask(q Question) {
 	if old, ok := lo.Find(r.mem().Questions, func(old Question) bool { return old.Kind == q.Kind && old.Item == q.Item }); ok {
-		if old.Ref == q.Ref && slices.Equal(old.Points, q.Points) && slices.Equal(old.Parks, q.Parks) {
+		if old.Ref == q.Ref && old.Inputs == q.Inputs && slices.Equal(old.Points, q.Points) && slices.Equal(old.Parks, q.Parks) {
 			return
 		}
 		if len(old.Parks) == 0 {
@@ -45,6 +45,8 @@ func (r *run) moot(q Question) bool {
 	switch {
 	case q.Kind == AskFlaky || q.Kind == AskDispute:
 		return false
+	case q.Kind == AskManual:
+		return !slices.ContainsFunc(forOwner(r.green), func(result *sense.Result) bool { return result.Inputs == q.Inputs })
 	case len(q.Claims) == 0:
 		return r.green.Vector.Uncovered == 0
 	}

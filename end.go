@@ -62,8 +62,11 @@ func (r *run) abort(ctx context.Context, err error) (Event, error) {
 }
 
 func (r *run) end(d controller.Decision, notes []string) (Event, error) {
-	if d.Reason == NeedsOwner && len(r.green.Unmet()) == 0 && r.green.Vector.Uncovered > 0 {
+	if d.Reason == NeedsOwner && len(r.green.Doable()) == 0 && r.green.Vector.Uncovered > 0 {
 		r.askToDefer()
+	}
+	if d.Reason == NeedsOwner {
+		r.askToLook()
 	}
 	summary := r.mem().Summary
 	e := Event{Event: RunEnded, Verdict: d.Verdict, Reason: d.Reason, Notes: notes, Commit: r.head(), Summary: &summary}

@@ -103,7 +103,7 @@ func (r *run) handOver(ctx context.Context, t *turn, kind QuestionKind, why stri
 
 // unprovable asks the owner about a candidate whose only fault is that a check cannot be made to fail; or returns "".
 func unprovable(m *sense.Measurement) string {
-	if m == nil || len(m.Unmet()) == 0 || !lo.EveryBy(m.Unmet(), func(r *sense.Result) bool { return r.Faulty }) {
+	if m == nil || len(m.Doable()) == 0 || !lo.EveryBy(m.Doable(), func(r *sense.Result) bool { return r.Faulty }) {
 		return ""
 	}
 	return strings.Join(unmetNotes(m.Unmet()), "\n")

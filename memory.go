@@ -56,7 +56,7 @@ func (m *Memory) note(e Event) {
 	case QuestionAnswered:
 		if q, i, ok := lo.FindIndexOf(m.Questions, func(q Question) bool { return q.ID == e.Answer.Question }); ok {
 			m.Questions = slices.Concat(m.Questions[:i], m.Questions[i+1:])
-			m.Settled = append(m.Settled, Settled{q, *e.Answer, e.Answer.Choice == Approve && q.Approvable() == nil})
+			m.Settled = append(m.Settled, Settled{q, *e.Answer, e.Answer.Choice == Approve && q.Approvable() == nil && q.Kind != AskManual})
 		}
 	case AlertRaised:
 		m.Alerts = append(m.Alerts, e.Alert)

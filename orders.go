@@ -100,7 +100,7 @@ func (r *run) reconsider(ctx context.Context) error {
 	}
 	gaveUp := r.decision.Verdict == controller.StopRevert || r.decision.Verdict == Halt
 	// With nothing left, a success was held back for a flaky claim, and must now be earned afresh.
-	if news.waived || news.answered && !r.decision.Finishes() && r.green.Vector.Zero() {
+	if news.waived || news.answered && !r.decision.Finishes() && (r.green.Vector.Zero() || len(forOwner(r.green)) > 0) {
 		r.Sensor.Waive(r.Waivers)
 		return r.onTheClock(ctx, func(ctx context.Context) error {
 			m, err := r.Sensor.Remeasure(ctx, sense.Candidate{Tree: r.green.Tree, Green: r.green, Head: r.head()})

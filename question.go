@@ -22,6 +22,7 @@ const (
 	AskCheck     QuestionKind = "check"     // a check can show nothing; an approval measures the edit again
 	AskFlaky     QuestionKind = "flaky"     // a check fails now and then on the last green; any answer trusts it again
 	AskDispute   QuestionKind = "dispute"   // the adversary's test fails on the real tree
+	AskManual    QuestionKind = "manual"    // only the owner can judge a claim; an approval says that it holds
 )
 
 // A Question is something that only the owner can settle.
@@ -37,11 +38,12 @@ type Question struct {
 	Points    []string         `json:"points,omitempty"`    // to defer, each as id@body
 	Claims    []string         `json:"claims,omitempty"`    // it is moot once these are met
 	Parks     []string         `json:"parks,omitempty"`     // the items that wait for the answer
+	Inputs    string           `json:"inputs,omitempty"`    // the state of a manual claim's inputs
 }
 
 // Approvable is why there is nothing that an approval could do, or nil.
 func (q Question) Approvable() error {
-	if q.Kind == AskDispute || q.Ref == "" && len(q.Points) == 0 {
+	if q.Kind == AskDispute || q.Ref == "" && len(q.Points) == 0 && q.Kind != AskManual {
 		return errors.New("it comes with no edit to measure")
 	}
 	return q.inexcusable()

@@ -150,6 +150,7 @@ func (r *run) vector(m *sense.Measurement) controller.Vector {
 			v.Waived++
 		}
 	}
+	v.Open -= len(forOwner(m)) // or work that voids the owner's word could never be a best
 	v.Alternatives = r.agenda.alternatives()
 	return v
 }
@@ -165,11 +166,11 @@ func (r *run) decide(m *sense.Measurement, e *Event) {
 	said := r.decision
 	// A flaky claim costs the candidate nothing, but no success can rest on it.
 	unsure := slices.ContainsFunc(m.Results, func(result *sense.Result) bool { return lo.Contains(r.flaky, result.ID) && !r.waived(result) })
-	if said.Finishes() && (unsure || m.Rigour != sense.Final) {
+	if said.Finishes() && (unsure || len(forOwner(m)) > 0 || m.Rigour != sense.Final) {
 		r.decision = controller.Decision{Verdict: controller.Continue, Reason: controller.Best}
 	}
 	// Points that neither the author nor the builder could cover go to the owner, as does a run whose claims all wait for answers.
-	if said.Verdict == controller.StopRevert && (len(r.green.Unmet()) == 0 || len(r.item.claims) == 0 && len(r.agenda.parked) > 0) {
+	if said.Verdict == controller.StopRevert && (len(r.green.Doable()) == 0 || len(r.item.claims) == 0 && len(r.agenda.parked) > 0) {
 		r.decision = controller.Decision{Verdict: Halt, Reason: NeedsOwner}
 	}
 	e.Vector, e.Verdict, e.Reason = &v, r.decision.Verdict, r.decision.Reason

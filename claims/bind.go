@@ -83,7 +83,7 @@ func (b *binder) value(node ast.Node, into reflect.Value) {
 	}
 }
 
-var wordKeys = []string{"says", "owner", "oracle_waiver", "test"}
+var wordKeys = []string{"says", "owner", "oracle_waiver", "test", "manual"}
 
 // refuseInvisible finds damage that would make a command fail, or a glob match nothing, and that nobody can see.
 func (b *binder) refuseInvisible(node ast.Node) {
@@ -167,7 +167,9 @@ func (b *binder) entry(key string, pair *ast.MappingValueNode, into reflect.Valu
 func keysOf(v reflect.Value) map[string]reflect.Value {
 	fields := map[string]reflect.Value{}
 	for field, value := range v.Fields() {
-		if name, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); name != "-" {
+		if name, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); field.Anonymous {
+			maps.Copy(fields, keysOf(value))
+		} else if name != "-" {
 			fields[name] = value
 		}
 	}
@@ -198,9 +200,12 @@ func setScalar(node ast.Node, into reflect.Value) (want string) {
 		into.SetInt(int64(n))
 		ok, want = err == nil, "a whole number"
 	case into.CanFloat():
+		if into.Type() == reflect.TypeFor[Percent]() {
+			text = strings.TrimSpace(strings.TrimSuffix(text, "%"))
+		}
 		n, err := strconv.ParseFloat(text, 64)
 		into.SetFloat(n)
-		ok, want = err == nil && !math.IsInf(n, 0), "a number"
+		ok, want = err == nil && !math.IsInf(n, 0) && !math.IsNaN(n), "a number"
 	case into.Kind() == reflect.Bool:
 		into.SetBool(strings.EqualFold(text, "true"))
 		ok, want = into.Bool() || strings.EqualFold(text, "false"), "true or false"

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"path"
+	"reflect"
+	"strconv"
 	"strings"
 
 	"github.com/samber/lo"
@@ -12,6 +14,8 @@ import (
 // A CheckKind is one way to check a claim. Package sense has a way to run each.
 type CheckKind struct {
 	Key string // in a claim
+	// Owners is set if only the owner can meet such a check. It is never seen RED, and never regresses.
+	Owners bool
 
 	// written returns the claim's check of this kind, or "". Ledgers store hashes of it.
 	written  func(Claim) string
@@ -23,7 +27,7 @@ type CheckKind struct {
 }
 
 // CheckKinds lists them all.
-var CheckKinds = []*CheckKind{ByTest, ByRun, ByProbe}
+var CheckKinds = []*CheckKind{ByTest, ByRun, ByProbe, ByFile, ByMetric, ByCoverage, ByData, ByWired, ByGenerated, ByPush, ByHand}
 
 // ByTest checks a claim with the project's tests.
 var ByTest = &CheckKind{
@@ -100,8 +104,16 @@ func (d *differ) check(was, is Claim) {
 	before, by := was.By(), is.By()
 	switch {
 	case before != by:
-		d.add(true, "claim %s: its check changes from %q to %q", is.ID, was.Check(), is.Check())
+		d.add(true, "claim %s: its check changes from `%s` to `%s`", is.ID, was.Check(), is.Check())
 	case by.written(was) != by.written(is):
-		d.add(by.weakens == nil || by.weakens(was, is), "claim %s: %s changes from %q to %q", is.ID, by.Key, by.written(was), by.written(is))
+		d.add(by.weakens == nil || by.weakens(was, is), "claim %s: %s changes from %s to %s", is.ID, by.Key, by.quoted(was), by.quoted(is))
 	}
+}
+
+// quoted quotes a check that is text. The texts in a mapping have their own quotes.
+func (k *CheckKind) quoted(c Claim) string {
+	if keysOf(reflect.ValueOf(c))[k.Key].Kind() == reflect.String {
+		return strconv.Quote(k.written(c))
+	}
+	return k.written(c)
 }

@@ -59,6 +59,15 @@ type Claim struct {
 	Run   string `yaml:"run,omitempty"`
 	Probe string `yaml:"probe,omitempty"`
 
+	FileCheck *FileCheck `yaml:"file,omitempty"`
+	Metric    *Metric    `yaml:"metric,omitempty"`
+	Coverage  *Coverage  `yaml:"coverage,omitempty"`
+	Data      *Data      `yaml:"data,omitempty"`
+	Wired     *Wired     `yaml:"wired,omitempty"`
+	Generated *Generated `yaml:"generated,omitempty"`
+	Pushed    string     `yaml:"pushed,omitempty"`
+	Manual    string     `yaml:"manual,omitempty"`
+
 	Sealed Sealed `yaml:"sealed,omitempty"`
 
 	Needs        []string `yaml:"needs,omitempty"`

@@ -89,18 +89,26 @@ func (d *document) paths(names []string, base string, p place) {
 }
 
 func (d *document) globs(patterns []string, p place) {
-	d.paths(patterns, ".", p)
 	for i, pattern := range patterns {
-		d.require(doublestar.ValidatePattern(pattern), p.then(i), quote(pattern)+" is not a valid glob", "close each [ and {")
+		d.glob(pattern, p.then(i))
 	}
+}
+
+func (d *document) glob(pattern string, p place) {
+	d.path(pattern, ".", p)
+	d.require(doublestar.ValidatePattern(pattern), p, quote(pattern)+" is not a valid glob", "close each [ and {")
 }
 
 func (d *document) patterns(expressions []string, p place) {
 	for i, expression := range expressions {
-		pattern, err := regexp.Compile(expression)
-		d.require(err == nil, p.then(i), quote(expression)+" is not a regular expression", `write .* for "anything", and \. for a dot`)
-		d.require(err != nil || !pattern.MatchString(""), p.then(i), quote(expression)+" matches every text", "make it narrower")
+		d.pattern(expression, p.then(i))
 	}
+}
+
+func (d *document) pattern(expression string, p place) {
+	pattern, err := regexp.Compile(expression)
+	d.require(err == nil, p, quote(expression)+" is not a regular expression", `write .* for "anything", and \. for a dot`)
+	d.require(err != nil || !pattern.MatchString(""), p, quote(expression)+" matches every text", "make it narrower")
 }
 
 // Match reports whether one of the contract's globs matches name, or a folder that holds it.

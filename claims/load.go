@@ -36,7 +36,10 @@ func Load(files Files) (*Contract, error) {
 	if err := errors.Join(faults...); err != nil {
 		return nil, err
 	}
-	var err error
+	err := checkReferences(all)
+	if err != nil {
+		return nil, err
+	}
 	if c.Claims, err = order(all); err != nil {
 		return nil, err
 	}

@@ -198,7 +198,7 @@ func (c capture) disturbance(final *Measurement) string {
 	}
 	before := c.bare.ByID()
 	for _, r := range final.Results {
-		if was := before[r.ID]; was == nil && r.Status != Green || was != nil && was.Status != r.Status {
+		if was := before[r.ID]; was == nil && r.Status != Green || was != nil && was.Status != r.Status && !r.gainsByTests() {
 			return "with the offered tests, " + r.ID + " becomes " + string(r.Status)
 		}
 	}

@@ -42,6 +42,10 @@ func (m *Measurement) Inputs() map[string]Inputs {
 		if len(c.Inputs) > 0 && (c.Run != "" || c.Probe != "") && !sealed {
 			key, head = m.shellKey(&Result{Claim: c}), false
 		}
+		if c.By().Owners { // no tree shows the remote, or what the owner has said
+			v, err := m.wordOn(c)
+			key, head, known = cache.Key(ManualInputs(c, m.bench.Files), v.Reason), false, c.Manual != "" && err == nil
+		}
 		if c.Probe != "" { // no tree shows an empty trap folder
 			key = cache.Key(key, fmt.Sprint(m.bench.Repo.HasFolder(c.TrapDir())))
 		}

@@ -175,7 +175,7 @@ func (m *Measurement) withoutCaptured(ctx context.Context) error {
 	}
 	without, before := bare.ByID(), origin.ByID()
 	for _, r := range m.Results {
-		if other := without[r.ID]; r.Status == Green && before[r.ID] != nil && other != nil && other.Status != Green && !r.Claim.Optional {
+		if other := without[r.ID]; r.Status == Green && before[r.ID] != nil && other != nil && other.Status != Green && !r.Claim.Optional && !r.gainsByTests() {
 			r.set(Broken, "it passes only beside tests that were added in this run; without them, "+other.Reason)
 			r.Output, r.Counts = other.Output, CountBroken
 		}

@@ -47,7 +47,7 @@ func (m *Measurement) requireSeenRed(ctx context.Context) error {
 		case entry.SeenRed != "" && entry.Check == m.checkHash(r):
 			r.SeenRed = entry.SeenRed
 		case r.Status == Red && r.Failed:
-			r.SeenRed = "failed before the work"
+			r.SeenRed = failedBefore
 		case r.Status != Green || r.SeenRed != "":
 		case m.Rigour == Incremental && m.bench.Cache.Get(slot(r), &known) && known.Key == key(r):
 			r.SeenRed = known.SeenRed

@@ -40,6 +40,7 @@ type Result struct {
 	Counts  Count  `json:"counts,omitempty"`
 	Output  string `json:"output,omitempty"`
 	SeenRed string `json:"seen_red,omitempty"` // how the check was seen to fail
+	Inputs  string `json:"inputs,omitempty"`   // what a word on a `manual` claim would be about
 
 	Claim  claims.Claim `json:"-"`
 	Tests  []Test       `json:"-"`
@@ -74,7 +75,7 @@ func (t Test) Collateral() bool { return t.result.Collateral }
 func (r *Result) ran() bool { return r.Failed || r.Status == Green }
 
 // mustFail reports whether the claim counts only once its check has been seen to fail.
-func (r *Result) mustFail() bool { return r.Claim.Kind != claims.Guard }
+func (r *Result) mustFail() bool { return r.Claim.Kind != claims.Guard && !r.Claim.By().Owners }
 
 func (r *Result) set(status Status, reason string) { r.Status, r.Reason = status, reason }
 

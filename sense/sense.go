@@ -22,6 +22,7 @@ import (
 type Sensor struct {
 	// Checked, if set, is shown each tree whose checks have been run, but for one with sealed files in place.
 	Checked func(*Measurement)
+	Owner   Owner
 
 	lab     *lab.Lab
 	waivers []Waiver
@@ -92,6 +93,7 @@ type Measurement struct {
 	suspects  []world.Crossing // in what `setup` made
 	freed     []string         // paths that exemptions have opened since the run began
 	origin    *Measurement     // the first measurement of its run
+	readings  map[string]*reading
 }
 
 // Sense measures a tree.

@@ -70,7 +70,7 @@ func (m *Measurement) compare(req Request) {
 		}
 		switch {
 		case r.Status == Green || excused || r.Claim.Optional:
-		case before.regressed(r):
+		case before.regressed(r) && !r.Claim.By().Owners:
 			r.Counts = CountRegressed
 		case r.Status == Broken:
 			r.Counts = CountBroken
@@ -156,7 +156,7 @@ func (m *Measurement) Ledger() claims.Ledger {
 		switch {
 		case r.mustFail() && r.SeenRed != "":
 			l.Claims[r.ID] = claims.Entry{Closed: r.Status == Green, SeenRed: r.SeenRed, Check: m.checkHash(r)}
-		case r.mustFail():
+		case r.mustFail() || r.Claim.By().Owners:
 		case r.Status == Skipped:
 			l.SkippedGuards = append(l.SkippedGuards, r.ID)
 		case r.Status != Green:

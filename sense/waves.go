@@ -26,7 +26,7 @@ func (m *Measurement) runInWaves(ctx context.Context, req Request) error {
 	}
 	var started []*Result
 	for wave := 0; ; wave++ {
-		ready := lo.Filter(m.Results, func(r *Result, _ int) bool { return r.Status == "" && len(unmet(r, wave == 0)) == 0 })
+		ready := soonest(lo.Filter(m.Results, func(r *Result, _ int) bool { return r.Status == "" && len(unmet(r, wave == 0)) == 0 }))
 		if len(ready) == 0 {
 			break
 		}
@@ -47,5 +47,5 @@ func (m *Measurement) runInWaves(ctx context.Context, req Request) error {
 		}
 	}
 	m.Results = slices.DeleteFunc(m.Results, func(r *Result) bool { return r.OnlyBuilds() && r.Status != Broken })
-	return nil
+	return m.foresee(ctx)
 }

@@ -126,7 +126,7 @@ func (r *Repo) Read(ctx context.Context, files ...File) (map[string][]byte, erro
 		header, rest, _ := bytes.Cut(out, []byte("\n"))
 		size, err := strconv.Atoi(string(header))
 		if err != nil || size >= len(rest) {
-			return nil, fmt.Errorf("git has lost the content of %s; run `git fsck`, or delete %s", file.Path, r.Cache)
+			return nil, r.lost(file)
 		}
 		contents[file.Path], out = rest[:size:size], rest[size+1:]
 	}

@@ -68,16 +68,21 @@ func saidNo(err error) bool {
 	return ok && failure.Exit == 1
 }
 
-// pipe runs git with the given input and returns all its output.
-func (g git) pipe(ctx context.Context, input []byte, args ...string) ([]byte, error) {
+func (g git) command(ctx context.Context, args ...string) *exec.Cmd {
 	var argv []string
 	for _, setting := range g.config {
 		argv = append(argv, "-c", setting)
 	}
 	cmd := exec.CommandContext(ctx, "git", append(argv, args...)...)
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = g.dir, g.env, &syscall.SysProcAttr{Setsid: g.apart}
+	return cmd
+}
+
+// pipe runs git with the given input and returns all its output.
+func (g git) pipe(ctx context.Context, input []byte, args ...string) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = g.dir, g.env, &stdout, &stderr
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: g.apart}
+	cmd := g.command(ctx, args...)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if input != nil {
 		cmd.Stdin = bytes.NewReader(input)
 	}

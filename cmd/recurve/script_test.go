@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ncruces/go-sqlite3"
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/samber/lo"
 	"golang.org/x/tools/txtar"
@@ -71,13 +72,14 @@ func scriptParams(t *testing.T) testscript.Params {
 			return noSandbox == nil, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exit":    command(2, "exit CODE PROGRAM [ARG...]", exit),
-			"fixture": command(1, "fixture NAME...", fixture),
-			"commit":  command(0, "commit [MESSAGE]", commit),
-			"replay":  command(0, "replay", func(ts *testscript.TestScript, _ []string) { ts.Check(replay(ts.MkAbs(".git"))) }),
-			"write":   command(1, "write FILE [LINE...]", write),
-			"append":  command(2, "append FILE LINE...", appendLines),
-			"replace": command(3, "replace FILE OLD NEW", replace),
+			"exit":     command(2, "exit CODE PROGRAM [ARG...]", exit),
+			"database": command(2, "database FILE SQL", database),
+			"fixture":  command(1, "fixture NAME...", fixture),
+			"commit":   command(0, "commit [MESSAGE]", commit),
+			"replay":   command(0, "replay", func(ts *testscript.TestScript, _ []string) { ts.Check(replay(ts.MkAbs(".git"))) }),
+			"write":    command(1, "write FILE [LINE...]", write),
+			"append":   command(2, "append FILE LINE...", appendLines),
+			"replace":  command(3, "replace FILE OLD NEW", replace),
 		},
 	}
 }
@@ -134,6 +136,12 @@ func fixture(ts *testscript.TestScript, names []string) {
 			}
 		}
 	}
+}
+
+func database(ts *testscript.TestScript, args []string) {
+	db, err := sqlite3.Open(ts.MkAbs(args[0]))
+	ts.Check(err)
+	ts.Check(errors.Join(db.Exec(args[1]), db.Close()))
 }
 
 // commit commits the whole work tree.

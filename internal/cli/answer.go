@@ -89,6 +89,14 @@ func (a *app) questions(questions project.Questions, whole bool) {
 			a.say("\n%s", text.Indent(strings.Join(q.Points, "\n"), 4))
 		}
 		a.edit(q, whole)
+		if q.Kind == recurve.AskManual {
+			a.say("")
+			a.table("  ", [][]string{
+				{fmt.Sprintf("recurve answer %d --approve", q.ID), "it holds"},
+				{fmt.Sprintf("recurve answer %d --reject 'WORDS'", q.ID), "tell the agent what is wrong"},
+			})
+			continue
+		}
 		var ways [][]string
 		if q.Approvable {
 			ways = append(ways, lo.Ternary(q.Kind == recurve.AskDeferral,

@@ -124,7 +124,7 @@ the owner; 3 bad usage, or an invalid contract.`,
 		{"Work:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.admitCommand(), a.planCommand(), a.addCommand(), a.approveCommand(), a.runCommand(), a.pauseCommand(), a.stopCommand()}},
 		{"Measure:", []*cobra.Command{a.senseCommand(), a.matrixCommand(), a.traceCommand(), a.frontierCommand(), a.drillCommand(), a.verifyCommand(), a.decideCommand()}},
 		{"Explore:", []*cobra.Command{a.conjectureCommand(), a.exploreCommand()}},
-		{"Decide as the owner:", []*cobra.Command{a.answerCommand(), a.waiveCommand(), a.deferCommand(), a.exemptCommand(), a.pinCommand(), a.digestCommand(), a.schemaCommand()}},
+		{"Decide as the owner:", []*cobra.Command{a.answerCommand(), a.confirmCommand(), a.waiveCommand(), a.deferCommand(), a.exemptCommand(), a.pinCommand(), a.digestCommand(), a.schemaCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {

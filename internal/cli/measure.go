@@ -69,7 +69,7 @@ func (a *app) matrixCommand() *cobra.Command {
 			a.evidence(lo.UniqBy(telling, func(r *sense.Result) string { return r.Output }))
 		}
 		statuses := lo.Map(m.Results, func(r *sense.Result, _ int) sense.Status { return r.Status })
-		a.say("\n%s: %s\n%s", text.Count(len(statuses), "claim"), tally(statuses, sense.Green, sense.Red, sense.Broken, sense.Waiting, sense.Skipped, sense.Waived), v)
+		a.say("\n%s: %s\n%s", text.Count(len(statuses), "claim"), tally(statuses, sense.Green, sense.Red, sense.Broken, sense.Manual, sense.Waiting, sense.Skipped, sense.Waived), v)
 	})
 	cmd.Flags().BoolVar(&gate, "gate", false, "exit 1 if anything is regressed, broken or divergent")
 	return cmd

@@ -17,7 +17,7 @@ import (
 
 // colours gives each word of recurve's vocabulary its style.
 var colours = map[string]func(...string) string{
-	"GREEN": good, "RED": bad, "BROKEN": warn, "WAITING": faint, "SKIPPED": faint,
+	"GREEN": good, "RED": bad, "BROKEN": warn, "WAITING": faint, "SKIPPED": faint, "MANUAL": warn,
 	"pinned": good, "covered": good, "deferred": faint, "uncovered": bad, "unmeasurable": warn,
 	"PROMOTED": good, "SURVIVING": good, "SURVIVED": good, "FALSIFIED": bad, "KILLED": bad,
 	"ADMIT": good, "REFUSE-AND-INTERVIEW": warn, "REFUSE-NOT-GATEABLE": bad,

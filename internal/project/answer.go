@@ -90,6 +90,8 @@ func (p *Project) Answer(ctx context.Context, a recurve.Answer) (Questions, erro
 	switch a.Text = strings.TrimSpace(a.Text); {
 	case a.Choice == "" && a.Text == "":
 		return Questions{}, Usagef("the answer is empty; give words, --approve or --reject")
+	case q.Kind == recurve.AskManual && a.Choice == "":
+		return Questions{}, Usagef("question %d takes a yes or a no; pass --approve, or --reject with what is wrong", q.ID)
 	case a.Choice != recurve.Approve:
 	case q.Approvable() != nil:
 		return Questions{}, Usagef("question %d cannot be approved: %w; answer it in words", q.ID, q.Approvable())
@@ -98,6 +100,11 @@ func (p *Project) Answer(ctx context.Context, a recurve.Answer) (Questions, erro
 	default:
 		if _, err := p.edit(ctx, q); err != nil {
 			return Questions{}, fmt.Errorf("the edit of question %d cannot be read (%w); answer it in words", q.ID, err)
+		}
+	}
+	if q.Kind == recurve.AskManual {
+		if err := p.give(q.Word(a)); err != nil {
+			return Questions{}, err
 		}
 	}
 	p.hideSecrets(ctx)

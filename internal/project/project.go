@@ -90,6 +90,7 @@ func Open(ctx context.Context, o Options) (*Project, error) {
 	}
 	p.sensor, err = sense.New(p.config)
 	p.sensor.Checked = p.recorder.Checked
+	p.sensor.Owner = sense.Owner{Words: p.approvals.Words, WorkTree: p.tree}
 	p.sensor.Waive(waivers)
 	return p, err
 }

@@ -57,6 +57,7 @@ type Run struct {
 // PlanRun checks all that can be checked before a run spends anything.
 func (p *Project) PlanRun(ctx context.Context, o RunOptions) (_ *Run, err error) {
 	r := &Run{Sandbox: p.Sandbox(), project: p, options: o}
+	p.sensor.Owner.WorkTree = "" // what a run measures is never the owner's to have pushed yet
 	if err := o.Notify.Check(); err != nil {
 		return nil, UsageError{err}
 	} else if o.Notify != "" {

@@ -101,14 +101,15 @@ func places(r *sense.Result) []string {
 	return lo.FilterMap(r.Tests, func(t sense.Test, _ int) (string, bool) { return fmt.Sprintf("%s:%d", t.File, t.Line), t.File != "" })
 }
 
-// Command runs a claim's check by hand, from the repository's root.
+// Command runs a claim's check by hand, from the repository's root. It is "" for a check that recurve alone can make.
 func Command(r *sense.Result) string {
 	c := r.Claim
 	switch {
-	case c.Run != "":
-		return c.Run
 	case c.Probe != "":
 		return fmt.Sprintf("(cd %s && RECURVE_PROBE=%s bash %s)", text.Word(path.Dir(c.File)), c.ID, text.Word(c.Probe))
+	case c.Test == "":
+		_, command := c.Script(nil)
+		return command
 	}
 	return r.TestCommand()
 }

@@ -28,6 +28,8 @@ type Config struct {
 
 	// Progress, if set, is told what a measurement is doing. It is called from many goroutines.
 	Progress func(step string, done, total int)
+	// Spare, if set, replaces the measurement of the share of the cores that other programs leave free.
+	Spare func() float64
 }
 
 // A Lab owns one checkout.

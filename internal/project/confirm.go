@@ -1,0 +1,35 @@
+package project
+
+import (
+	"context"
+
+	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/sense"
+)
+
+// Confirm records the owner's word on a `manual` claim, for its inputs as the work tree has them.
+func (p *Project) Confirm(ctx context.Context, word sense.Word) error {
+	if err := p.RequireOwner(); err != nil {
+		return err
+	}
+	claim, err := p.findClaim(ctx, word.Claim)
+	if err != nil {
+		return err
+	}
+	if claim.Manual == "" {
+		return Usagef("%s is measured, so no word can settle it; `recurve waive` says that a claim does not apply", word.Claim)
+	}
+	files, err := p.Repo.List(ctx, p.tree)
+	if err != nil {
+		return err
+	}
+	word.Inputs = sense.ManualInputs(claim, files)
+	return p.give(word)
+}
+
+func (p *Project) give(word sense.Word) error {
+	if word.Reason = text.Line(word.Reason); !word.Holds && word.Reason == "" {
+		return Usagef("say what is wrong with %s, since that is what the agent is told", word.Claim)
+	}
+	return p.approvals.AddWord(word)
+}

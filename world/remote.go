@@ -1,0 +1,45 @@
+package world
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// RemoteTip asks a remote, with the user's own settings and keys, where its branch is. It is "" if there is no such branch.
+func (r *Repo) RemoteTip(ctx context.Context, remote, branch string) (Commit, error) {
+	// Any other name would be taken for a path.
+	if r.user.run(ctx, "remote", "get-url", "--", remote) != nil {
+		return "", fmt.Errorf("this repository has no remote named %s", remote)
+	}
+	ref := "refs/heads/" + branch
+	var complaint strings.Builder
+	cmd := r.user.command(ctx, "ls-remote", "--quiet", "--", remote, ref)
+	// In a session of its own, ssh has no terminal to ask on, and can be ended with git.
+	cmd.Stderr, cmd.SysProcAttr.Setsid, cmd.WaitDelay = &complaint, true, time.Second
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	listed, err := cmd.Output()
+	if err != nil && !errors.Is(err, exec.ErrWaitDelay) { // ssh may leave a shared connection open
+		return "", errors.New(strings.TrimSpace(fmt.Sprintln(complaint.String(), cmp.Or(ctx.Err(), err))))
+	}
+	for line := range strings.SplitSeq(string(listed), "\n") {
+		if id, name, _ := strings.Cut(line, "\t"); name == ref {
+			return Commit(id), nil
+		}
+	}
+	return "", nil
+}
+
+// Contains reports whether commit is tip or one of its ancestors. It fails if the repository lacks either.
+func (r *Repo) Contains(ctx context.Context, tip, commit Commit) (bool, error) {
+	err := r.user.run(ctx, "merge-base", "--is-ancestor", string(commit), string(tip))
+	if saidNo(err) {
+		return false, nil
+	}
+	return err == nil, err
+}
