@@ -45,6 +45,7 @@ const (
 type stage struct {
 	recurve.Loop
 	t    *testing.T
+	ctx  context.Context
 	repo *world.Repo
 }
 
@@ -53,7 +54,7 @@ func newStage(t *testing.T, actors map[actor.Role]recurve.Actor) *stage {
 	shell(t, dir, nil, `mkdir -p .recurve/claims/files && echo 'version: 1' >.recurve/recurve.yaml
 		{ echo claims:; for id in a b c; do echo "- {id: $id, says: It is made., run: test -e $id}"; done; } >.recurve/claims/files/claims.yaml`)
 	lo.Must0(world.Create(ctx, dir, "Start"))
-	s := &stage{t: t, repo: lo.Must(world.Open(ctx, dir, t.TempDir()))}
+	s := &stage{t: t, ctx: ctx, repo: lo.Must(world.Open(ctx, dir, t.TempDir()))}
 	config := lab.Config{Repo: s.repo, Runner: job.Plain{}}
 	sensor, branch := lo.Must(sense.New(config)), lo.Must(recurve.NewBranch(ctx, config, "work"))
 	t.Cleanup(func() { lo.Must0(errors.Join(sensor.Close(), branch.Close())) })
@@ -64,7 +65,7 @@ func newStage(t *testing.T, actors map[actor.Role]recurve.Actor) *stage {
 
 func (s *stage) expect(reason controller.Reason, cycles, commits int) recurve.Event {
 	s.t.Helper()
-	ctx := s.t.Context()
+	ctx := s.ctx
 	tree := lo.Must(s.repo.TreeOf(ctx, s.repo.Head))
 	end, err := s.Run(ctx, s.repo.Head, tree, lo.Must(sense.LoadContract(ctx, s.repo, tree)))
 	if end.Reason != reason || end.Cycles != cycles || end.Commits != commits || (err != nil) != (reason == recurve.Failed) {
@@ -125,5 +126,28 @@ func TestBranchMovesOnlyOnRecord(t *testing.T) {
 	end := s.expect(recurve.Failed, 1, 0)
 	if at := lo.Must(s.repo.Resolve(t.Context(), "work")); at != s.repo.Head || len(end.Saved) != 1 || len(builder.budgets) != 1 {
 		t.Errorf("the branch is at %s, %v is saved, and the agent had %d turns", at, end.Saved, len(builder.budgets))
+	}
+}
+
+// A spender reports a spend, and works until its turn is ended.
+type spender struct{}
+
+func (spender) Act(ctx context.Context, _ job.Runner, turn actor.Turn) (actor.Reply, error) {
+	turn.Report(actor.Activity{Usage: actor.Usage{Dollars: 2}})
+	<-ctx.Done()
+	return actor.Reply{}, ctx.Err()
+}
+
+func TestSpendIsRecordedDuringATurn(t *testing.T) {
+	s := newStage(t, map[actor.Role]recurve.Actor{actor.Builder: spender{}})
+	ctx, stop := context.WithCancelCause(t.Context())
+	s.Observe = func(e recurve.Event) {
+		if e.Event == recurve.RunAlive && e.Spent.Dollars == 2 {
+			stop(recurve.Stop(recurve.Stopped))
+		}
+	}
+	s.ctx, s.Limits.Hours = ctx, 0.01
+	if end := s.expect(recurve.Stopped, 1, 0); end.Spent.Dollars != 2 {
+		t.Errorf("it has spent %v", end.Spent)
 	}
 }
