@@ -100,6 +100,9 @@ func (b *binder) refuseInvisible(node ast.Node) {
 
 func (b *binder) list(node ast.Node, into reflect.Value) {
 	list, ok := node.(*ast.SequenceNode)
+	if _, single := scalar(node); single && into.Type() == reflect.TypeFor[Globs]() {
+		list, ok = &ast.SequenceNode{Values: []ast.Node{node}}, true
+	}
 	if !ok {
 		b.refuse(node, "this value has the wrong shape", "write a list, as in [a, b], or one `- item` a line")
 		return

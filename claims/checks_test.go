@@ -26,7 +26,7 @@ func TestFaultsOfChecks(t *testing.T) {
 		"metric: {run: x, json: n}":                   "any value would meet",
 		"metric: {run: x, max: 1}":                    "exactly one of json and bench",
 		"metric: {run: x, json: n, max: NaN}":         "write a number",
-		"metric: {run: x, json: n, maxx: 1}":           `did you mean "max"?`,
+		"metric: {run: x, json: n, maxx: 1}":          `did you mean "max"?`,
 		"metric: {run: x, json: n, min: 1, below: 1}": "no number lies within",
 		"metric: {run: x, json: n, tolerance: 5%}":    "which way",
 		"metric: {run: x, bench: Parse, max: 1}":      "names no benchmark",

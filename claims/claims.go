@@ -68,6 +68,12 @@ type Claim struct {
 	Pushed    string     `yaml:"pushed,omitempty"`
 	Manual    string     `yaml:"manual,omitempty"`
 
+	// What a Run command writes, beside its exit code.
+	Report         Globs `yaml:"report,omitempty"`
+	MinTests       int   `yaml:"min_tests,omitempty"`
+	MaxSkipped     *int  `yaml:"max_skipped,omitempty"`
+	CoverageReport Globs `yaml:"coverage_report,omitempty"`
+
 	Sealed Sealed `yaml:"sealed,omitempty"`
 
 	Needs        []string `yaml:"needs,omitempty"`

@@ -84,8 +84,10 @@ func show(v any) string {
 	switch v := v.(type) {
 	case Duration:
 		return Claim{Timeout: v}.Limit().String()
-	case string, []string, map[string]string:
+	case string, []string, Globs, map[string]string:
 		return fmt.Sprintf("%q", v)
+	case *int:
+		return lo.Ternary(v == nil, "unset", fmt.Sprint(lo.FromPtr(v)))
 	}
 	return fmt.Sprint(v)
 }
@@ -109,6 +111,12 @@ func weakens(full, key string, was, is any) bool {
 		return is == PartialKeep
 	case "new_code":
 		return is != NewCodePinned
+	case "report", "coverage_report":
+		return len(was.(Globs)) > 0
+	case "min_tests":
+		return is.(int) < was.(int)
+	case "max_skipped":
+		return raisesSkips(was.(*int), is.(*int))
 	case "timeout":
 		return Claim{Timeout: is.(Duration)}.Limit() > Claim{Timeout: was.(Duration)}.Limit()
 	case "protect", "traps", "asserts", "hosts", "secrets":

@@ -20,7 +20,7 @@ func oneOf(words ...string) rule { return rule{"enum": words} }
 var notBlank = rule{"pattern": `\S`}
 
 // keys has an entry for each key of the settings and of a suite, by Go type and YAML name. A test fails on one that is missing.
-var keys = lo.Assign(presetKeys, map[string]key{
+var keys = lo.Assign(presetKeys, reportKeys, map[string]key{
 	"suiteFile.claims": {"What must be true. Each claim has an id, a sentence and one check, such as test, run or probe.", nil},
 
 	"Claim.id":            {"Letters, digits, -, _ and . that no other claim of any suite has.", rule{"pattern": `^[^\x00-/:-@\[-\x60{-~][^\x00-,/:-@\[-^\x60{-~]*$`}},
@@ -86,9 +86,12 @@ var shapes = map[reflect.Type]rule{
 	reflect.TypeFor[Settings](): {"required": []string{"version"}},
 	reflect.TypeFor[Sealed]():   {"not": has("test", "run")},
 	reflect.TypeFor[Claim](): {
-		"required":     []string{"id", "says"},
-		"oneOf":        lo.Map(checkKeys(), func(key string, _ int) rule { return has(key) }),
-		"dependencies": rule{"oracle_waiver": []string{"probe"}},
+		"required": []string{"id", "says"},
+		"oneOf":    lo.Map(checkKeys(), func(key string, _ int) rule { return has(key) }),
+		"dependencies": rule{
+			"oracle_waiver": []string{"probe"},
+			"report":        []string{"run"}, "coverage_report": []string{"run"}, "min_tests": []string{"report"}, "max_skipped": []string{"report"},
+		},
 	},
 }
 

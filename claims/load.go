@@ -120,6 +120,7 @@ func (d *declared) validate(files Files) {
 	}
 
 	d.validateCheck(files)
+	d.validateReports()
 	d.require(d.OracleWaiver == "" || d.Probe != "", "oracle_waiver", "only a probe can have an oracle_waiver", "remove it")
 	if sealed := d.Sealed; sealed != (Sealed{}) {
 		_, err := ParseSelector(sealed.Test)

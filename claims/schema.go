@@ -80,6 +80,8 @@ func describe(v reflect.Value) rule {
 		return rule{"type": []string{"string"}, "pattern": `^\+?((\d+\.?\d*|\.\d+)(ns|us|µs|ms|s|m|h))+$`, "not": rule{"type": "string", "pattern": `^[^1-9]*$`}}
 	case v.Type() == reflect.TypeFor[Percent]():
 		return rule{"type": []string{"number", "string"}, "pattern": `^\d+\.?\d* ?%?$`}
+	case v.Type() == reflect.TypeFor[Globs]():
+		return rule{"type": []string{"string", "array"}, "items": element()}
 	case v.Kind() == reflect.Pointer:
 		return element()
 	case v.Kind() == reflect.Struct:

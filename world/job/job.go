@@ -59,6 +59,7 @@ type Tree struct {
 	Keep     bool              // whether the job's writes last
 	ReadOnly bool              // whether the job cannot write at all
 	Audit    bool              // whether [Result.Changed] is wanted
+	Collect  []string          // globs of the files that are wanted in [Result.Written]; without isolation, older ones are removed
 	Borrow   map[string]string // folders from elsewhere, by their path in the tree; writes never last
 	Hide     []string          // folders that the job must not see
 }
@@ -77,7 +78,8 @@ type Result struct {
 	TimedOut bool
 	Output   string // stdout and stderr; past MaxOutput, its start and its end
 	Files    map[string][]byte
-	Changed  []string // the files of the tree that the job altered in its own copy
+	Changed  []string  // the files of the tree that the job altered in its own copy
+	Written  []Written // those that it wrote and that Tree.Collect matches, in order
 	Duration time.Duration
 }
 

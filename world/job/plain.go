@@ -19,7 +19,7 @@ func (Plain) Name() string { return NoSandbox }
 
 // Run implements [Runner].
 func (Plain) Run(ctx context.Context, j Job) (Result, error) {
-	return run(ctx, j, func(j Job) (launch, error) { return plainLaunch(j), nil })
+	return runInPlace(ctx, j, func(j Job) (launch, error) { return plainLaunch(j), nil })
 }
 
 func plainLaunch(j Job) launch {

@@ -72,12 +72,10 @@ func (*Sandbox) Name() string { return "bubblewrap" }
 
 // Run implements [Runner].
 func (s *Sandbox) Run(ctx context.Context, j Job) (result Result, err error) {
-	var writes string
-	if j.Tree.Audit {
-		if writes, err = newUpper(); err != nil {
-			return result, err
-		}
-		defer func() { result.Changed = changes(j.Tree.Dir, writes) }()
+	writes, err := newUppers(j.Tree)
+	defer writes.finish(j.Tree, &result)
+	if err != nil {
+		return result, err
 	}
 	stop, err := s.view.watchLogins(&j)
 	defer stop()
@@ -123,8 +121,8 @@ func (r *statusReport) read(pipe *os.File) {
 	}
 }
 
-// command builds the arguments. writes, if set, is the folder that takes the writes to the tree.
-func (s *Sandbox) command(j Job, writes string) []string {
+// command builds the arguments.
+func (s *Sandbox) command(j Job, writes uppers) []string {
 	argv := []string{
 		s.bwrap, "--json-status-fd", "3", "--die-with-parent", "--cap-drop", "ALL", "--unsetenv", Process,
 		"--unshare-user", "--uid", fmt.Sprint(os.Getuid()), "--gid", fmt.Sprint(os.Getgid()),
@@ -135,7 +133,7 @@ func (s *Sandbox) command(j Job, writes string) []string {
 	}
 	var staged stage
 	for _, m := range s.view.mounts(j) {
-		kept := lo.Ternary(m.source == j.Tree.Dir, writes, j.Login.writes[m.source])
+		kept := lo.CoalesceOrEmpty(writes[m.source], j.Login.writes[m.source])
 		switch {
 		case m.mode == hidden:
 			argv = append(argv, "--tmpfs", m.at)

@@ -27,7 +27,7 @@ func (s Seatbelt) Run(ctx context.Context, j Job) (Result, error) {
 		return Result{}, err
 	}
 	defer os.RemoveAll(tmp)
-	return run(ctx, j, func(j Job) (launch, error) { return plainLaunch(s.Confine(j, tmp)), nil })
+	return runInPlace(ctx, j, func(j Job) (launch, error) { return plainLaunch(s.Confine(j, tmp)), nil })
 }
 
 // Confine wraps the job's command in its profile. tmp is the job's own temporary folder.
