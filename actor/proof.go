@@ -42,6 +42,11 @@ func (p Proof) String() string {
 	return fmt.Sprintf("%s, confidence %g: %s", p.Verdict, *p.Confidence, p.Reason)
 }
 
+// Unanswered reports whether this is a rejection only because the prover failed, or gave no verdict.
+func (p Proof) Unanswered() bool {
+	return p.Verdict == Rejected && p.Confidence == nil && strings.HasPrefix(p.Reason, "the prover gave no ")
+}
+
 // ReadProof takes the last object of the output that gives a verdict. Whatever
 // is not a clear answer is a rejection: prose, an echo of the prompt, a contradiction.
 func ReadProof(output, prompt string) Proof {

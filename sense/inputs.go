@@ -16,8 +16,15 @@ type Inputs string
 
 // Hold reports whether a status that rested on these inputs is still true, given those that [Sensor.Inputs] finds now.
 func (was Inputs) Hold(now Inputs) bool {
-	key, _, _ := strings.Cut(string(now), "@")
-	return was != "" && (was == now || string(was) == key)
+	return was != "" && (was == now || string(was) == now.hash())
+}
+
+// SameFiles reports whether nothing but HEAD can differ.
+func (was Inputs) SameFiles(now Inputs) bool { return was.hash() == now.hash() }
+
+func (was Inputs) hash() string {
+	hash, _, _ := strings.Cut(string(was), "@")
+	return hash
 }
 
 // Inputs finds those of each claim in a tree, by id. It runs no check.

@@ -72,7 +72,7 @@ func (c *Checkout) makeRepository(ctx context.Context, head Commit) error {
 // encodeIndex writes git's index format, version 2, for the files of head. The
 // stamps spare a job's git from reading the files that have not changed since.
 func (c *Checkout) encodeIndex(ctx context.Context, head Commit) ([]byte, error) {
-	tree, err := c.repo.rawTree(ctx, head)
+	tree, err := c.repo.RawTree(ctx, head)
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +117,7 @@ func (r *Repo) Orphan(ctx context.Context, tree Tree) (Commit, error) {
 // After returns a commit, in recurve's own store, that puts the files that edit
 // returns into parent's tree. If there are none, that is parent itself.
 func (r *Repo) After(ctx context.Context, parent Commit, edit func(Files) []File) (Commit, error) {
-	old, err := r.rawTree(ctx, parent)
+	old, err := r.RawTree(ctx, parent)
 	if err != nil {
 		return "", err
 	}

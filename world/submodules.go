@@ -11,15 +11,15 @@ import (
 
 // TreeOf returns the tree of a commit.
 func (r *Repo) TreeOf(ctx context.Context, commit Commit) (Tree, error) {
-	tree, err := r.rawTree(ctx, commit)
+	tree, err := r.RawTree(ctx, commit)
 	if err != nil {
 		return "", err
 	}
 	return r.flatten(ctx, tree, func(sub *Repo, at Commit) (Tree, error) { return sub.TreeOf(ctx, at) })
 }
 
-// rawTree is the tree as git has it, with a link for each submodule.
-func (r *Repo) rawTree(ctx context.Context, commit Commit) (Tree, error) {
+// RawTree is the tree as git has it, with a link for each submodule.
+func (r *Repo) RawTree(ctx context.Context, commit Commit) (Tree, error) {
 	id, err := r.private().line(ctx, nil, "rev-parse", "--verify", string(commit)+"^{tree}")
 	return Tree(id), err
 }
@@ -29,7 +29,7 @@ func (r *Repo) Submodules(ctx context.Context, commit Commit) ([]File, error) {
 	if links, ok := r.submodules.Load(commit); ok {
 		return links.([]File), nil
 	}
-	tree, err := r.rawTree(ctx, commit)
+	tree, err := r.RawTree(ctx, commit)
 	if err != nil {
 		return nil, err
 	}

@@ -23,11 +23,16 @@ const Namespace = "recurve"
 // Message is what a signature signs.
 func Message(files claims.Files) string { return "sha256:" + files.Digest() + "\n" }
 
-// Sign has ssh-keygen sign the contract, since that knows every kind of key, and how to ask for a passphrase.
+// Sign signs the contract.
 func Sign(ctx context.Context, key string, files claims.Files) ([]byte, error) {
-	cmd := exec.CommandContext(ctx, "ssh-keygen", "-q", "-Y", "sign", "-n", Namespace, "-f", key)
+	return SignMessage(ctx, key, Namespace, Message(files))
+}
+
+// SignMessage has ssh-keygen sign, since that knows every kind of key, and how to ask for a passphrase.
+func SignMessage(ctx context.Context, key, namespace, message string) ([]byte, error) {
+	cmd := exec.CommandContext(ctx, "ssh-keygen", "-q", "-Y", "sign", "-n", namespace, "-f", key)
 	var stderr bytes.Buffer
-	cmd.Stdin, cmd.Stderr = strings.NewReader(Message(files)), &stderr
+	cmd.Stdin, cmd.Stderr = strings.NewReader(message), &stderr
 	signature, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("ssh-keygen cannot sign with %s (%w): %s", key, err, bytes.TrimSpace(stderr.Bytes()))
@@ -48,15 +53,20 @@ func ReadKey(name string) (ssh.PublicKey, error) {
 	return key, nil
 }
 
+// Signer returns the key that made a signature, if that is of this message.
+func Signer(armored []byte, namespace, message string) (ssh.PublicKey, error) {
+	signature, err := sshsig.Unarmor(armored)
+	if err != nil {
+		return nil, err
+	}
+	return signature.PublicKey, sshsig.Verify(strings.NewReader(message), signature, signature.PublicKey, signature.HashAlgorithm, namespace)
+}
+
 // Verify refuses a contract that key has not signed as it is now.
 func Verify(key ssh.PublicKey, files claims.Files) error {
 	problem := "is not signed"
 	if armored, ok := files[claims.SignatureFile]; ok {
-		signature, err := sshsig.Unarmor(armored)
-		if err == nil {
-			err = sshsig.Verify(strings.NewReader(Message(files)), signature, key, signature.HashAlgorithm, Namespace)
-		}
-		if err == nil {
+		if signer, err := Signer(armored, Namespace, Message(files)); err == nil && bytes.Equal(signer.Marshal(), key.Marshal()) {
 			return nil
 		}
 		problem = "has changed since it was signed, or was signed with another key"
@@ -78,7 +88,30 @@ func (s Store) Pinned() (ssh.PublicKey, error) {
 // Pin requires key from now on; nil requires none.
 func (s Store) Pin(key ssh.PublicKey) error {
 	if key == nil {
-		return os.RemoveAll(s.pinFile())
+		return errors.Join(os.RemoveAll(s.pinFile()), os.RemoveAll(s.keyPathFile()))
 	}
 	return s.write(s.pinFile(), ssh.MarshalAuthorizedKey(key))
+}
+
+func (s Store) keyPathFile() string { return filepath.Join(s.dir, "key-path") }
+
+// RememberKey notes where the owner's key is, and nothing of its content.
+func (s Store) RememberKey(name string) error {
+	name, err := filepath.Abs(name)
+	if err != nil {
+		return err
+	}
+	return s.write(s.keyPathFile(), []byte(name))
+}
+
+// SigningKey names the file to sign with, or is empty if the owner has no key.
+// Given a public key, ssh-keygen finds its private half beside it or in ssh-agent.
+func (s Store) SigningKey() string {
+	if name, err := os.ReadFile(s.keyPathFile()); err == nil {
+		return string(name)
+	}
+	if _, err := os.Stat(s.pinFile()); err == nil {
+		return s.pinFile()
+	}
+	return ""
 }

@@ -122,6 +122,7 @@ the owner; 3 bad usage, or an invalid contract.`,
 		commands []*cobra.Command
 	}{
 		{"Work:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.admitCommand(), a.planCommand(), a.addCommand(), a.approveCommand(), a.runCommand(), a.pauseCommand(), a.stopCommand()}},
+		{"Review:", []*cobra.Command{a.statusCommand(), a.reportCommand(), a.receiptCommand()}},
 		{"Measure:", []*cobra.Command{a.senseCommand(), a.matrixCommand(), a.traceCommand(), a.frontierCommand(), a.drillCommand(), a.verifyCommand(), a.decideCommand()}},
 		{"Explore:", []*cobra.Command{a.conjectureCommand(), a.exploreCommand()}},
 		{"Decide as the owner:", []*cobra.Command{a.answerCommand(), a.confirmCommand(), a.waiveCommand(), a.deferCommand(), a.exemptCommand(), a.pinCommand(), a.digestCommand(), a.schemaCommand()}},
@@ -155,7 +156,7 @@ func (a *app) inProject(do action) func(*cobra.Command, []string) error {
 			return err
 		}
 		return a.open(cmd.Context(), a.dir, home, func(p *project.Project) error {
-			if p.Unsandboxed != nil && cmd.Name() != "run" && cmd.Name() != "plan" {
+			if p.Unsandboxed != nil && cmd.Name() != "run" && cmd.Name() != "plan" && cmd.Annotations["reads"] == "" {
 				a.tell("%s checks run with all your rights, as there is %s", warn("note:"), text.Line(p.Unsandboxed.Error()))
 			}
 			return do(cmd.Context(), p, args)

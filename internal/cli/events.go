@@ -3,9 +3,7 @@ package cli
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/samber/lo"
 
@@ -13,32 +11,11 @@ import (
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/report"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world/job"
 )
-
-// endings explains each reason for which a run can end.
-var endings = map[controller.Reason]string{
-	controller.Done:         "every required claim holds and the frontier is empty, in a measurement that reused nothing",
-	controller.Diverged:     "every last try accepted a counterexample",
-	controller.Thrashing:    "every last try broke something that held",
-	controller.Unmeasurable: "no last try could be measured",
-	controller.Flat:         "the last tries got no closer",
-	recurve.NeedsOwner:      "what is left needs you",
-	recurve.OutOfCycles:     "the limit of cycles is reached",
-	recurve.OutOfHours:      "the limit of hours is reached",
-	recurve.Interrupted:     "the run was stopped by a signal",
-	recurve.AgentFailed:     "the agent could not be started",
-	controller.Waived:       "no work is left, but only because you waived a claim; this is no success",
-	recurve.Completed:       "you called it complete over what is unmet; this is no success",
-	recurve.OutOfDollars:    "the budget of dollars is spent",
-	recurve.OutOfTokens:     "the budget of tokens is spent",
-	recurve.Stopped:         "you stopped it",
-	recurve.LoggedOut:       "the agent is not logged in",
-	recurve.Unavailable:     "the agent is out of service for longer than the run can wait",
-	recurve.Failed:          "recurve could not go on",
-}
 
 func (a *app) event(e recurve.Event) {
 	switch e.Event {
@@ -68,13 +45,13 @@ func (a *app) event(e recurve.Event) {
 }
 
 func (a *app) end(e recurve.Event) {
-	a.say("\n%s (%s) after %s: %s.", word(e.Verdict), e.Reason, text.Count(e.Cycles, "cycle"), endings[e.Reason])
+	a.say("\n%s (%s) after %s: %s.", word(e.Verdict), e.Reason, text.Count(e.Cycles, "cycle"), report.Why(e.Reason))
 	a.notes(e.Notes)
 	a.notes(lo.Map(e.Waivers, func(w sense.Waiver, _ int) string {
 		return lo.Ternary(w.Claim == "", "your reason: ", w.Claim+" is waived: ") + w.Reason
 	}))
 	if e.Spent.Usage() != (actor.Usage{}) {
-		a.say("It took %s.", spend(e.Spent))
+		a.say("It took %s.", report.Spent(e.Spent))
 	}
 	for _, alert := range e.Alerts {
 		a.say("\n%s %s", bad("Alert:"), text.Line(alert))
@@ -88,16 +65,11 @@ func (a *app) end(e recurve.Event) {
 	}
 }
 
-func spend(s recurve.Spend) string {
-	took := (time.Duration(s.Seconds) * time.Second).String()
-	return took + lo.Ternary(s.Usage() == actor.Usage{}, "", ", "+s.Usage().String())
-}
-
 func (a *app) turn(e recurve.Event) {
 	if e.Said != "" {
 		a.say("  %s", faint("it said: "+e.Said))
 	}
-	used := lo.Ternary(e.Used.Usage() == actor.Usage{}, "", faint("("+spend(e.Used)+")"))
+	used := lo.Ternary(e.Used.Usage() == actor.Usage{}, "", faint("("+report.Spent(e.Used)+")"))
 	a.say("  %s", strings.Join(lo.Compact([]string{word(e.Outcome), e.Commit.Short(), used}), " "))
 	for _, offer := range e.Offers {
 		e.Notes = append(e.Notes, offer.String())
@@ -134,10 +106,7 @@ func (a *app) nextSteps(run *project.Run, end recurve.Event) {
 	if len(end.Saved) > 0 {
 		a.say("What was not committed is kept: git for-each-ref %s", path.Dir(end.Saved[0]))
 	}
-	switch {
-	case slices.Contains([]controller.Reason{recurve.OutOfCycles, recurve.OutOfHours, recurve.OutOfDollars, recurve.OutOfTokens}, end.Reason):
-		a.say("To go on, with a higher total: recurve run --resume --%s N", end.Reason)
-	case end.Verdict == recurve.Halt || end.Verdict == controller.StopRevert && len(end.Questions) > 0:
-		a.say("To go on: recurve run --resume")
+	if step, ok := report.Resume(end); ok {
+		a.say("%s: %s", step.What, step.Command)
 	}
 }

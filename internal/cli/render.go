@@ -21,6 +21,7 @@ var colours = map[string]func(...string) string{
 	"pinned": good, "covered": good, "deferred": faint, "uncovered": bad, "unmeasurable": warn,
 	"PROMOTED": good, "SURVIVING": good, "SURVIVED": good, "FALSIFIED": bad, "KILLED": bad,
 	"ADMIT": good, "REFUSE-AND-INTERVIEW": warn, "REFUSE-NOT-GATEABLE": bad,
+	"STALE": warn, "ALERT": bad, "died": bad, "unconfirmed": bad, "paused": warn,
 	"survived": bad, "hung": warn, "unsure": warn,
 	"committed": good, "carried": warn, "dropped": bad, "discarded": bad, "vetoed": bad, "unchanged": warn, "blocked": warn,
 	"STOP-SUCCESS": good, "STOP-REVERT": bad, "STOP-WAIVED": warn, "WAIVED": warn, "PIVOT": warn, "HALT": warn, job.NoSandbox: warn,

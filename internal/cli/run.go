@@ -9,6 +9,7 @@ import (
 
 	"github.com/recurve-go/recurve/internal/notify"
 	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/report"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
@@ -87,7 +88,7 @@ func (a *app) plan(run *project.Run) {
 	l := run.Limits
 	rows := [][]string{{"branch", text.Line(run.Branch) + ", from " + run.Base.Short()}}
 	if past := run.Resumed; past != nil {
-		rows = append(rows, []string{"so far", text.Count(past.Cycles, "cycle") + ", " + text.Count(past.Commits, "commit") + ", " + spend(past.Spent)})
+		rows = append(rows, []string{"so far", text.Count(past.Cycles, "cycle") + ", " + text.Count(past.Commits, "commit") + ", " + report.Spent(past.Spent)})
 	}
 	rows = append(rows, teamRows(run.Team)...)
 	for _, exemption := range run.Exemptions {

@@ -7,9 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/gofrs/flock"
 	"github.com/samber/lo"
@@ -124,56 +122,17 @@ func (l Log) verify(from Position, data []byte) History {
 
 // chained counts the records before the first wrong hash. Each link can be checked alone, so all cores take part.
 func chained(first string, records Records) int {
-	parts := runtime.GOMAXPROCS(0)
-	sound := slices.Repeat([]int{len(records)}, parts)
-	var group sync.WaitGroup
-	for part := range parts {
-		group.Go(func() {
-			var scratch []byte
-			for i := len(records) * part / parts; i < len(records)*(part+1)/parts; i++ {
-				previous := []byte(first)
-				if i > 0 {
-					previous = records[i-1].hash()
-				}
-				if !records[i].follows(previous, &scratch) {
-					sound[part] = i
-					return
-				}
+	return slices.Min(inParts(len(records), func(from, to int) int {
+		var scratch []byte
+		for i := from; i < to; i++ {
+			previous := []byte(first)
+			if i > 0 {
+				previous = records[i-1].hash()
 			}
-		})
-	}
-	group.Wait()
-	return slices.Min(sound)
-}
-
-// Records are lines of a log, in order.
-type Records []Record
-
-// Of picks the records of a run.
-func (rs Records) Of(run int) Records { return rs.pick(func(r Record) bool { return r.Run == run }) }
-
-// Named picks the records with any of these names.
-func (rs Records) Named(events ...string) Records {
-	return rs.pick(func(r Record) bool { return slices.Contains(events, r.Event) })
-}
-
-func (rs Records) pick(keep func(Record) bool) Records {
-	picked := make(Records, 0, lo.CountBy(rs, keep))
-	for _, r := range rs {
-		if keep(r) {
-			picked = append(picked, r)
+			if !records[i].follows(previous, &scratch) {
+				return i
+			}
 		}
-	}
-	return picked
-}
-
-// Decode decodes each record as a T.
-func Decode[T any](records Records) ([]T, error) {
-	all := make([]T, len(records))
-	for i, r := range records {
-		if err := r.Decode(&all[i]); err != nil {
-			return nil, err
-		}
-	}
-	return all, nil
+		return len(records)
+	}))
 }

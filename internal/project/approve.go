@@ -149,6 +149,11 @@ func (p *Project) Approve(ctx context.Context, proposal *Proposal, key string) (
 	if err := p.requireSigned(lo.Assign(files, written), ""); err != nil {
 		return err
 	}
+	if key != "" {
+		if err := p.approvals.RememberKey(key); err != nil {
+			return err
+		}
+	}
 	if err := p.write(ctx, written); err != nil {
 		return err
 	}

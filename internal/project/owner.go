@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"errors"
 	"path"
 	"path/filepath"
 	"slices"
@@ -27,7 +28,7 @@ func (p *Project) Pin(name string) (string, error) {
 	if err != nil {
 		return "", UsageError{err}
 	}
-	return ssh.FingerprintSHA256(key), p.approvals.Pin(key)
+	return ssh.FingerprintSHA256(key), errors.Join(p.approvals.Pin(key), p.approvals.RememberKey(name))
 }
 
 // Digest returns the line that a signature of the work tree's contract signs.
@@ -39,14 +40,21 @@ func (p *Project) Digest(ctx context.Context) (string, error) {
 	return strings.TrimSpace(approval.Message(contract.Files)), nil
 }
 
-// requireSigned holds a contract to the key in the file signer or, with none, to the pinned key.
-func (p *Project) requireSigned(files claims.Files, signer string) error {
-	key, err := p.approvals.Pinned()
-	if signer != "" {
-		if key, err = approval.ReadKey(signer); err != nil {
-			return UsageError{err}
-		}
+// ownersKey is the key in the file signer or, with none, the pinned key; or nil.
+func (p *Project) ownersKey(signer string) (ssh.PublicKey, error) {
+	if signer == "" {
+		return p.approvals.Pinned()
 	}
+	key, err := approval.ReadKey(signer)
+	if err != nil {
+		return nil, UsageError{err}
+	}
+	return key, nil
+}
+
+// requireSigned holds a contract to the owner's key, if there is one.
+func (p *Project) requireSigned(files claims.Files, signer string) error {
+	key, err := p.ownersKey(signer)
 	if err != nil || key == nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/samber/lo"
@@ -35,23 +34,15 @@ func (r *pastRun) head() world.Commit { return cmp.Or(r.memory().Head, r.Base) }
 // findRun returns the run that was last started or resumed among those that match, or nil.
 func findRun(history evidence.History, match func(evidence.Started) bool) (*pastRun, error) {
 	records := history.Records
-	for _, record := range slices.Backward(records.Named(evidence.RunStarted, evidence.RunResumed)) {
-		run := &pastRun{number: record.Run}
-		err := record.Decode(&run.Started)
-		if err == nil && !match(run.Started) {
-			continue
-		} else if err == nil {
-			own := records.Of(run.number)
-			last := own[len(own)-1].Seq
-			run.ended = lo.LastOrEmpty(own.Named(evidence.RunStarted, evidence.RunResumed, recurve.RunEnded)).Event == recurve.RunEnded
-			run.torn = last == len(records) && history.Torn > 0 || last < len(records) && records[last].Event == evidence.LogMended
-			run.events, err = evidence.Decode[recurve.Event](lo.Reject(own, func(r evidence.Record, _ int) bool {
-				return slices.Contains([]string{evidence.RunStarted, evidence.RunResumed, evidence.CheckRan, evidence.TreeMeasured}, r.Event)
-			}))
-		}
-		return run, err
+	number, started, err := records.LastRun(match)
+	if number == 0 {
+		return nil, err
 	}
-	return nil, nil
+	own := records.Of(number)
+	run, last := &pastRun{Started: started, number: number, ended: own.Ended()}, own[len(own)-1].Seq
+	run.torn = last == len(records) && history.Torn > 0 || last < len(records) && records[last].Event == evidence.LogMended
+	run.events, err = own.Events()
+	return run, err
 }
 
 // ErrNoRun means that the evidence log has no run.

@@ -1,0 +1,89 @@
+package evidence
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/samber/lo"
+	"github.com/tidwall/gjson"
+
+	"github.com/recurve-go/recurve"
+)
+
+// Records are lines of a log, in order.
+type Records []Record
+
+// Of picks the records of a run.
+func (rs Records) Of(run int) Records { return rs.pick(func(r Record) bool { return r.Run == run }) }
+
+// Named picks the records with any of these names.
+func (rs Records) Named(events ...string) Records {
+	return rs.pick(func(r Record) bool { return slices.Contains(events, r.Event) })
+}
+
+func (rs Records) pick(keep func(Record) bool) Records {
+	picked := make(Records, 0, lo.CountBy(rs, keep))
+	for _, r := range rs {
+		if keep(r) {
+			picked = append(picked, r)
+		}
+	}
+	return picked
+}
+
+// Last is the index of the last record with any of these names, or -1.
+func (rs Records) Last(events ...string) int {
+	_, i, _ := lo.FindLastIndexOf(rs, func(r Record) bool { return slices.Contains(events, r.Event) })
+	return i
+}
+
+// LastRun finds the run that was last started or resumed among those that match. Its number is 0 if there is none.
+func (rs Records) LastRun(match func(Started) bool) (number int, _ Started, _ error) {
+	for _, r := range slices.Backward(rs.Named(RunStarted, RunResumed)) {
+		var started Started
+		if err := r.Decode(&started); err != nil {
+			return 0, started, err
+		} else if match(started) {
+			return r.Run, started, nil
+		}
+	}
+	return 0, Started{}, nil
+}
+
+// Ended reports whether these records of a run hold an end since it was last taken up.
+func (rs Records) Ended() bool { return rs.Last(recurve.RunEnded) > rs.Last(RunStarted, RunResumed) }
+
+// Events decodes those of a run's records that the loop or the owner wrote.
+func (rs Records) Events() ([]recurve.Event, error) {
+	return Decode[recurve.Event](rs.pick(func(r Record) bool {
+		return !slices.Contains([]string{RunStarted, RunResumed, CheckRan, TreeMeasured}, r.Event)
+	}))
+}
+
+// Field reads one value by its gjson path, which costs far less than decoding the record.
+func (r Record) Field(path string) gjson.Result { return gjson.GetBytes(r.line, path) }
+
+// Decode decodes each record as a T.
+func Decode[T any](records Records) ([]T, error) {
+	all := make([]T, len(records))
+	errs := inParts(len(records), func(from, to int) (err error) {
+		for i := from; i < to && err == nil; i++ {
+			err = records[i].Decode(&all[i])
+		}
+		return err
+	})
+	return all, cmp.Or(errs...)
+}
+
+// inParts gives each core its share of the indexes below n, and returns their results in order.
+func inParts[R any](n int, do func(from, to int) R) []R {
+	results := make([]R, runtime.GOMAXPROCS(0))
+	var group sync.WaitGroup
+	for part := range results {
+		group.Go(func() { results[part] = do(n*part/len(results), n*(part+1)/len(results)) })
+	}
+	group.Wait()
+	return results
+}
