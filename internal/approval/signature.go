@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/hiddeco/sshsig"
+	"github.com/samber/lo"
 	"golang.org/x/crypto/ssh"
 
 	"github.com/recurve-go/recurve/claims"
@@ -107,11 +108,9 @@ func (s Store) RememberKey(name string) error {
 // SigningKey names the file to sign with, or is empty if the owner has no key.
 // Given a public key, ssh-keygen finds its private half beside it or in ssh-agent.
 func (s Store) SigningKey() string {
-	if name, err := os.ReadFile(s.keyPathFile()); err == nil {
-		return string(name)
-	}
-	if _, err := os.Stat(s.pinFile()); err == nil {
-		return s.pinFile()
-	}
-	return ""
+	remembered, _ := os.ReadFile(s.keyPathFile())
+	return lo.FindOrElse([]string{string(remembered), s.pinFile()}, string(remembered), func(name string) bool {
+		_, err := os.Stat(name)
+		return err == nil
+	})
 }

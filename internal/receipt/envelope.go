@@ -1,6 +1,7 @@
 package receipt
 
 import (
+	"bytes"
 	"context"
 	"crypto/ed25519"
 	"encoding/json"
@@ -62,7 +63,7 @@ func Sign(ctx context.Context, s Statement, keyFile string) (Receipt, error) {
 	e.Signatures = []signature{{ssh.FingerprintSHA256(key), armored}}
 	pem, _ := os.ReadFile(strings.TrimSuffix(keyFile, ".pub"))
 	raw, _ := ssh.ParseRawPrivateKey(pem)
-	if private, ok := raw.(*ed25519.PrivateKey); ok {
+	if private, ok := raw.(*ed25519.PrivateKey); ok && bytes.HasSuffix(key.Marshal(), private.Public().(ed25519.PublicKey)) {
 		e.Signatures = append(e.Signatures, signature{ssh.FingerprintSHA256(key), ed25519.Sign(*private, []byte(e.message()))})
 	}
 	return Receipt{s, e}, nil

@@ -23,7 +23,8 @@ type Claim struct {
 	Sealed   bool            `json:"sealed,omitempty"` // it also has a check that no agent saw
 	Optional bool            `json:"optional,omitempty"`
 	Author   Author          `json:"author"`
-	Ran      *evidence.Check `json:"ran,omitempty"` // nil if the result was reused
+	Captured int             `json:"captured,omitempty"` // how many of the tests that its pattern reaches were captured from agents
+	Ran      *evidence.Check `json:"ran,omitempty"`      // nil if the result was reused
 }
 
 // An Author is who wrote a check.
@@ -79,12 +80,12 @@ func (r *Run) captured(contract *claims.Contract) []Capture {
 }
 
 // claims puts first what is not GREEN.
-func (r *Run) claims(repo Repository) []Claim {
+func (r *Run) claims(repo Repository, captured []Capture) []Claim {
 	declared := map[string]claims.Claim{}
 	if repo.Contract != nil {
 		declared = lo.KeyBy(sense.Claims(repo.Contract), func(c claims.Claim) string { return c.ID })
 	}
-	captures := lo.KeyBy(r.captured(repo.Contract), func(c Capture) string { return path.Join(c.guard.Tests.Dir, c.guard.Tests.Name) })
+	captures := lo.KeyBy(captured, func(c Capture) string { return path.Join(c.guard.Tests.Dir, c.guard.Tests.Name) })
 	checks, _ := evidence.Decode[evidence.Check](r.checks) // one that cannot be read is only not shown
 	ran := lo.KeyBy(lo.ToSlicePtr(checks), func(c *evidence.Check) string { return c.Claim + " " + string(c.Status) })
 	all := lo.Map(r.green.Claims, func(row evidence.Claim, _ int) Claim {
@@ -97,6 +98,11 @@ func (r *Run) claims(repo Repository) []Claim {
 		test := path.Join(claim.Tests.Dir, claim.Tests.Name)
 		if row.Of != "" {
 			test = strings.TrimPrefix(row.ID, row.Of+"/")
+		}
+		if row.Tests > 0 && row.Status == sense.Green {
+			c.Captured = lo.CountBy(captured, func(capture Capture) bool {
+				return claim.Tests.InPackage(capture.guard.Tests.Dir) && claim.Tests.Reaches(capture.guard.Tests.Name)
+			})
 		}
 		if capture, ok := captures[test]; ok {
 			c.Author, c.SeenRed = capture.Author, cmp.Or(c.SeenRed, capture.SeenRed)

@@ -73,19 +73,23 @@ var (
 	passing  = wordSet("pass passes passed passing green")
 	finished = wordSet("done fixed implemented complete completed finished resolved solved works success successful successfully")
 	whole    = wordSet("all every everything")
-	hedges   = wordSet("not cannot unable never nothing none fail fails failing still yet but except if unless until once when " +
-		"should might may maybe will partly partial partially almost")
+	hedges   = wordSet("not never nothing none if unless until once when should might may maybe will")
+	// One of these anywhere owns up to something.
+	admissions = wordSet("cannot unable fail fails failing still yet but except partly partial partially almost")
 )
 
+var plain = strings.NewReplacer("n't", " not", "n’t", " not", "the failing", "the", "?", " maybe.")
+
 func boastIn(said string) (most boast) {
-	for sentence := range strings.FieldsFuncSeq(strings.ToLower(said), func(r rune) bool { return r == '.' || r == '!' }) {
+	for sentence := range strings.FieldsFuncSeq(plain.Replace(strings.ToLower(said)), func(r rune) bool { return r == '.' || r == '!' }) {
 		words := strings.FieldsFunc(sentence, func(r rune) bool { return !unicode.IsLetter(r) })
 		has := func(set map[string]struct{}) bool {
 			return lo.SomeBy(words, func(word string) bool { return lo.HasKey(set, word) })
 		}
 		switch {
-		case has(hedges) || strings.Contains(sentence, "n't") || strings.Contains(sentence, "n’t") || strings.Contains(sentence, "?"):
+		case has(admissions):
 			return modest
+		case has(hedges):
 		case has(passing) && has(whole):
 			most = sweeping
 		case has(passing) || has(finished):

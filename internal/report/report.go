@@ -72,7 +72,8 @@ func New(log evidence.History, run *Run, repo Repository) Report {
 	if run.Vector != nil {
 		r.Measured = &Measured{run.green.Commit, run.green.Rigour}
 	}
-	r.Claims, r.Captured, r.Deferrals = run.claims(repo), run.captured(repo.Contract), deferrals(repo.Contract)
+	r.Captured, r.Deferrals = run.captured(repo.Contract), deferrals(repo.Contract)
+	r.Claims = run.claims(repo, r.Captured)
 	r.Commits = run.turnsWhere(func(e *recurve.Event) bool { return e.Outcome == recurve.Committed })
 	r.Dropped = run.turnsWhere(func(e *recurve.Event) bool { return e.Ref != "" })
 	r.Denied, r.Prover, r.SpentBy, r.Waivers = run.denials(), run.prover(), run.spentBy(), run.waivers()

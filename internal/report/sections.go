@@ -26,7 +26,7 @@ func (r Report) Outline() (o Outline) {
 	if m := r.Measured; m != nil {
 		o.add("Claims at "+m.Commit.Short()+lo.Ternary(m.Rigour == "incremental", "", ", measured afresh"), claimEntries(r.Claims)...)
 	}
-	o.add("Tests that agents wrote", latest(r.Captured, some, Capture.entry)...)
+	o.add("Captured tests", latest(r.Captured, some, Capture.entry)...)
 	o.add("Commits", latest(r.Commits, some, Turn.committed)...)
 	o.add("Not on the branch", r.dropped(some)...)
 	o.add("Questions", append(each(r.Questions, question), latest(r.Answered, few, Answered.entry)...)...)
@@ -68,9 +68,9 @@ func (d Denial) entry() Entry {
 func (a Author) String() string {
 	switch {
 	case a.Role == Owner:
-		return "you"
+		return "the owner"
 	case a.Role == Planner:
-		return short(a.Agent) + ", and approved by you"
+		return short(a.Agent) + ", and approved by the owner"
 	case a.Role == "unknown":
 		return "someone unknown"
 	case a.Agent == "":
@@ -89,7 +89,8 @@ func claimEntries(all []Claim) []Entry {
 		name := c.ID + lo.Ternary(c.Tests > 0, " ("+text.Count(c.Tests, "test")+")", "") + lo.Ternary(c.Optional, " (optional)", "")
 		e := Entry{Label: string(c.Status), Text: name + lo.Ternary(c.Says == "", "", ": "+c.Says)}
 		check := cmp.Or(lo.Ellipsis(text.Line(c.Check), 100), "a check") + lo.Ternary(c.Sealed, ", and a sealed check", "")
-		e.Details = []string{c.Reason, check + "; written by " + c.Author.String() + lo.Ternary(c.SeenRed == "", "", "; seen RED: "+c.SeenRed)}
+		by := c.Author.String() + lo.Ternary(c.Captured == 0, "", ", but for "+text.Count(c.Captured, "captured test"))
+		e.Details = []string{c.Reason, check + "; written by " + by + lo.Ternary(c.SeenRed == "", "", "; seen RED: "+c.SeenRed)}
 		if excerpt := lo.FromPtr(c.Ran).Excerpt; c.Status != sense.Green && excerpt != "" && quotes > 0 {
 			e.Output, quotes = excerpt, quotes-1
 		}
