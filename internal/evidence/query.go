@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"runtime"
 	"slices"
+	"sort"
 	"sync"
 
 	"github.com/samber/lo"
@@ -31,6 +32,11 @@ func (rs Records) pick(keep func(Record) bool) Records {
 		}
 	}
 	return picked
+}
+
+// Before picks the records that come before the one with this number.
+func (rs Records) Before(seq int) Records {
+	return rs[:sort.Search(len(rs), func(i int) bool { return rs[i].Seq >= seq })]
 }
 
 // Last is the index of the last record with any of these names, or -1.

@@ -22,13 +22,9 @@ func (p *Project) Report(ctx context.Context, name string) (report.Report, error
 	if err != nil || run == nil {
 		return report.New(log, nil, report.Repository{}), err
 	}
-	planned, err := run.Planned(log)
-	if err != nil {
-		return report.Report{}, err
-	}
 	repo := p.repository(ctx, run)
 	if repo.Contract != nil {
-		repo.Planned, err = p.plannedByTrailers(ctx, run, repo.Contract, planned)
+		repo.Planned, err = p.plannedByTrailers(ctx, run, repo.Contract, run.Planned(log))
 	}
 	return report.New(log, run, repo), cmp.Or(ctx.Err(), err)
 }
@@ -39,9 +35,9 @@ func (p *Project) namedRun(name string) (evidence.History, *report.Run, error) {
 	if err != nil || run != nil || log.Damage != nil {
 		return log, run, err
 	}
-	branches := lo.UniqMap(log.Records.Named(evidence.RunStarted), func(r evidence.Record, _ int) string { return r.Field("branch").String() })
+	branches := lo.Map(log.Records.Named(evidence.RunStarted), func(r evidence.Record, _ int) string { return r.Field("branch").String() })
 	if slices.Reverse(branches); len(branches) > 0 {
-		return log, nil, Usagef("the log has no run with the branch or number %s; the latest are on %s", name, text.List(branches, 5))
+		return log, nil, Usagef("the log has no run with the branch or number %s; the latest are on %s", name, text.List(lo.Uniq(branches), 5))
 	}
 	return log, nil, ErrNoRun
 }

@@ -24,7 +24,7 @@ type Claim struct {
 	Optional bool            `json:"optional,omitempty"`
 	Author   Author          `json:"author"`
 	Captured int             `json:"captured,omitempty"` // how many of the tests that its pattern reaches were captured from agents
-	Ran      *evidence.Check `json:"ran,omitempty"`      // nil if the result was reused
+	Ran      *evidence.Check `json:"ran,omitempty"`      // nil if the result was reused from too far back
 }
 
 // An Author is who wrote a check.
@@ -49,18 +49,6 @@ type Capture struct {
 	guard claims.Claim
 }
 
-// Planned returns the agent that wrote each claim that was planned before the run began.
-func (r *Run) Planned(log evidence.History) (map[string]string, error) {
-	plans, err := evidence.Decode[evidence.Planned](log.Records[:r.Number].Named(evidence.SuitePlanned))
-	authors := map[string]string{}
-	for _, plan := range plans {
-		for _, id := range plan.Claims {
-			authors[id] = plan.Author
-		}
-	}
-	return authors, err
-}
-
 func (r *Run) captured(contract *claims.Contract) []Capture {
 	kept := map[string]*recurve.Event{}
 	for _, e := range r.turns {
@@ -80,16 +68,14 @@ func (r *Run) captured(contract *claims.Contract) []Capture {
 }
 
 // claims puts first what is not GREEN.
-func (r *Run) claims(repo Repository, captured []Capture) []Claim {
+func (r *Run) claims(repo Repository, captured []Capture, ran map[outcome]*evidence.Check) []Claim {
 	declared := map[string]claims.Claim{}
 	if repo.Contract != nil {
 		declared = lo.KeyBy(sense.Claims(repo.Contract), func(c claims.Claim) string { return c.ID })
 	}
 	captures := lo.KeyBy(captured, func(c Capture) string { return path.Join(c.guard.Tests.Dir, c.guard.Tests.Name) })
-	checks, _ := evidence.Decode[evidence.Check](r.checks) // one that cannot be read is only not shown
-	ran := lo.KeyBy(lo.ToSlicePtr(checks), func(c *evidence.Check) string { return c.Claim + " " + string(c.Status) })
 	all := lo.Map(r.green.Claims, func(row evidence.Claim, _ int) Claim {
-		c := Claim{Claim: row, Author: Author{Role: "unknown"}, Ran: ran[row.ID+" "+string(row.Status)]}
+		c := Claim{Claim: row, Author: Author{Role: "unknown"}, Ran: ran[outcome{row.ID, row.Status}]}
 		claim, known := declared[cmp.Or(row.Of, row.ID)]
 		if !known {
 			return c

@@ -32,6 +32,7 @@ type Report struct {
 	Waivers   []sense.Waiver               `json:"waivers"`
 	Prover    *Prover                      `json:"prover,omitempty"` // nil if the run had none
 	SpentBy   map[actor.Role]recurve.Spend `json:"spent_by"`
+	Planning  actor.Usage                  `json:"planning,omitzero"` // spent on plans since the run before
 	Merged    bool                         `json:"merged"`
 	Next      []Step                       `json:"next"`
 }
@@ -73,14 +74,14 @@ func New(log evidence.History, run *Run, repo Repository) Report {
 		r.Measured = &Measured{run.green.Commit, run.green.Rigour}
 	}
 	r.Captured, r.Deferrals = run.captured(repo.Contract), deferrals(repo.Contract)
-	r.Claims = run.claims(repo, r.Captured)
+	r.Claims = run.claims(repo, r.Captured, run.checks(log))
 	r.Commits = run.turnsWhere(func(e *recurve.Event) bool { return e.Outcome == recurve.Committed })
 	r.Dropped = run.turnsWhere(func(e *recurve.Event) bool { return e.Ref != "" })
 	r.Denied, r.Prover, r.SpentBy, r.Waivers = run.denials(), run.prover(), run.spentBy(), run.waivers()
 	r.Answered = lo.FilterMap(run.memory.Settled, func(s recurve.Settled, _ int) (Answered, bool) {
 		return Answered{s.Question, s.Answer}, s.Answer.Choice != recurve.Moot
 	})
-	r.Merged, r.Next = repo.Merged, run.steps(repo)
+	r.Planning, r.Merged, r.Next = run.planning(log), repo.Merged, run.steps(repo)
 	return r
 }
 

@@ -58,7 +58,7 @@ type Run struct {
 	turns    []*recurve.Event // the ends of its turns
 	memory   recurve.Memory
 	green    evidence.Measured // the last measurement of a last green
-	checks   evidence.Records  // those that ran for it
+	greenAt  int               // its record
 	mismatch error             // why its vectors do not give its verdicts
 }
 
@@ -112,14 +112,13 @@ func (r *Run) recall() error {
 }
 
 func (r *Run) findGreen() error {
-	record, at, ok := lo.FindLastIndexOf(r.records, func(record evidence.Record) bool {
+	record, _, ok := lo.FindLastIndexOf(r.records, func(record evidence.Record) bool {
 		return record.Event == evidence.TreeMeasured && record.Field("commit").Exists()
 	})
 	if !ok {
 		return nil
 	}
-	before := r.records[:at]
-	r.Vector, r.checks = &r.green.Vector, before[before.Last(evidence.TreeMeasured, recurve.TurnStarted)+1:].Named(evidence.CheckRan)
+	r.Vector, r.greenAt = &r.green.Vector, record.Seq
 	return record.Decode(&r.green)
 }
 

@@ -79,8 +79,11 @@ func (a Author) String() string {
 	return "the " + a.Role + " (" + short(a.Agent) + ")"
 }
 
-// short cuts an agent that is a long shell command.
-func short(agent string) string { return lo.Ellipsis(text.Line(agent), 50) }
+// short names an agent without its variables and flags, which may be private.
+func short(command string) string {
+	words := lo.DropWhile(strings.Fields(command), func(word string) bool { return strings.Contains(word, "=") })
+	return lo.Ellipsis(strings.Join(lo.TakeWhile(words, func(word string) bool { return word[0] != '-' }), " "), 40)
+}
 
 // claimEntries quotes the output of the first few checks that do not pass.
 func claimEntries(all []Claim) []Entry {
@@ -130,11 +133,15 @@ func (a Answered) entry() Entry {
 }
 
 func (r Report) spend() []Entry {
-	total := Entry{Label: "in all", Text: fmt.Sprintf("%s, in %d of %s", Spent(r.Spent), r.Cycles, text.Count(r.Limits.Cycles, "cycle"))}
+	total := Entry{Label: "the run", Text: fmt.Sprintf("%s, in %d of %s", Spent(r.Spent), r.Cycles, text.Count(r.Limits.Cycles, "cycle"))}
 	if r.Spent.Usage() == (actor.Usage{}) && len(r.SpentBy) > 0 {
 		total.Text += "; no agent reported tokens or dollars"
 	}
-	return append([]Entry{total}, each(slices.Sorted(maps.Keys(r.SpentBy)), func(role actor.Role) Entry {
+	entries := []Entry{total}
+	if r.Planning != (actor.Usage{}) {
+		entries = append(entries, Entry{Label: "plan", Text: r.Planning.String() + ", before the run"})
+	}
+	return append(entries, each(slices.Sorted(maps.Keys(r.SpentBy)), func(role actor.Role) Entry {
 		return Entry{Label: string(role), Text: Spent(r.SpentBy[role]) + " (" + short(r.Agents[role]) + ")"}
 	})...)
 }
