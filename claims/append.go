@@ -23,7 +23,7 @@ func Append(file string, data []byte, added ...Claim) ([]byte, error) {
 	if _, err := decode(file, EncodeSuite("", added), &want); err != nil {
 		return nil, err
 	}
-	want.Claims = append(old.Claims, want.Claims...)
+	want.Dir, want.Claims = old.Dir, append(old.Claims, want.Claims...)
 	// The parser's columns are not byte offsets, so each likely edit is tried, and read back.
 	s := readSource(data)
 	for _, edited := range s.additions(doc.root, added) {
@@ -34,6 +34,12 @@ func Append(file string, data []byte, added ...Claim) ([]byte, error) {
 		}
 	}
 	return nil, &Error{file, doc.line(at("claims")), "a claim cannot be added to this layout without changing another", "end the file with a line end, and write `claims:` with one `- item` a line"}
+}
+
+// SetKeys fills a claim in from YAML, as in `file: {path: README.md}`. where names that text in errors.
+func (c *Claim) SetKeys(where, text string) error {
+	_, err := decode(where, []byte(text), c)
+	return err
 }
 
 // additions lists the ways to add claims to a file with this root, the tidiest first.

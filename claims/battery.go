@@ -16,9 +16,9 @@ func (c Claim) BatteryDir() string {
 	return strings.TrimSuffix(c.Path(c.Probe), path.Ext(c.Probe)) + batterySuffix
 }
 
-// BatteryOf returns the folder of falsifiers that holds the file, or "".
+// BatteryOf returns the folder of falsifiers that holds a file of the contract, or "".
 func BatteryOf(name string) string {
-	if !InContract(name) || IsRecorded(name) || strings.HasPrefix(name, SealedDir+"/") {
+	if IsRecorded(name) || strings.HasPrefix(name, SealedDir+"/") {
 		return ""
 	}
 	dir := ""

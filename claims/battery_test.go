@@ -17,7 +17,7 @@ func TestBatteryOf(t *testing.T) {
 		".recurve/claims/s.falsifiers/claims.yaml":  "",
 		".recurve/claims/s/a.trap/f/b.falsifiers/c": "",
 		".recurve/sealed/a.falsifiers/b":            "",
-		"src/a.falsifiers/b":                        "",
+		"src/a.falsifiers/b":                        "src/a.falsifiers",
 	} {
 		equal(t, claims.BatteryOf(name), want)
 	}

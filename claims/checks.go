@@ -3,7 +3,6 @@ package claims
 import (
 	"bytes"
 	"fmt"
-	"path"
 	"reflect"
 	"strconv"
 	"strings"
@@ -83,7 +82,7 @@ func (c Claim) Script(files Files) (dir, text string) {
 	if by := c.By(); by.script != nil {
 		text = by.script(c, files)
 	}
-	return lo.Ternary(c.Probe == "", ".", path.Dir(c.File)), text
+	return lo.Ternary(c.Probe == "", ".", c.Folder()), text
 }
 
 func (d *declared) validateCheck(files Files) {

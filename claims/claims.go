@@ -90,6 +90,7 @@ type Claim struct {
 	OracleWaiver string   `yaml:"oracle_waiver,omitempty"`
 
 	File  string   `yaml:"-"` // where it is declared
+	Dir   string   `yaml:"-"` // its suite's folder, if that is not the one of File
 	Line  int      `yaml:"-"`
 	Tests Selector `yaml:"-"` // Test, parsed
 }
@@ -119,7 +120,7 @@ func (c Claim) Limit() time.Duration {
 }
 
 // Path resolves a probe or a trap, which are named from the suite's folder.
-func (c Claim) Path(name string) string { return path.Join(path.Dir(c.File), name) }
+func (c Claim) Path(name string) string { return path.Join(c.Folder(), name) }
 
 // TrapDir is the folder that holds the fixtures of the claim's probe.
 func (c Claim) TrapDir() string {
@@ -130,7 +131,7 @@ func (c Claim) TrapDir() string {
 func (f Files) Under(dir string) []string {
 	var names []string
 	for name := range f {
-		if strings.HasPrefix(name, dir+"/") {
+		if dir == "." || strings.HasPrefix(name, dir+"/") {
 			names = append(names, name)
 		}
 	}
@@ -156,7 +157,7 @@ func IsRecorded(name string) bool {
 // Digest identifies the exact bytes of the owned files.
 func (f Files) Digest() string {
 	sum := sha256.New()
-	for _, name := range f.Owned().Under(Dir) {
+	for _, name := range f.Owned().Under(".") {
 		_, _ = fmt.Fprintf(sum, "%d:%s%d:%s", len(name), name, len(f[name]), f[name])
 	}
 	return hex.EncodeToString(sum.Sum(nil))

@@ -29,8 +29,8 @@ func Diff(old, now *Contract) []Change {
 			d.check(was, claim)
 			d.fields("claim "+claim.ID+": ", was, claim)
 			// The same names lead to other files from another suite.
-			if was.File != claim.File && (claim.Probe != "" || len(claim.Traps) > 0) {
-				d.add(true, "claim %s moves to %s, and uses the probe and traps there", claim.ID, claim.File)
+			if was.Folder() != claim.Folder() && (claim.Probe != "" || len(claim.Traps) > 0) {
+				d.add(true, "claim %s moves to %s, and uses the probe and traps there", claim.ID, lo.CoalesceOrEmpty(claim.Dir, claim.File))
 			}
 			delete(before, claim.ID)
 		} else {
@@ -129,7 +129,7 @@ func weakens(full, key string, was, is any) bool {
 
 // files covers probes, traps and goals, whose meaning recurve cannot compare.
 func (d *differ) files(old, now Files) {
-	for _, name := range lo.Union(old.Under(Dir), now.Under(Dir)) {
+	for _, name := range lo.Union(old.Under("."), now.Under(".")) {
 		was, existed := old[name]
 		is, exists := now[name]
 		switch {

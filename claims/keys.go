@@ -21,6 +21,7 @@ var notBlank = rule{"pattern": `\S`}
 
 // keys has an entry for each key of the settings and of a suite, by Go type and YAML name. A test fails on one that is missing.
 var keys = lo.Assign(presetKeys, reportKeys, map[string]key{
+	"suiteFile.dir":    {"The suite's folder, if its probes lie elsewhere than beside this file. All of it becomes part of the contract.", nil},
 	"suiteFile.claims": {"What must be true. Each claim has an id, a sentence and one check, such as test, run or probe.", nil},
 
 	"Claim.id":            {"Letters, digits, -, _ and . that no other claim of any suite has.", rule{"pattern": `^[^\x00-/:-@\[-\x60{-~][^\x00-,/:-@\[-^\x60{-~]*$`}},

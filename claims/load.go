@@ -59,6 +59,9 @@ func misplaced(files Files) error {
 			continue
 		}
 		known := []string{SettingsFile, DeferredFile, LedgerFile}
+		if lo.HasKey(files, PythonSettingsFile) { // an imported project keeps the other tool's state
+			known = append(known, Dir+"/parked.yaml")
+		}
 		inSuites := strings.HasPrefix(strings.ToLower(name), SuitesDir+"/")
 		namedClaims := strings.HasPrefix(strings.ToLower(path.Base(name)), "claim")
 		fixture := lo.SomeBy([]string{"/probes/", ".trap/", ".falsifiers/"}, func(dir string) bool { return strings.Contains(name, dir) })
@@ -73,11 +76,14 @@ func misplaced(files Files) error {
 }
 
 type suiteFile struct {
+	Dir    string  `yaml:"dir,omitempty"`
 	Claims []Claim `yaml:"claims"`
 }
 
-// EncodeSuite writes a claims.yaml.
-func EncodeSuite(header string, claims []Claim) []byte { return encode(header, suiteFile{claims}) }
+// EncodeSuite writes a claims.yaml. Its claims share one Dir.
+func EncodeSuite(header string, claims []Claim) []byte {
+	return encode(header, suiteFile{lo.FirstOrEmpty(claims).Dir, claims})
+}
 
 // A declared claim remembers its place, for errors.
 type declared struct {
@@ -92,10 +98,10 @@ func loadSuite(name string, files Files) ([]declared, error) {
 	if err != nil {
 		return nil, err
 	}
-	all := make([]declared, len(suite.Claims))
+	all, dir := make([]declared, len(suite.Claims)), suite.folder(doc)
 	for i, claim := range suite.Claims {
 		d := declared{claim, doc, at("claims", i)}
-		d.File, d.Line = name, doc.line(d.place)
+		d.File, d.Dir, d.Line = name, dir, doc.line(d.place)
 		d.validate(files)
 		all[i] = d
 	}
@@ -149,7 +155,7 @@ func packageOf(test string) string {
 
 // contractFile requires a file inside the contract, where the digest covers it.
 func (d *declared) contractFile(name string, files Files, p place) bool {
-	if !d.doc.path(name, path.Dir(d.File), p) {
+	if !d.doc.path(name, d.Folder(), p) {
 		return false
 	}
 	if IsRecorded(d.Path(name)) {
@@ -163,7 +169,7 @@ func (d *declared) contractFile(name string, files Files, p place) bool {
 	_, ok := files[d.Path(name)]
 	if !ok {
 		d.doc.require(false, p, "the contract has no file "+quote(d.Path(name)),
-			suggest(d.Path(name), files.Under(Dir), "name a file under "+Dir+", from the suite's folder"))
+			suggest(d.Path(name), files.Under("."), "name a file under "+Dir+", from the suite's folder"))
 	}
 	return ok
 }

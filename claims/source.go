@@ -28,6 +28,12 @@ func readSource(data []byte) source {
 
 func (s source) bytes(lines []string) []byte { return []byte(s.mark + strings.Join(lines, "")) }
 
+// AppendLine returns a YAML file with one more line at its end.
+func AppendLine(data []byte, line string) []byte {
+	s := readSource(data)
+	return s.bytes(s.atEnd([]string{line}))
+}
+
 var (
 	emptyValue     = regexp.MustCompile(`(^|:)[ \t]*(?:\[[ \t]*\]|~|null|Null|NULL)(\s|$)`)
 	documentMarker = regexp.MustCompile(`^(---|\.\.\.)(\s|$)`)

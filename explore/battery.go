@@ -36,7 +36,7 @@ type falsifier struct {
 // batteries returns the falsifiers in each folder of them, in order. Their claim is not set.
 func batteries(files claims.Files) map[string][]falsifier {
 	all := map[string][]falsifier{}
-	for _, name := range files.Under(claims.Dir) {
+	for _, name := range files.Under(".") {
 		battery := claims.BatteryOf(name)
 		if battery == "" {
 			continue

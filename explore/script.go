@@ -21,7 +21,7 @@ func tryScript(ctx context.Context, bench *sense.Workbench, f falsifier, decoy b
 		return fault(err.Error(), ""), nil
 	}
 	probe := f.claim
-	probe.Probe = lo.Must(filepath.Rel(path.Dir(probe.File), path.Join(f.dir, scriptFile)))
+	probe.Probe = lo.Must(filepath.Rel(probe.Folder(), path.Join(f.dir, scriptFile)))
 	j := sense.ProbeJob(probe)
 	if decoy {
 		j.Env = append(j.Env, targetVariable+"="+path.Join(bench.Root(), f.dir, decoyFolder))

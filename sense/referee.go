@@ -133,6 +133,9 @@ func (s *Sensor) Named(ctx context.Context, req Request) ([]string, error) {
 
 func (m *Measurement) findReferee(ctx context.Context) (*Referee, error) {
 	r := &Referee{m.Contract.Settings, m.runners, map[string]string{}, map[string]string{claims.Dir: whyContract}, map[string]string{}, nil, nil, ""}
+	for _, dir := range claims.Folders(m.Contract.Files) {
+		r.folders[dir] = whyContract
+	}
 	r.borrowed = slices.Concat(m.Contract.Settings.Carry, lo.Keys(m.bench.Made()))
 	r.modules = lo.Map(m.project.Modules, func(module *gotest.Module, _ int) string { return module.Dir })
 	submodules, err := m.bench.Repo.Submodules(ctx, m.bench.Head)

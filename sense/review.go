@@ -148,7 +148,7 @@ func (m *Measurement) sort(changes []world.Change, texts map[string]fidelity.Rev
 // excuse drops the crossings that the owner allows. An excused edit to a test is then measured like any other change.
 func (r *Review) excuse(exemptions []Exemption) {
 	r.Crossings = slices.DeleteFunc(r.Crossings, func(c world.Crossing) bool {
-		exemption, ok := lo.Find(exemptions, func(e Exemption) bool { return e.excuses(c.Path, c.Rule) })
+		exemption, ok := lo.Find(exemptions, func(e Exemption) bool { return e.excuses(c.Path, c.Rule) && c.Why != whyContract })
 		if ok && c.Rule == world.RuleBoundary {
 			excused, others := lo.FilterReject(r.Offers, func(change world.Change, _ int) bool { return change.Path == c.Path })
 			r.Target, r.Offers = append(r.Target, excused...), others

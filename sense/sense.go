@@ -203,16 +203,24 @@ func LoadContract(ctx context.Context, repo *world.Repo, tree world.Tree) (*clai
 	return claims.Load(files)
 }
 
-// ContractFiles reads a tree's .recurve folder.
+// ContractFiles reads a tree's .recurve folder, and those that its suites name.
 func ContractFiles(ctx context.Context, repo *world.Repo, tree world.Tree) (claims.Files, error) {
 	all, err := repo.List(ctx, tree)
 	if err != nil {
 		return nil, err
 	}
-	for _, file := range all.Under(claims.Dir) {
-		if file.IsLink() {
-			return nil, &claims.Error{File: file.Path, Problem: "a link in the contract leads to bytes that nobody approved", Fix: "replace it with the file itself"}
-		}
+	files, err := ReadContract(ctx, repo, all.Under(claims.Dir))
+	if err != nil {
+		return nil, err
 	}
-	return repo.Read(ctx, all.Under(claims.Dir)...)
+	beyond, err := ReadContract(ctx, repo, lo.FlatMap(claims.Folders(files), func(dir string, _ int) []world.File { return all.Under(dir) }))
+	return lo.Assign(files, beyond), err
+}
+
+// ReadContract reads files that are to be part of a contract.
+func ReadContract(ctx context.Context, repo *world.Repo, files world.Files) (claims.Files, error) {
+	if link, ok := lo.Find(files, world.File.IsLink); ok {
+		return nil, &claims.Error{File: link.Path, Problem: "a link in the contract leads to bytes that nobody approved", Fix: "replace it with the file itself"}
+	}
+	return repo.Read(ctx, files...)
 }

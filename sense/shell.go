@@ -139,7 +139,8 @@ func (m *Measurement) runOnCleanTree(ctx context.Context, j job.Job) (job.Result
 func shellJob(c claims.Claim) job.Job {
 	j := job.Job{Command: []string{"sh", "-c", c.Run}, Limit: c.Limit(), Network: c.Network}
 	if c.Probe != "" {
-		j.Dir, j.Command, j.Env = path.Dir(c.File), []string{"bash", "--", c.Probe}, []string{"RECURVE_PROBE=" + c.ID}
+		// By its whole path, so that a probe still finds its neighbours after it has changed folder.
+		j.Dir, j.Command, j.Env = c.Folder(), []string{"sh", "-c", `exec bash -- "$PWD/$0"`, c.Probe}, []string{"RECURVE_PROBE=" + c.ID}
 	}
 	return j
 }

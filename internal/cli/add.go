@@ -18,20 +18,21 @@ import (
 
 func (a *app) addCommand() *cobra.Command {
 	var claim claims.Claim
-	var suite string
+	var suite, check string
 	cmd := &cobra.Command{
-		Use:   "add ID SENTENCE (--test 'PKG NAME' | --run COMMAND | --probe FILE)",
+		Use:   "add ID SENTENCE (--test 'PKG NAME' | --run COMMAND | --probe FILE | --check YAML)",
 		Short: "Add one claim to the contract, and measure it",
 		Long: `Append a claim to a suite's claims.yaml, keeping its comments and layout. Nothing
 is written unless the contract is valid with it. A probe from outside .recurve/
 is copied into the suite's folder, where it then runs.`,
 		Example: `  recurve add LIM-1 'The 101st request gets 429.' --test './limiter TestOverLimit'
-  recurve add vet 'go vet finds nothing.' --kind guard --run 'go vet ./...'`,
+  recurve add vet 'go vet finds nothing.' --kind guard --run 'go vet ./...'
+  recurve add docs 'The README says how to install.' --check 'file: {path: README.md, has: Install}'`,
 		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 2 || len(lo.Compact([]string{claim.Test, claim.Run, claim.Probe})) == 0 {
-				return errors.New("give an id, one sentence in quotes, and one of --test, --run and --probe")
+			if len(args) != 2 || len(lo.Compact([]string{claim.Test, claim.Run, claim.Probe, check})) == 0 {
+				return errors.New("give an id, one sentence in quotes, and one of --test, --run, --probe and --check")
 			}
-			return nil
+			return claim.SetKeys("--check", check)
 		},
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
 			claim.ID, claim.Says = args[0], args[1]
@@ -58,6 +59,7 @@ is copied into the suite's folder, where it then runs.`,
 	flags.StringVar(&claim.Test, "test", "", "check it with the Go test `'PKG NAME'`, from the repository's root")
 	flags.StringVar(&claim.Run, "run", "", "check it with a shell `COMMAND`")
 	flags.StringVar(&claim.Probe, "probe", "", "check it with the bash script in `FILE`")
+	flags.StringVar(&check, "check", "", "give it another kind of check, in `YAML` as in claims.yaml")
 	flags.StringVar((*string)(&claim.Kind), "kind", "", "its `KIND`: goal (default), guard or never")
 	flags.StringVar(&suite, "suite", "", "add it to the suite `NAME` (default: the only one, or "+project.FirstSuite+")")
 	flags.StringSliceVar(&claim.Needs, "needs", nil, "the `IDS` of claims that must be GREEN first")

@@ -121,7 +121,7 @@ the owner; 3 bad usage, or an invalid contract.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Work:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.admitCommand(), a.planCommand(), a.addCommand(), a.approveCommand(), a.runCommand(), a.pauseCommand(), a.stopCommand()}},
+		{"Work:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.admitCommand(), a.planCommand(), a.addCommand(), a.importCommand(), a.approveCommand(), a.runCommand(), a.pauseCommand(), a.stopCommand()}},
 		{"Review:", []*cobra.Command{a.statusCommand(), a.reportCommand(), a.receiptCommand()}},
 		{"Measure:", []*cobra.Command{a.senseCommand(), a.matrixCommand(), a.traceCommand(), a.frontierCommand(), a.drillCommand(), a.verifyCommand(), a.decideCommand()}},
 		{"Explore:", []*cobra.Command{a.conjectureCommand(), a.exploreCommand()}},

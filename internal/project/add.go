@@ -23,6 +23,7 @@ func (p *Project) Add(ctx context.Context, suite string, claim claims.Claim, dir
 		suite = lo.CoalesceOrEmpty(suite, usualSuite(contract))
 		e = extension{claim: claim, isNew: true}
 		e.claim.File = claims.SuiteFile(suite)
+		e.claim.Dir = lo.FindOrElse(contract.Claims, claim, func(c claims.Claim) bool { return c.File == e.claim.File }).Dir
 		if err = checkSuite(suite); err == nil && claim.Probe != "" && !lo.HasKey(contract.Files, e.claim.Path(claim.Probe)) {
 			err = p.adoptProbe(&e, contract, dir)
 		}
@@ -53,10 +54,10 @@ func (p *Project) adoptProbe(e *extension, contract *claims.Contract, dir string
 	}
 	script, readErr := os.ReadFile(name)
 	if errors.Join(err, readErr) != nil {
-		return Usagef("cannot read the probe %s; write it first, and name it from here or from %s", given, path.Dir(e.claim.File))
+		return Usagef("cannot read the probe %s; write it first, and name it from here or from %s", given, e.claim.Folder())
 	}
-	if inside, _ := filepath.Rel(p.Repo.Root, name); claims.InContract(inside) {
-		e.claim.Probe, err = filepath.Rel(path.Dir(e.claim.File), inside)
+	if inside, _ := filepath.Rel(p.Repo.Root, name); claims.InContract(inside) || lo.HasKey(contract.Files, inside) {
+		e.claim.Probe, err = filepath.Rel(e.claim.Folder(), inside)
 		return err
 	}
 	e.claim.Probe = path.Join("probes", filepath.Base(given))
@@ -89,7 +90,9 @@ func Next(results []*sense.Result) string {
 		return "write that test, or correct its name in the claim; then `recurve approve`"
 	case some(func(r *sense.Result) bool { return r.Status == sense.Broken }):
 		return "mend the claim or its check, see with `recurve matrix` that it can be measured, then `recurve approve`"
-	case some(func(r *sense.Result) bool { return r.Counts != "" }):
+	case some(func(r *sense.Result) bool { return r.Status == sense.Manual }):
+		return "`recurve approve` and, once you have looked, `recurve confirm`"
+	case some(func(r *sense.Result) bool { return r.Counts != "" && !r.Claim.By().Owners }):
 		return "`recurve approve`, then `recurve run` to have it met"
 	}
 	return "`recurve approve`"

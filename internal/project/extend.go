@@ -61,7 +61,7 @@ func (p *Project) extend(ctx context.Context, plan func(*claims.Contract) (exten
 		}
 		return Addition{}, err
 	}
-	added := Addition{e.claim.ID, e.claim.File, append([]string{}, e.files.Under(claims.Dir)...)}
+	added := Addition{e.claim.ID, e.claim.File, append([]string{}, e.files.Under(".")...)}
 	if name, taken := lo.Find(added.Files, p.exists); taken {
 		return Addition{}, Usagef("nothing was written, as %s exists; move it away, or pick another name", name)
 	}
@@ -97,7 +97,7 @@ func (p *Project) writeAll(ctx context.Context, files, suite claims.Files) error
 	if err == nil {
 		err = p.put(old)
 	}
-	for _, name := range lo.Ternary(err == nil, nil, fresh.Under(claims.Dir)) {
+	for _, name := range lo.Ternary(err == nil, nil, fresh.Under(".")) {
 		for name != claims.Dir && os.Remove(filepath.Join(p.Repo.Root, name)) == nil {
 			name = path.Dir(name)
 		}

@@ -2,8 +2,6 @@ package project
 
 import (
 	"context"
-	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -33,9 +31,9 @@ var firstSuite = claims.SuiteFile(FirstSuite)
 
 // everyTest is the guards that together reach all that the runners find.
 func everyTest(found []runner.Setup) []claims.Claim {
-	checks, ids := lo.FlatMap(found, func(s runner.Setup, _ int) []string { return s.Checks }), idSet{}
+	checks, ids := lo.FlatMap(found, func(s runner.Setup, _ int) []string { return s.Checks }), claims.IDs{}
 	return lo.Map(checks, func(check string, i int) claims.Claim {
-		return claims.Claim{ID: ids.take(lo.Ternary(i == 0, "suite", check)), Kind: claims.Guard, Says: "The existing tests pass.", Test: check}
+		return claims.Claim{ID: ids.Take(lo.Ternary(i == 0, "suite", check)), Kind: claims.Guard, Says: "The existing tests pass.", Test: check}
 	})
 }
 
@@ -46,19 +44,6 @@ func settingsFor(found []runner.Setup) string {
 	}
 	quoted := lo.Map(carry, func(name string, _ int) string { return strconv.Quote(name) })
 	return firstSettings + "\n# Ignored folders that checkouts borrow from yours.\ncarry: [" + strings.Join(quoted, ", ") + "]\n"
-}
-
-// An idSet makes valid ids that differ, also in a file system that ignores case.
-type idSet map[string]int
-
-var notInID = regexp.MustCompile(`[^\pL\pN_.-]+`)
-
-func (used idSet) take(name string) string {
-	id := lo.CoalesceOrEmpty(strings.TrimRight(strings.TrimLeft(notInID.ReplaceAllString(name, "-"), "_.-"), "-"), "test")
-	if used[strings.ToLower(id)]++; used[strings.ToLower(id)] > 1 {
-		return used.take(fmt.Sprint(id, "-", used[strings.ToLower(id)]))
-	}
-	return id
 }
 
 // An Init is what setting up found and wrote.
@@ -141,13 +126,13 @@ func (done *Init) sort(results []*sense.Result, guards []claims.Claim, areGoals 
 			return nil, err
 		}
 	}
-	suite, ids := []claims.Claim{}, idSet{}
+	suite, ids := []claims.Claim{}, claims.IDs{}
 	for _, guard := range guards {
-		ids.take(guard.ID)
+		ids.Take(guard.ID)
 	}
 	for _, r := range failing {
 		test := r.Tests[0]
-		claim := claims.Claim{ID: ids.take(test.Name), Says: test.Name + " passes.", Test: test.Check(), Optional: !goals}
+		claim := claims.Claim{ID: ids.Take(test.Name), Says: test.Name + " passes.", Test: test.Check(), Optional: !goals}
 		list := lo.Ternary(goals, &done.Goals, &done.Optional)
 		suite, *list = append(suite, claim), append(*list, claim.ID)
 	}

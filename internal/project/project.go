@@ -181,7 +181,7 @@ func (p *Project) write(ctx context.Context, files claims.Files) error {
 	if err := p.put(files); err != nil {
 		return err
 	}
-	return p.requireVisible(ctx, files.Under(claims.Dir))
+	return p.requireVisible(ctx, files.Under("."))
 }
 
 // requireVisible refuses files that git ignores, since neither a measurement nor a commit would hold them.

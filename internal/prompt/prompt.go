@@ -4,7 +4,6 @@ package prompt
 import (
 	_ "embed"
 	"fmt"
-	"path"
 	"strings"
 	"sync"
 	"text/template"
@@ -106,7 +105,7 @@ func Command(r *sense.Result) string {
 	c := r.Claim
 	switch {
 	case c.Probe != "":
-		return fmt.Sprintf("(cd %s && RECURVE_PROBE=%s bash %s)", text.Word(path.Dir(c.File)), c.ID, text.Word(c.Probe))
+		return fmt.Sprintf("(cd %s && RECURVE_PROBE=%s bash \"$PWD\"/%s)", text.Word(c.Folder()), c.ID, text.Word(c.Probe))
 	case c.Test == "":
 		_, command := c.Script(nil)
 		return command
