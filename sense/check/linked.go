@@ -12,10 +12,76 @@ import (
 	"github.com/recurve-go/recurve/claims"
 )
 
+// A linkage is what Go's linker says of a program. It follows calls and references first. Then it keeps
+// the methods that an interface can call and, if the program looks any up by reflection, all that are exported.
+type linkage struct {
+	parents    map[string]string // each symbol that is kept, with the one that first reached it
+	reflects   bool
+	signatures map[string]string // of each type's methods, by the type and the method's name
+	dispatched map[string]bool   // the signatures that are called through an interface and, from generic code, the names
+}
+
 var (
-	attribute = regexp.MustCompile(`( <\w+>|<\w+>)+$`)
+	attribute = regexp.MustCompile(`( ?<\w+>)+$`)
 	receiver  = regexp.MustCompile(`\(\*([^()]*)\)`)
+	method    = regexp.MustCompile(`^\{((\S+) \d+)\} of sym \d+ (.*)`)
 )
+
+func readLinkage(log string) linkage {
+	l := linkage{parents: map[string]string{}, signatures: map[string]string{}, dispatched: map[string]bool{}}
+	for line := range strings.SplitSeq(log, "\n") {
+		switch label, rest, _ := strings.Cut(line, ": "); label {
+		case "reached iface method", "reached generic iface method":
+			l.dispatched[strings.Trim(rest, "{}")] = true
+		case "markable method":
+			if match := method.FindStringSubmatch(rest); match != nil {
+				l.signatures[match[3]+" "+match[2]] = match[1]
+			}
+		default:
+			if from, to, ok := strings.Cut(line, " -> "); ok {
+				l.parents[bare(to)], l.reflects = bare(from), l.reflects || strings.Contains(line, "<ReflectMethod>")
+			}
+		}
+	}
+	return l
+}
+
+// route lists the functions that lead to a symbol. doubt is one of them that only reflection may keep, or "".
+func (l linkage) route(symbol string) (route []string, doubt string) {
+	for at, steps := symbol, 0; at != "" && steps < len(l.parents); at, steps = l.parents[at], steps+1 {
+		function, parent := plain(at), l.parents[at]
+		if !isCode(function) {
+			continue
+		}
+		name := strings.TrimPrefix(path.Ext(function), ".")
+		if l.reflects && strings.HasPrefix(parent, "type:") && token.IsExported(name) && !l.dispatched[name] && !l.dispatched[l.signatures[parent+" "+name]] {
+			doubt = short(function)
+		}
+		if !strings.HasPrefix(function, "runtime.") {
+			route = append(route, short(function))
+		}
+	}
+	slices.Reverse(route)
+	return slices.Compact(route), doubt
+}
+
+// Linked judges a `wired` check by the linker's log. symbol is the function's, in its plain form.
+func Linked(c claims.Wired, symbol, log string) Verdict {
+	l := readLinkage(log)
+	if !lo.HasKey(l.parents, "main.main") {
+		return Unknown.Saying("the linker's account of %s cannot be read; use `by` in place of `from`", c.From)
+	}
+	v := Unmet.Saying("nothing that %s can reach uses %s; call it from the real program, and not only from tests", c.From, c.Function)
+	forms := lo.Filter(lo.Keys(l.parents), func(kept string, _ int) bool { return plain(kept) == symbol })
+	for _, form := range slices.Sorted(slices.Values(forms)) {
+		route, doubt := l.route(form)
+		if doubt == "" {
+			return Met.Saying("it is reached by %s", strings.Join(route, " → "))
+		}
+		v = Missing.Saying("%s looks methods up by reflection, so the linker keeps %s whether or not anything calls it; call it directly, or use `by` in place of `from`", c.From, doubt)
+	}
+	return v
+}
 
 // plain drops what differs between the forms of one function: type arguments, and the pointer on a receiver.
 func plain(symbol string) string {
@@ -28,44 +94,7 @@ func plain(symbol string) string {
 	return symbol
 }
 
-// Linked judges a `wired` check by the linker's list of each symbol that it keeps, and of what first reached it.
-func Linked(c claims.Wired, symbol, graph string) Verdict {
-	parents, reflects := map[string]string{}, false
-	var forms []string
-	for line := range strings.SplitSeq(graph, "\n") {
-		if from, to, ok := strings.Cut(line, " -> "); ok {
-			reflects, to = reflects || strings.Contains(line, "<ReflectMethod>"), bare(to)
-			if parents[to] = bare(from); plain(to) == symbol {
-				forms = append(forms, to)
-			}
-		}
-	}
-	if !lo.HasKey(parents, "main.main") {
-		return Unknown.Saying("the linker's account of %s cannot be read; use `by` in place of `from`", c.From)
-	}
-	v := Unmet.Saying("nothing that %s can reach uses %s; call it from the real program, and not only from tests", c.From, c.Function)
-	for _, form := range forms {
-		var route []string
-		doubt := ""
-		for at, steps := form, 0; at != "" && steps < len(parents); at, steps = parents[at], steps+1 {
-			// The linker follows calls first. Then it keeps what an interface could call or, with reflection, every exported method.
-			name := plain(at)
-			if reflects && strings.HasPrefix(parents[at], "type:") && token.IsExported(strings.TrimPrefix(path.Ext(name), ".")) && isCode(name) {
-				doubt = short(name)
-			}
-			if isCode(name) && !strings.HasPrefix(name, "runtime.") {
-				route = append(route, short(name))
-			}
-		}
-		if slices.Reverse(route); doubt == "" {
-			return Met.Saying("it is reached by %s", strings.Join(slices.Compact(route), " → "))
-		}
-		v = Missing.Saying("%s looks methods up by reflection, so the linker keeps %s whether or not anything calls it; call it directly, or use `by` in place of `from`", c.From, doubt)
-	}
-	return v
-}
-
-func short(name string) string { return strings.ReplaceAll(path.Base(name), "%2e", ".") }
+func short(function string) string { return strings.ReplaceAll(path.Base(function), "%2e", ".") }
 
 func bare(symbol string) string {
 	if strings.HasSuffix(symbol, ">") {
@@ -74,6 +103,6 @@ func bare(symbol string) string {
 	return symbol
 }
 
-func isCode(name string) bool {
-	return strings.Contains(name, ".") && !strings.ContainsAny(name, ":·") && !strings.Contains(name, "..")
+func isCode(symbol string) bool {
+	return strings.Contains(symbol, ".") && !strings.ContainsAny(symbol, ":·") && !strings.Contains(symbol, "..")
 }

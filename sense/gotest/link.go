@@ -15,7 +15,7 @@ import (
 // A Program is what the user's own linker keeps of the code that an entry point can reach.
 // Asking it needs no type checker that knows their version of Go.
 type Program struct {
-	Graph         string // a line "a -> b" for each symbol b, with the symbol that first reached it
+	Graph         string // the linker's log: what first reached each symbol, and which methods interfaces call
 	Fault, Output string // why there is no graph
 
 	project *Project
@@ -58,7 +58,7 @@ func (p *Project) linkEntry(ctx context.Context, entry string) (Program, error) 
 	if err != nil {
 		return program, err
 	}
-	args := []string{"build", flag, "-buildvcs=false", "-o", os.DevNull, "-ldflags=-dumpdep -s -w"}
+	args := []string{"build", flag, "-buildvcs=false", "-o", os.DevNull, "-ldflags=-dumpdep -v=2 -s -w"}
 	for _, other := range p.Packages { // a function that is inlined everywhere has no symbol
 		args = append(args, "-gcflags="+other.ImportPath+"=-l")
 	}
