@@ -62,11 +62,11 @@ func isBackground(p piece, text string) bool {
 // leadsIn reports whether the text before a list or a table only introduces it.
 func leadsIn(text string, isItem bool) bool {
 	const labelWords = 3
-	if id, _ := leadingID(text); id != "" || marks.MatchString(text) && !strings.Contains(text, "`") {
+	if id, _ := leadingID(text); id != "" || unmarked(text) != text {
 		return false
 	}
 	short := len(strings.Fields(text)) <= labelWords && !strings.HasSuffix(text, ".")
 	return strings.HasSuffix(strings.TrimRight(text, "*_"), ":") || short && (isItem || !demand.MatchString(text))
 }
 
-func isIndentedProse(text string) bool { return proseLine.MatchString(text) }
+func isIndentedProse(text string) bool { return proseLine.MatchString(unmarked(text)) }

@@ -18,10 +18,19 @@ var (
 	// marks also matches code, so that a mark inside it is passed over.
 	marks         = regexp.MustCompile("`[^`]*`|" + `\s*(` + markPattern + "|" + unclearPattern + `|(?s:<!--.*?-->))\(?`)
 	trailingMarks = regexp.MustCompile(`^(?:\s*(?:` + markPattern + "|" + unclearPattern + `))+`)
+	anyMark       = regexp.MustCompile(`\s*` + markPattern)
 	unclear       = regexp.MustCompile(`\s*` + unclearPattern)
 	escaped       = regexp.MustCompile(`\\([][\\|])`)
 	lineEnd       = regexp.MustCompile(`\r\n?|\n`)
 )
+
+// unmarked is a text as it was before any reply, which must not change how it is split.
+func unmarked(text string) string {
+	if !strings.Contains(text, "[") {
+		return text
+	}
+	return anyMark.ReplaceAllString(text, "")
+}
 
 // classify sorts the pieces into assertions and asides.
 func (g *Goal) classify(pieces []piece) error {

@@ -40,7 +40,7 @@ func scenarioLength(pieces []piece) int {
 			break
 		}
 		order, opens := stepOrder[strings.ToLower(match[1])]
-		if opens && order <= reached || n == 0 && (!opens || strings.HasSuffix(p.text, ".")) {
+		if opens && order <= reached || n == 0 && (!opens || strings.HasSuffix(unmarked(p.text), ".")) {
 			break
 		}
 		reached, n = max(reached, order), n+1

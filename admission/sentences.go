@@ -15,6 +15,7 @@ var (
 	field  = regexp.MustCompile(`^\*\*[^*\n]{1,40}(?::\*\*|\*\*:)`)
 	// opaque is text inside which nothing ends.
 	opaque      = regexp.MustCompile("``.+?``|`[^`]*`|" + `(?s:<!--.*?-->)|\[(?:\\.|[^\]\[\\])*\]|"[^"]{0,200}"|“[^”]{0,200}”|\([^()]{0,200}\)`)
+	lastStop    = regexp.MustCompile(`[.!?]["”)*]*$`)
 	sentenceEnd = regexp.MustCompile(`[.!?]+[*_'’]*[\s\pZ]+|[。！？]`)
 
 	abbreviations = set("e.g i.e eg ie vs cf approx incl excl resp esp fig mr mrs ms dr st a.m p.m u.s a.k.a w.r.t")
@@ -42,6 +43,11 @@ func statements(paragraph passage, isItem bool) []passage {
 
 // masked blanks out the inside of code, quotes and brackets, and keeps every position.
 func masked(text string) string {
+	// Marks go first, so that a quote in an answer pairs with none outside it.
+	text = marks.ReplaceAllStringFunc(text, func(match string) string {
+		inner := strings.TrimSpace(strings.TrimSuffix(match, "("))
+		return strings.Replace(match, inner, strings.Repeat("X", len(inner)), 1)
+	})
 	return opaque.ReplaceAllStringFunc(text, func(match string) string {
 		blank := strings.Repeat("X", len(match))
 		// A quotation may take its sentence's full stop inside.
@@ -55,7 +61,7 @@ func masked(text string) string {
 // lineStarts finds the lines that begin something new, as against those that were wrapped.
 func lineStarts(mask, text string, isItem bool) []int {
 	var cuts []int
-	unpunctuated := !isItem && !strings.ContainsAny(mask[max(0, len(mask)-1):], ".!?")
+	unpunctuated := !isItem && !lastStop.MatchString(unmarked(text))
 	previous, at := "", 0
 	for line := range strings.Lines(text) {
 		quoted := at > 0 && mask[at-1] != '\n'
@@ -64,14 +70,14 @@ func lineStarts(mask, text string, isItem bool) []int {
 		if at > 0 && (marked && !insideMark(text[:at]) || !quoted && !isItem && standsAlone(previous, line, unpunctuated)) {
 			cuts = append(cuts, at)
 		}
-		previous, at = strings.TrimSpace(line), at+len(line)
+		previous, at = strings.TrimSpace(unmarked(line)), at+len(line)
 	}
 	return cuts
 }
 
 // insideMark reports whether a bracket or a comment is still open near the end of text.
 func insideMark(text string) bool {
-	text = text[max(0, len(text)-500):]
+	text = unmarked(text[max(0, len(text)-500):])
 	return strings.LastIndex(text, answerOpen) > strings.LastIndex(text, "]") || strings.LastIndex(text, "<!--") > strings.LastIndex(text, "-->")
 }
 
@@ -106,6 +112,7 @@ func sentenceStarts(text string) []int {
 		unit := word == "ms" && strings.HasSuffix(before, "ms")
 		quoted := text[end[0]] != mask[end[0]]
 		switch {
+		case end[1] <= lo.LastOrEmpty(cuts):
 		case trailingMarks.MatchString(after):
 			cuts = append(cuts, end[1]+len(trailingMarks.FindString(after)))
 		case abbreviations[word] && !unit:

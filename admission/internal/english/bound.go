@@ -12,8 +12,8 @@ func (s Sentence) bound(i int) bool {
 	if t.is(comparator) || before.is(comparator) || s.at(i-2).is(comparator) && before.content() {
 		return true
 	}
-	for j := i + 1; j <= i+3; j++ {
-		if s.at(j).isOneOf("or_less", "or_fewer", "or_more", "or_higher", "or_lower", "or_better", "or_above", "or_below", "max", "maximum", "minimum", "tops") {
+	for j := i + 1; j <= i+5; j++ {
+		if s.at(j).is(comparator) && s.at(j+1).is(mark) && !s.at(j).is(preposition) || s.at(j).isOneOf("or_less", "or_fewer", "or_more", "or_higher", "or_lower", "or_better", "or_above", "or_below", "tops") {
 			return true
 		}
 	}
@@ -72,7 +72,7 @@ func (s Sentence) defined(i int) bool {
 				return true
 			}
 		case t.is(definer) || t.isOneOf(":", "(", "-", "--", "–", "—"):
-			if rest.concrete() || exact && rest.observable() || t.is(definer) && exact {
+			if rest.concrete() || exact && rest.observable() || t.is(definer) && exact || t.word == "(" && rest.at(0).is(literal) && s.at(i).is(gradable) {
 				return true
 			}
 		case exact && (rest.concrete() || t.word == "," && rest.at(0).isOneOf("in", "with", "using", "as") && rest.has(literal|number)):
@@ -86,7 +86,7 @@ func (s Sentence) defined(i int) bool {
 func (s Sentence) isReason(i int) bool {
 	for j := i; j >= 0; j-- {
 		aim := s.at(j).word == "to" && s.at(j+1).is(change|idle) || s.at(j).word == "for" && j >= i-2 && s.at(i).is(comparative|abstraction)
-		if !aim && !s.at(j).is(purpose) {
+		if !aim && (!s.at(j).is(purpose) || j == i-1 && s.at(j-1).is(copula)) {
 			continue
 		}
 		what := s.slice(0, j)

@@ -4,6 +4,8 @@ import (
 	_ "embed"
 	"strings"
 	"sync"
+
+	"github.com/samber/lo"
 )
 
 // A class is a set of the lists of words.txt, and of the shapes that a token may have.
@@ -29,6 +31,7 @@ const (
 	purpose
 
 	action
+	figurative
 	light
 	idle
 	perception
@@ -43,6 +46,7 @@ const (
 	endless
 	undecided
 
+	thing
 	state
 	precise
 	term
@@ -52,6 +56,8 @@ const (
 	participle // returned
 	gerund     // returning
 	comparative
+
+	adjective // by its ending
 
 	// Shapes.
 	literal // code, a quotation, a path or a name
@@ -71,7 +77,7 @@ var lists = map[string]class{
 	"action": action, "light": light, "idle": idle, "perception": perception, "change": change, "inquiry": inquiry,
 	"opinion": opinion, "gradable": gradable, "intensifier": intensifier, "abstraction": abstraction,
 	"hedge": hedge, "endless": endless, "undecided": undecided, "state": state, "precise": precise, "term": term,
-	"participle": participle | action, "comparative": comparative,
+	"figurative": figurative | action, "thing": thing, "participle": participle | action, "comparative": comparative,
 }
 
 //go:embed words.txt
@@ -118,8 +124,8 @@ func forms(entry string, list class) map[string]class {
 		if len(entry) <= len("friendly") {
 			add(entry, "", "er", comparative)
 		}
-	case list&(abstraction|unit|term) != 0:
-		add(entry, "", "s", 0)
+	case list&(abstraction|unit|term|thing) != 0:
+		add(entry, "", "s", lo.Ternary(list == thing, third, 0)) // it may be a verb too
 	}
 	return all
 }
@@ -129,7 +135,7 @@ func stems(word, suffix string) []string {
 	body, last := word[:len(word)-1], word[len(word)-1:]
 	switch {
 	case last == "y" && suffix != "ing":
-		return []string{word, body + map[bool]string{true: "ie", false: "i"}[suffix == "s"]}
+		return []string{word, body + lo.Ternary(suffix == "s", "ie", "i")}
 	case suffix == "s" && strings.Contains("shxzo", last):
 		return []string{word, word + "e"}
 	case suffix == "s" || suffix == "ness":

@@ -6,8 +6,11 @@ import "github.com/samber/lo"
 func (s Sentence) NoOutcome() (string, bool) { return "", !s.observable() }
 
 func (s Sentence) observable() bool {
-	return s.concrete() || s.some(s.particular) || s.some(s.equates) || s.isExample()
+	return s.concrete() || s.some(s.explained) || s.some(s.particular) || s.some(s.equates) || s.isExample()
 }
+
+// explained finds a vague word that the sentence spells out.
+func (s Sentence) explained(i int) bool { return s.at(i).is(opinion|gradable|change) && s.defined(i) }
 
 // concrete is the stronger evidence: a known act, a known state or a bound.
 func (s Sentence) concrete() bool { return s.some(s.acts) || s.some(s.holds) || s.some(s.bound) }
@@ -71,6 +74,12 @@ func (s Sentence) caused(i int) bool {
 // acts finds a verb whose effect can be seen.
 func (s Sentence) acts(i int) bool {
 	t := s.at(i)
+	if s.at(i-1).word == "should" && s.at(i+1).is(mark) && !s.anchored() && !t.isOneOf("pass", "compile", "build", "fail", "exit") {
+		return false // "it should convert" does not say what
+	}
+	if (t.is(figurative) && !t.is(third|participle) && !s.at(i-1).is(third) || s.at(i-1).word == "to" && s.at(i+1).is(mark)) && !s.anchored() && !s.has(capital) && !s.slice(i+1, len(s.tokens)).has(thing) {
+		return false
+	}
 	return t.is(action) && (s.predicates(i) || i > 0 && s.at(i-1).is(negation|precise) && !s.at(i-1).is(determiner))
 }
 
@@ -82,38 +91,49 @@ func (s Sentence) holds(i int) bool {
 // particular finds a verb that says little, or is not listed, in a sentence whose other words say much.
 func (s Sentence) particular(i int) bool {
 	t := s.at(i)
-	if t.is(opinion|gradable|abstraction|change|perception|inquiry) || !s.predicates(i) && !t.is(light) {
+	if t.is(opinion|gradable|abstraction|change|perception|inquiry) || t.is(figurative) && !s.acts(i) || !s.predicates(i) && !t.is(light) {
 		return false
 	}
 	rest := s.slice(i+1, len(s.tokens))
 	if t.is(idle) {
-		return t.isOneOf("support", "supports", "supported", "work", "works") && s.has(literal|capital)
+		return t.isOneOf("support", "supports", "supported", "work", "works") && (s.has(literal|capital) || rest.at(0).isOneOf("without", "offline")) ||
+			t.isOneOf("treat", "treats", "treated") && rest.some(func(j int) bool { return rest.at(j).isOneOf("as", "alike", "same") }) ||
+			t.isOneOf("keep", "keeps", "respects", "needs") && (t.is(third) || s.quantified()) && s.words() >= 4
 	}
-	words := lo.CountBy(s.tokens, token.content)
+	// A plain statement of fact is more often about behaviour than a wish or a command is.
+	permits := s.slice(0, i).some(func(j int) bool { return s.at(j).isOneOf("can", "cant", "cannot", "able_to") })
+	states := t.is(third|participle) || s.slice(0, i).words() > 0 && (s.before(i).is(third) || s.before(i).isOneOf("do", "does", "dont", "doesnt"))
+	things := lo.CountBy(s.tokens, func(t token) bool { return t.is(thing) })
+	enough := s.words() >= 3 && (s.anchored() || permits && things > 0) || s.words() >= 4 && (states || things >= 2 || t.isOneOf("add", "use", "have", "has"))
 	if t.is(light) {
-		return rest.has(literal|capital) || words >= 4 || words >= 3 && s.quantified()
+		return enough || rest.has(literal|capital)
 	}
 	sure := s.before(i).is(modal|copula) || s.at(i+1).is(determiner|literal|number|preposition)
-	return sure && (s.has(literal|number) || s.quantified() || words >= 4) && rest.some(func(j int) bool { return rest.at(j).content() })
+	return sure && enough && rest.words() > 0
 }
+
+func (s Sentence) words() int { return lo.CountBy(s.tokens, token.content) }
+
+// anchored reports whether the sentence names a value, or says when or of which things it holds.
+func (s Sentence) anchored() bool { return s.has(literal|number) || s.quantified() }
 
 func (s Sentence) quantified() bool {
 	return s.some(func(i int) bool {
-		return s.at(i).isOneOf("every", "each", "no", "only", "never", "when", "if", "after", "same")
+		return s.at(i).isOneOf("every", "each", "no", "only", "never", "when", "if", "after", "before", "same", "last", "once", "twice", "unless", "instead_of")
 	})
 }
 
 // equates finds "the default is 5" and "there is no such file".
 func (s Sentence) equates(i int) bool {
 	if s.at(i).word == "no" {
-		return s.at(i+1).content() && (s.has(literal) || lo.CountBy(s.tokens, token.content) >= 2)
+		return s.at(i+1).content() && (s.has(literal) || s.words() >= 2)
 	}
 	if !s.at(i).is(copula) {
 		return false
 	}
 	rest := s.slice(i+1, len(s.tokens))
-	return rest.has(literal|number|capital) || s.quantified() && lo.CountBy(s.tokens, token.content) >= 3 ||
-		s.at(i+1).is(preposition) && lo.CountBy(s.tokens, token.content) >= 3 || s.has(term) || s.slice(0, i).has(literal) && s.at(i+1).is(determiner)
+	return rest.has(literal|number|capital) || s.quantified() && s.words() >= 3 ||
+		s.at(i+1).is(preposition) && s.words() >= 3 || s.slice(0, i).has(term)
 }
 
 // isExample finds an input with its output, as in a table's row.

@@ -113,8 +113,8 @@ func shape(t token, shouted, first bool) class {
 func guess(word string) class {
 	if _, last, compound := strings.Cut(word, "_"); compound {
 		first := lexicon()[word[:len(word)-len(last)-1]]
-		judged := (first|lexicon()[last])&opinion != 0 || lexicon()["*_"+last] != 0
-		return lo.Ternary(judged, opinion, lexicon()[last]&(action|third|participle|gerund|state|unit)|first&numeral)
+		judged := (first|lexicon()[last])&opinion != 0 || lexicon()["*_"+last]&opinion != 0
+		return lo.Ternary(judged, opinion, (lexicon()[last]|lexicon()["*_"+last])&(action|third|participle|gerund|state|unit|thing)|first&numeral)
 	}
 	for _, prefix := range []string{"un", "re", "de", "pre", "auto", "in"} {
 		if rest, ok := strings.CutPrefix(word, prefix); ok && len(rest) > 3 && lexicon()[rest]&(action|opinion|state) != 0 {
@@ -128,6 +128,8 @@ func guess(word string) class {
 		return opinion
 	case ends("ility"), ends("ness"):
 		return abstraction
+	case lo.SomeBy([]string{"ful", "ous", "ish", "ive", "able", "ible", "esque", "some", "ent", "ant", "ic", "al"}, ends):
+		return adjective
 	case ends("ed") && !ends("eed"):
 		return participle
 	case ends("ing"):
@@ -138,9 +140,9 @@ func guess(word string) class {
 	return 0
 }
 
-// Foreign finds a text in another script, or with more of the commonest words of other languages than of English.
+// Foreign finds a text in another script, with more of the commonest words of other languages than of English, or with no word that is known.
 func (s Sentence) Foreign() (string, bool) {
-	var ours, theirs int
+	var ours, theirs, unknown int
 	for _, t := range s.tokens {
 		script := lo.CountBy([]rune(t.text), func(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) })
 		switch {
@@ -151,7 +153,9 @@ func (s Sentence) Foreign() (string, bool) {
 			theirs++
 		case lexicon()[t.word] != 0 && len(t.word) > 2 || t.isOneOf("is", "of", "be", "it"):
 			ours++
+		case !t.is(literal | grammar | action):
+			unknown++
 		}
 	}
-	return "", theirs > ours
+	return "", theirs > ours || ours == 0 && unknown >= 5
 }

@@ -43,15 +43,29 @@ func (s Sentence) judges(i int) bool {
 	switch {
 	case t.is(capital) && !t.is(comparative):
 		return false
+	case t.is(opinion) && s.names(i):
+		return false
 	case t.is(opinion):
 		// "Clear the cache" is an act.
 		return !t.is(action) || !s.predicates(i) || s.before(i).is(copula) || !s.before(i).is(modal) && !s.at(i+1).is(determiner|literal) && !s.some(s.acts)
 	case t.is(perception):
 		return s.predicates(i) || !s.before(i).is(determiner) && !s.at(i+1).is(preposition) || !s.concrete()
 	case t.is(abstraction):
-		return !s.at(i+1).content() && !s.some(s.acts) && !s.some(s.holds) && !s.some(s.bound)
+		if s.at(i+1).content() || s.some(s.holds) || s.some(s.bound) {
+			return false
+		}
+		// As the object of a wish, it makes a figure of speech of the verb: "it should fit our brand".
+		return !s.some(s.acts) || !s.anchored() && s.slice(0, i).some(s.acts) && !s.some(func(j int) bool { return s.acts(j) && s.at(j).is(third|participle) })
 	}
-	return false
+	return t.word == "right" && s.at(i-1).word == "the" && s.at(i+1).content() && !s.at(i+1).is(thing|term) && !s.anchored() || s.at(i-1).word == "so" && t.is(gradable) && !s.at(i+1).content()
+}
+
+// names reports whether the word at i only helps to name the subject of an act, as in "the smart playlist excludes it".
+func (s Sentence) names(i int) bool {
+	if !s.at(i+1).content() || s.slice(0, i).words() > 0 || s.slice(0, i).has(modal|copula) {
+		return false
+	}
+	return s.some(func(j int) bool { return j > i+1 && s.acts(j) && !s.at(j).is(figurative) })
 }
 
 // Direction finds a change that says which way, and not how far.
@@ -62,12 +76,24 @@ func (s Sentence) directs(i int) bool {
 	switch {
 	case t.is(change):
 		// "Each retry increases the count" describes the product.
-		described := t.is(third) && t.is(action) || t.is(action) && s.slice(0, i).quantified()
+		described := t.is(third) && t.is(action) || s.at(i-1).is(negation) && s.anchored() || t.is(action) && (s.slice(0, i).quantified() || t.word == "raise" && s.has(literal|thing))
 		return !described && (s.predicates(i) || i == 0 && !s.inSubject(i) || s.before(i).isOneOf("needs", "need", "some")) && !s.byAmount(i)
+	case s.splitVerb(i):
+		return true
 	case t.isOneOf("more", "less", "fewer"):
 		return next.word != "than" && !s.before(i).is(negation|number|determiner) && !s.some(func(j int) bool { return j < i && s.acts(j) && s.at(j).is(third) })
 	case t.is(comparative) && !t.is(capital|action):
 		return s.at(i+1).word != "than" && !next.content() || !s.some(s.acts) && !s.some(s.bound)
+	}
+	return false
+}
+
+// splitVerb finds a verb of change with its object inside, as in "sort it out".
+func (s Sentence) splitVerb(i int) bool {
+	for j := i + 2; j <= i+4; j++ {
+		if s.at(j).is(preposition) && !s.at(j+1).content() && !s.at(j+1).is(determiner) && lexicon()[s.at(i).word+"_"+s.at(j).word]&change != 0 {
+			return true
+		}
 	}
 	return false
 }
@@ -97,8 +123,9 @@ func (s Sentence) grades(i int) bool {
 		return !next.content() && !s.inCondition(i) || !s.concrete()
 	}
 	// What follows "should be" is a quality, unless it is known to be a state.
-	unlisted := t.class&^gerund == 0 && !next.content() && !next.is(literal|number) && !strings.Contains(t.word, "_")
-	return unlisted && s.at(i-1).word == "be" && !s.has(term) && !s.quantified()
+	unlisted := t.class&^(gerund|adjective) == 0 && !next.content() && !next.is(literal|number) && !strings.Contains(t.word, "_")
+	wished := s.at(i-1).isOneOf("be", "stay", "remain") || t.is(adjective) && s.at(0).isOneOf("make", "keep") && next.is(mark)
+	return unlisted && wished && !s.has(term) && !s.quantified() || t.is(adjective) && next.content() && !s.concrete() && !s.anchored() && s.has(modal)
 }
 
 // inCondition reports whether i lies in a clause that says when.
@@ -120,6 +147,6 @@ func (s Sentence) Hedge() (string, bool) {
 func (s Sentence) OpenEnded() (string, bool) {
 	return s.first(func(i int) bool {
 		t := s.at(i)
-		return t.is(endless) || t.isOneOf("anything", "everything", "everywhere", "whatever", "everyone", "anyone", "anywhere") && !s.concrete()
+		return t.is(endless) || t.isOneOf("anything", "everything", "everywhere", "whatever", "everyone", "anyone", "anywhere") && (!s.concrete() || s.slice(0, i).has(idle))
 	})
 }
