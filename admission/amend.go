@@ -1,6 +1,7 @@
 package admission
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -66,14 +67,11 @@ func (r Reply) edits(a Assertion) []edit {
 // requireKept catches a mark that Markdown would read differently where it stands, as after a lone backtick.
 func (g *Goal) requireKept(amended *Goal, replies map[string]Reply) error {
 	kept := lo.Reject(g.Assertions, func(a Assertion, _ int) bool { return replies[a.ID].Background })
-	for i, a := range kept {
-		now := lo.NthOrEmpty(amended.Assertions, i)
-		if madeID(now) != madeID(a) || !strings.Contains(now.Answer, oneLine(replies[a.ID].Answer)) {
-			return &Error{a.Line, "the reply would change how this line is read", "edit the line yourself"}
+	for i := range max(len(kept), len(amended.Assertions)) {
+		was, now := lo.NthOrEmpty(kept, i), lo.NthOrEmpty(amended.Assertions, i)
+		if now.ID != was.ID || !strings.Contains(now.Answer, oneLine(replies[was.ID].Answer)) {
+			return &Error{cmp.Or(was.Line, now.Line), "the reply would change how this line is read", "edit the line yourself"}
 		}
-	}
-	if len(amended.Assertions) > len(kept) {
-		return &Error{amended.Assertions[len(kept)].Line, "the reply would change how this line is read", "edit the line yourself"}
 	}
 	return nil
 }

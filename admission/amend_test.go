@@ -9,6 +9,7 @@ import (
 
 	"github.com/samber/lo"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
 
 	"github.com/recurve-go/recurve/admission"
@@ -34,6 +35,9 @@ func TestWaysOfSavingReadAlike(t *testing.T) {
 			"CR":              strings.ReplaceAll(text, "\n", "\r"),
 			"BOM":             "\uFEFF" + text,
 			"UTF-16":          lo.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)),
+			"no-break spaces": regexp.MustCompile(`([\pL#:]) `).ReplaceAllString(text, "$1\u00a0"),
+			"decomposed":      norm.NFD.String(text),
+			"colour codes":    strings.ReplaceAll(text, "LIM-1:", "\x1b[31mLIM-1:\x1b[0m"),
 			"no last newline": strings.TrimSuffix(text, "\n"),
 			"trailing spaces": strings.ReplaceAll(text, "\n", "  \n"),
 		} {

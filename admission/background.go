@@ -16,6 +16,7 @@ const (
 
 var (
 	explainingTitle = regexp.MustCompile(`(?i)^[\W\d]*(?:background|context|motivation|why|rationale|introduction|history|problem(?: statement)?|current (?:behaviou?r|state)|actual (?:behaviou?r|result)|steps to reproduce|assumptions|glossary|key entities|references|links|see also|environment)\W*(?:\(.*\)\W*)?$`)
+	askingTitle     = regexp.MustCompile(`(?i)\b(?:requirements?|goals?|criteria|expected|scenarios?|tasks?|to ?do|proposal|solution|changes?|done)\b`)
 	excludingTitle  = regexp.MustCompile(`(?i)^[\W\d]*(?:non[- ]?goals?|out[- ]of[- ]scope|not in scope|future work|alternatives considered)\W*$`)
 
 	demand   = regexp.MustCompile(`(?i)\b(?:must|shall|should|ought|needs? to|ha(?:s|ve) to|want|please|fix|instead|make)(?:n['’]?t)?\b`)
@@ -41,8 +42,6 @@ func sectionOf(title string, outer section) section {
 	return outer
 }
 
-var askingTitle = regexp.MustCompile(`(?i)\b(?:requirements?|goals?|criteria|expected|scenarios?|tasks?|to ?do|proposal|solution|changes?|done)\b`)
-
 func isMetadata(text string) bool { return metadata.MatchString(text) }
 
 // isBackground errs towards no: an assertion too many costs a question, and one too few a requirement.
@@ -61,8 +60,8 @@ func isBackground(p piece, text string) bool {
 
 // leadsIn reports whether the text before a list or a table only introduces it.
 func leadsIn(text string, isItem bool) bool {
-	const labelWords = 3
-	if id, _ := leadingID(text); id != "" || unmarked(text) != text {
+	const labelWords, longest = 3, 300
+	if id, _ := leadingID(text); id != "" || len(text) > longest || unmarked(text) != text {
 		return false
 	}
 	short := len(strings.Fields(text)) <= labelWords && !strings.HasSuffix(text, ".")

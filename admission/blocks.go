@@ -44,7 +44,8 @@ var (
 // readBlocks leaves inline Markdown unparsed, so that `__init__.py` and <name> stay as they were typed.
 func readBlocks(source string) []piece {
 	r := reader{source: source}
-	data := []byte(source)
+	// What the parser gets has the length of the source, so that positions agree.
+	data := []byte(strings.ReplaceAll(source, "\u00a0", "  "))
 	for i, b := range data {
 		if b == '\r' && !strings.HasPrefix(source[i:], "\r\n") {
 			data[i] = '\n'

@@ -17,8 +17,8 @@ import (
 type Builtin struct{}
 
 // Rate implements [Rater].
-func (Builtin) Rate(_ context.Context, assertions []Assertion) ([]Rating, error) {
-	return lo.Map(assertions, func(a Assertion, _ int) Rating { return rateByRules(a) }), nil
+func (Builtin) Rate(ctx context.Context, assertions []Assertion) ([]Rating, error) {
+	return lo.MapErr(assertions, func(a Assertion, _ int) (Rating, error) { return rateByRules(a), ctx.Err() })
 }
 
 // A rule finds one way in which a sentence cannot be checked.
@@ -95,7 +95,10 @@ func apply(s english.Sentence) Rating {
 		if words, found := r.find(s); found {
 			fill := strings.NewReplacer("%q", fmt.Sprintf("%q", words)).Replace
 			has := func(gap Gap) bool { return !slices.Contains(r.gaps, gap) && !slices.Contains(r.gaps, Language) }
-			return Rating{has(NotFalsifiable), has(NoCounterexample), has(NotBounded), slices.Contains(r.gaps, Language), fill(r.reason), fill(r.question)}
+			return Rating{
+				Falsifiable: has(NotFalsifiable), Counterexample: has(NoCounterexample), Bounded: has(NotBounded),
+				Unjudged: slices.Contains(r.gaps, Language), Reason: fill(r.reason), Question: fill(r.question),
+			}
 		}
 	}
 	return Rating{Falsifiable: true, Counterexample: true, Bounded: true}

@@ -18,14 +18,11 @@ func rate(t *testing.T, a admission.Assertion) admission.Rating {
 	return ratings[0]
 }
 
-// The sentences are model-written and model-labelled. With -v, the test lists those that are rated wrongly.
+// The sentences are model-written and model-labelled. The rules are never fitted to untuned.tsv.
+// With -v, the test lists those that are rated wrongly.
 func TestAccuracy(t *testing.T) {
-	files, _ := filepath.Glob("testdata/*.tsv")
-	if len(files) == 0 {
-		t.Fatal("no labelled sentences")
-	}
-	for _, file := range files {
-		data, err := os.ReadFile(file)
+	for file, most := range map[string]struct{ wrong, admitted int }{"tuned.tsv": {2, 2}, "untuned.tsv": {15, 10}} {
+		data, err := os.ReadFile(filepath.Join("testdata", file))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -45,8 +42,8 @@ func TestAccuracy(t *testing.T) {
 			}
 		}
 		t.Logf("%s: %d of %d wrong, %d of %d vague admitted", file, wrong, all, admitted, vague)
-		if wrong*100 > all*7 || admitted*100 > vague*5 {
-			t.Errorf("%s: more than 7%% are wrong, or more than 5%% of the vague are admitted", file)
+		if vague == 0 || wrong*100 > all*most.wrong || admitted*100 > vague*most.admitted {
+			t.Errorf("%s: want at most %d%% wrong, and %d%% of the vague admitted", file, most.wrong, most.admitted)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package admission
 
 import (
 	"regexp"
+	"slices"
 	"sort"
 	"strings"
 )
@@ -45,14 +46,19 @@ func (g *Goal) classify(pieces []piece) error {
 			aside(p.kind, p.passage)
 			continue
 		}
-		a, marked, comments := readAssertion(p)
+		a, comments := readAssertion(p)
 		switch a.Line = lineOf(p.passage); {
 		case a.Text == "" && len(comments) > 0:
 			aside(Comment, p.passage)
 			continue
-		case marked || a.Text == "" || a.ID == "" && a.Answer == "" && isBackground(p, a.Text):
+		case a.marked || a.Text == "" || a.ID == "" && a.Answer == "" && isBackground(p, a.Text):
+			if a.marked { // it still counts when ids are given, so that marking it renames no other
+				g.Assertions = append(g.Assertions, a)
+			}
 			g.Asides = append(g.Asides, Aside{Background, plain(p.label + p.text), a.Line})
 			continue
+		case len(g.Assertions) >= MaxAssertions:
+			return &Error{a.Line, "the goal has more than 50,000 assertions", "split it into several goals"}
 		case len(a.String()) > MaxAssertionSize:
 			return &Error{a.Line, "this assertion is longer than 8 KiB", "split it, or put data in a code block"}
 		}
@@ -61,11 +67,13 @@ func (g *Goal) classify(pieces []piece) error {
 			aside(Comment, c)
 		}
 	}
-	return assignIDs(g.Assertions)
+	err := assignIDs(g.Assertions)
+	g.Assertions = slices.DeleteFunc(g.Assertions, func(a Assertion) bool { return a.marked })
+	return err
 }
 
 // readAssertion takes the id, the marks and the comments out of a piece.
-func readAssertion(p piece) (a Assertion, background bool, comments []passage) {
+func readAssertion(p piece) (a Assertion, comments []passage) {
 	body := p.passage
 	a = Assertion{ID: p.id, Context: p.context, end: body.span().end}
 	if id, rest := leadingID(body.text); p.id == "" && p.label == "" {
@@ -88,7 +96,7 @@ func readAssertion(p piece) (a Assertion, background bool, comments []passage) {
 		case m[1] > m[3]: // a link
 			continue
 		case strings.EqualFold(mark.text, backgroundMark):
-			background = true
+			a.marked = true
 		default:
 			a.answers = append(a.answers, openPoint{mark.span(), true})
 			answers = append(answers, escaped.ReplaceAllString(oneLine(mark.text[len(answerOpen):len(mark.text)-1]), "$1"))
@@ -98,5 +106,5 @@ func readAssertion(p piece) (a Assertion, background bool, comments []passage) {
 	}
 	a.Text = plain(p.label + text.String() + body.text[done:])
 	a.Answer = strings.Join(answers, "; ")
-	return a, background, comments
+	return a, comments
 }

@@ -13,9 +13,10 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// The limits of one goal, in bytes.
+// The limits of one goal. Sizes are in bytes.
 const (
 	MaxGoalSize      = 4 << 20
+	MaxAssertions    = 50_000
 	MaxAssertionSize = 8 << 10
 )
 
@@ -40,6 +41,7 @@ type Assertion struct {
 
 	end     int // where a mark is added
 	answers []openPoint
+	marked  bool // as background
 }
 
 // An openPoint is a mark that an answer may replace: a request for one, or an earlier one.

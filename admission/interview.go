@@ -56,9 +56,7 @@ func (i Interview) Run(ctx context.Context, goal *Goal) (*Goal, Report, error) {
 	}
 }
 
-// round amends the goal that it began with each time, since marking one of two equal sentences renames the other.
-func (i Interview) round(ctx context.Context, start *Goal, open []Finding, skipped map[string]bool) (*Goal, error) {
-	goal, replies := start, map[string]Reply{}
+func (i Interview) round(ctx context.Context, goal *Goal, open []Finding, skipped map[string]bool) (*Goal, error) {
 	for n, f := range open {
 		reply, err := i.Ask(ctx, f, n+1, len(open))
 		if err != nil {
@@ -68,8 +66,7 @@ func (i Interview) round(ctx context.Context, start *Goal, open []Finding, skipp
 			skipped[f.ID] = true
 			continue
 		}
-		replies[f.ID] = reply
-		amended, err := start.Amend(replies)
+		amended, err := goal.Amend(map[string]Reply{f.ID: reply})
 		if err != nil {
 			return goal, err
 		}

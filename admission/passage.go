@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/samber/lo"
+	"golang.org/x/text/unicode/norm"
 )
 
 // A passage is text that knows where in the source each of its bytes is.
@@ -13,17 +16,27 @@ type passage struct {
 	at   []int
 }
 
-// excerpt joins lines of the source, without the space around each.
+// unseen is what pasting leaves in a text: colour codes, characters with no width, and spaces that look like plain ones.
+var unseen = regexp.MustCompile(`\x1b\[[\d;]*m|[\x{ad}\x{200b}\x{feff}]|([\x{a0}\x{202f}])`)
+
+// excerpt joins lines of the source as a reader sees them, without the space around each.
 func excerpt(source string, lines ...span) passage {
-	parts := make([]passage, len(lines))
-	for i, line := range lines {
-		at := make([]int, line.end-line.start)
-		for j := range at {
-			at[j] = line.start + j
+	return join(lo.Map(lines, func(line span, _ int) passage {
+		var text []byte
+		var at []int
+		done := line.start
+		keep := func(end int) {
+			text, at = append(text, source[done:end]...), append(at, lo.RangeFrom(done, end-done)...)
 		}
-		parts[i] = passage{source[line.start:line.end], at}.trim()
-	}
-	return join(parts...)
+		for _, m := range unseen.FindAllStringSubmatchIndex(source[line.start:line.end], -1) {
+			if keep(line.start + m[0]); m[2] >= 0 {
+				text, at = append(text, ' '), append(at, line.start+m[0])
+			}
+			done = line.start + m[1]
+		}
+		keep(line.end)
+		return passage{string(text), at}.trim()
+	})...)
 }
 
 func join(parts ...passage) passage {
@@ -70,14 +83,11 @@ func (p passage) split(cuts []int) []passage {
 // span is where in the source a passage that is not empty lies.
 func (p passage) span() span { return span{p.at[0], p.at[len(p.at)-1] + 1} }
 
-var (
-	bold      = regexp.MustCompile("`[^`]*`|" + `\B\*\*([^\s*](?:[^*]|\*[^*])*?)\*\*`)
-	invisible = strings.NewReplacer("\u200b", "", "\u00ad", "", byteOrderMark, "", "\\\n", " ")
-)
+var bold = regexp.MustCompile("`[^`]*`|" + `\B\*\*([^\s*](?:[^*]|\*[^*])*?)\*\*`)
 
 // plain puts text on one line, without the marks of bold type.
 func plain(text string) string {
-	text = oneLine(invisible.Replace(text))
+	text = oneLine(norm.NFC.String(strings.ReplaceAll(text, "\\\n", " ")))
 	if !strings.Contains(text, "**") {
 		return text
 	}

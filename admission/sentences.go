@@ -3,6 +3,7 @@ package admission
 import (
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -14,7 +15,9 @@ var (
 	bullet = regexp.MustCompile(`^(?:[•◦▪▫‣·●○☐☑☒✓✔✅][\pZ\t]*|(?:[-*+–—]|\[[ xX]?\]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\)|\d{1,3}\.(?:\d+\.?)*)(?:[\pZ\t]+|$))+`)
 	field  = regexp.MustCompile(`^\*\*[^*\n]{1,40}(?::\*\*|\*\*:)`)
 	// opaque is text inside which nothing ends.
-	opaque      = regexp.MustCompile("``.+?``|`[^`]*`|" + `(?s:<!--.*?-->)|\[(?:\\.|[^\]\[\\])*\]|"[^"]{0,200}"|“[^”]{0,200}”|\([^()]{0,200}\)`)
+	opaque = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("``.+?``|`[^`]*`|" + `(?s:<!--.*?-->)|\[(?:\\.|[^\]\[\\])*\]|"[^"]{0,200}"|“[^”]{0,200}”|\([^()]{0,200}\)`)
+	})
 	lastStop    = regexp.MustCompile(`[.!?]["”)*]*$`)
 	sentenceEnd = regexp.MustCompile(`[.!?]+[*_'’]*[\s\pZ]+|[。！？]`)
 
@@ -30,7 +33,7 @@ var (
 // statements splits a paragraph. An item is one statement, however many sentences it has.
 func statements(paragraph passage, isItem bool) []passage {
 	var parts []passage
-	for i, part := range paragraph.split(lineStarts(masked(paragraph.text), paragraph.text, isItem)) {
+	for i, part := range paragraph.split(lineStarts(paragraph.text, isItem)) {
 		body := part.without(bullet)
 		if id, _ := leadingID(body.text); id != "" || isItem && i == 0 || len(body.text) < len(part.text) || isMetadata(body.text) {
 			parts = append(parts, body)
@@ -48,7 +51,7 @@ func masked(text string) string {
 		inner := strings.TrimSpace(strings.TrimSuffix(match, "("))
 		return strings.Replace(match, inner, strings.Repeat("X", len(inner)), 1)
 	})
-	return opaque.ReplaceAllStringFunc(text, func(match string) string {
+	return opaque().ReplaceAllStringFunc(text, func(match string) string {
 		blank := strings.Repeat("X", len(match))
 		// A quotation may take its sentence's full stop inside.
 		if inner := strings.TrimRight(match, `"”)`); inner != match && strings.HasSuffix(inner, ".") {
@@ -59,8 +62,12 @@ func masked(text string) string {
 }
 
 // lineStarts finds the lines that begin something new, as against those that were wrapped.
-func lineStarts(mask, text string, isItem bool) []int {
+func lineStarts(text string, isItem bool) []int {
+	if !strings.Contains(text, "\n") {
+		return nil
+	}
 	var cuts []int
+	mask := masked(text)
 	unpunctuated := !isItem && !lastStop.MatchString(unmarked(text))
 	previous, at := "", 0
 	for line := range strings.Lines(text) {

@@ -37,7 +37,7 @@ func (r *reader) cells(row ast.Node) []passage {
 		if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
 			rest = rest[:end]
 		}
-		if extra := strings.Trim(rest, "| \t"); hasWords(extra) {
+		if extra := strings.Trim(rest, "| \t\u00a0"); hasWords(extra) {
 			start += strings.Index(rest, extra)
 			cells = append(cells, excerpt(r.source, span{start, start + len(extra)}))
 		}

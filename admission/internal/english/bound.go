@@ -5,7 +5,7 @@ import "strings"
 // bound finds a number that a result can be held to. A bare number, a version, a count of things to do and a deadline are none.
 func (s Sentence) bound(i int) bool {
 	t, next := s.at(i), s.at(i+1)
-	if !t.is(number) && !(t.isOneOf("a", "an") && next.is(unit)) || s.deadline(i) {
+	if counts := t.is(number) || t.isOneOf("a", "an") && next.is(unit); !counts || s.deadline(i) {
 		return false
 	}
 	before := s.at(i - 1)
@@ -13,7 +13,7 @@ func (s Sentence) bound(i int) bool {
 		return true
 	}
 	for j := i + 1; j <= i+5; j++ {
-		if s.at(j).is(comparator) && s.at(j+1).is(mark) && !s.at(j).is(preposition) || s.at(j).isOneOf("or_less", "or_fewer", "or_more", "or_higher", "or_lower", "or_better", "or_above", "or_below", "tops") {
+		if trailing := s.at(j).isOneOf("at_most", "at_least", "max", "maximum", "minimum") && !s.at(j+1).is(number); trailing || s.at(j).isOneOf("or_less", "or_fewer", "or_more", "or_higher", "or_lower", "or_better", "or_above", "or_below", "tops") {
 			return true
 		}
 	}

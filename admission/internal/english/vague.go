@@ -51,13 +51,15 @@ func (s Sentence) judges(i int) bool {
 	case t.is(perception):
 		return s.predicates(i) || !s.before(i).is(determiner) && !s.at(i+1).is(preposition) || !s.concrete()
 	case t.is(abstraction):
-		if s.at(i+1).content() || s.some(s.holds) || s.some(s.bound) {
+		const detailed = 8 // words, among which one abstract noun is only a noun
+		if s.at(i+1).content() || s.some(s.holds) || s.some(s.bound) || s.words() >= detailed && s.some(s.acts) {
 			return false
 		}
 		// As the object of a wish, it makes a figure of speech of the verb: "it should fit our brand".
 		return !s.some(s.acts) || !s.anchored() && s.slice(0, i).some(s.acts) && !s.some(func(j int) bool { return s.acts(j) && s.at(j).is(third|participle) })
 	}
-	return t.word == "right" && s.at(i-1).word == "the" && s.at(i+1).content() && !s.at(i+1).is(thing|term) && !s.anchored() || s.at(i-1).word == "so" && t.is(gradable) && !s.at(i+1).content()
+	// "The right moment", and not "the right column".
+	return t.word == "right" && s.at(i-1).word == "the" && s.at(i+1).content() && !s.at(i+1).is(thing|term) && !s.anchored()
 }
 
 // names reports whether the word at i only helps to name the subject of an act, as in "the smart playlist excludes it".
@@ -76,13 +78,14 @@ func (s Sentence) directs(i int) bool {
 	switch {
 	case t.is(change):
 		// "Each retry increases the count" describes the product.
-		described := t.is(third) && t.is(action) || s.at(i-1).is(negation) && s.anchored() || t.is(action) && (s.slice(0, i).quantified() || t.word == "raise" && s.has(literal|thing))
+		described := t.is(action) && (t.is(third) || s.slice(0, i).quantified() || t.word == "raise" && s.has(literal|thing))
+		described = described || s.at(i-1).is(negation) && s.anchored()
 		return !described && (s.predicates(i) || i == 0 && !s.inSubject(i) || s.before(i).isOneOf("needs", "need", "some")) && !s.byAmount(i)
 	case s.splitVerb(i):
 		return true
 	case t.isOneOf("more", "less", "fewer"):
 		return next.word != "than" && !s.before(i).is(negation|number|determiner) && !s.some(func(j int) bool { return j < i && s.acts(j) && s.at(j).is(third) })
-	case t.is(comparative) && !t.is(capital|action):
+	case t.is(comparative) && !t.is(capital|action|precise):
 		return s.at(i+1).word != "than" && !next.content() || !s.some(s.acts) && !s.some(s.bound)
 	}
 	return false
@@ -116,7 +119,7 @@ func (s Sentence) grades(i int) bool {
 	case t.is(intensifier):
 		return t.word != "too" || next.content()
 	case t.is(gradable) && !t.is(comparative):
-		if t.is(action) && s.predicates(i) && !s.before(i).is(copula) || s.at(i-1).is(unit) || s.at(i-2).is(number) || s.at(i-1).word == "how" {
+		if t.is(action) && s.predicates(i) && !s.before(i).is(copula) || s.at(i-1).is(unit) || s.at(i-2).is(number) || s.at(i-1).word == "how" || s.at(i-1).word == "as" && next.is(mark) {
 			return false
 		}
 		// Before a noun it only picks a thing out: "a slow client does not block the others".
