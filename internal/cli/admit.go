@@ -44,7 +44,7 @@ and write the answers into the goal. With --gate or --json, ask nothing.`,
 				if a.json {
 					a.document("admit", report, lo.OmitByValues(map[string]string{"file": goal.Name}, []string{""}))
 				} else {
-					a.admission(report, "--agent")
+					a.admission(report, "--rater")
 				}
 				if a.answer(!gate || report.Verdict == admission.Admitted); gate && report.Unjudged() {
 					a.exit = exitUnsure
@@ -55,7 +55,7 @@ and write the answers into the goal. With --gate or --json, ask nothing.`,
 	}
 	cmd.Flags().BoolVar(&gate, "gate", false, "exit 1 unless the verdict is ADMIT")
 	cmd.Flags().StringVar(&answers, "answers", "", answersUsage)
-	cmd.Flags().StringVar(&agent, "agent", "", raterUsage)
+	cmd.Flags().StringVar(&agent, "rater", "", raterUsage)
 	return cmd
 }
 
