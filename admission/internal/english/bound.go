@@ -75,7 +75,7 @@ func (s Sentence) defined(i int) bool {
 			if rest.concrete() || exact && rest.observable() || t.is(definer) && exact || t.word == "(" && rest.at(0).is(literal) && s.at(i).is(gradable) {
 				return true
 			}
-		case exact && (rest.concrete() || t.word == "," && rest.at(0).isOneOf("in", "with", "using", "as") && rest.has(literal|number)):
+		case exact && rest.concrete(), t.word == "," && rest.at(0).isOneOf("in", "with", "using", "as") && rest.has(literal|number|thing):
 			return true
 		}
 	}

@@ -25,7 +25,8 @@ func (s Sentence) acts(i int) bool {
 func (s Sentence) manner(i int) bool {
 	t := s.at(i)
 	bare := s.at(i-1).isOneOf("should", "to") && s.at(i+1).is(mark) && !t.isOneOf("pass", "compile", "build", "fail", "exit")
-	loose := t.is(figurative) && !s.stated(i) && !s.after(i).has(thing)
+	terse := s.before(i).isOneOf("should", "shouldnt") && s.words() <= 3 && !s.at(i+1).is(mark)
+	loose := (t.is(figurative) || terse) && !s.stated(i) && !s.after(i).has(thing)
 	return (bare || loose) && !s.anchored() && !s.has(capital)
 }
 
@@ -52,7 +53,10 @@ func (s Sentence) particular(i int) bool {
 	case t.is(light):
 		return s.detailed(i) || s.after(i).has(literal|capital)
 	}
-	surelyVerb := s.before(i).is(modal|copula) || s.at(i+1).is(determiner|literal|number|preposition)
+	if s.before(i).is(copula) {
+		return t.is(participle|gerund) && s.detailed(i) && s.after(i).words() > 0
+	}
+	surelyVerb := s.before(i).is(modal) || s.at(i+1).is(determiner|literal|number|preposition)
 	return surelyVerb && s.detailed(i) && s.after(i).words() > 0
 }
 
@@ -60,7 +64,7 @@ func (s Sentence) particular(i int) bool {
 func (s Sentence) detailed(i int) bool {
 	things := lo.CountBy(s.tokens, func(t token) bool { return t.is(thing) })
 	permits := s.slice(0, i).says("can", "cant", "cannot", "able_to") && things > 0
-	if s.anchored() || permits {
+	if s.anchored() || permits || s.at(i).is(third|participle) && things > 0 {
 		return s.words() >= 3
 	}
 	return s.words() >= 4 && (s.stated(i) || things >= 2 || s.at(i).isOneOf("add", "use", "have", "has"))
@@ -70,7 +74,7 @@ func (s Sentence) detailed(i int) bool {
 func (s Sentence) idleButExact(i int) bool {
 	switch s.at(i).word {
 	case "support", "supports", "supported", "work", "works":
-		return s.has(literal|capital) || s.at(i+1).isOneOf("without", "offline")
+		return s.has(literal|capital) || s.at(i+1).isOneOf("without", "offline") || s.stated(i) && s.quantified() && s.has(thing)
 	case "treat", "treats", "treated":
 		return s.after(i).says("as", "alike", "same")
 	case "keep", "keeps", "respect", "respects", "needs":
@@ -83,7 +87,7 @@ func (s Sentence) idleButExact(i int) bool {
 func (s Sentence) anchored() bool { return s.has(literal|number) || s.quantified() }
 
 func (s Sentence) quantified() bool {
-	return s.says("every", "each", "no", "only", "never", "when", "if", "after", "before", "same", "last", "once", "twice", "unless", "instead_of")
+	return s.says("every", "each", "no", "only", "never", "when", "if", "after", "before", "same", "last", "once", "twice", "none", "both", "per", "unless", "instead_of")
 }
 
 // equates finds "the default is 5" and "no console errors".
@@ -91,7 +95,7 @@ func (s Sentence) equates(i int) bool {
 	if s.at(i).word == "no" {
 		return s.at(i+1).content() && (s.has(literal) || s.words() >= 2)
 	}
-	placed := (s.quantified() || s.at(i+1).is(preposition)) && s.words() >= 3
+	placed := (s.quantified() || s.at(i+1).is(preposition) && (s.has(thing) || !s.has(modal))) && s.words() >= 3
 	return s.at(i).is(copula) && (placed || s.after(i).has(literal|number|capital) || s.slice(0, i).has(term))
 }
 

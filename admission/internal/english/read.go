@@ -32,6 +32,9 @@ func Read(text string) Sentence {
 		if t.class = lexicon()[t.word]; n == 1 {
 			t.class = shape(t, shouted, s.at(len(s.tokens)-1).is(mark))
 		}
+		if t.text == strings.ToUpper(t.text) && t.is(verb) && strings.HasPrefix(lo.NthOrEmpty(parts, i+1), "/") {
+			t.class = literal // an HTTP method
+		}
 		s.tokens, i = append(s.tokens, t), i+n
 	}
 	return s
@@ -70,7 +73,7 @@ func shape(t token, shouted, first bool) class {
 func guess(word string) class {
 	if _, last, compound := strings.Cut(word, "_"); compound {
 		first := lexicon()[word[:len(word)-len(last)-1]]
-		judged := (first|lexicon()[last])&opinion != 0 || lexicon()["*_"+last]&opinion != 0
+		judged := (first|lexicon()[last])&opinion != 0 && !strings.HasPrefix(word, "self_") || lexicon()["*_"+last]&opinion != 0
 		return lo.Ternary(judged, opinion, (lexicon()[last]|lexicon()["*_"+last])&(action|third|participle|gerund|state|unit|thing)|first&numeral)
 	}
 	for _, prefix := range []string{"un", "re", "de", "pre", "auto", "in"} {

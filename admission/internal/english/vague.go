@@ -43,11 +43,13 @@ func (s Sentence) judges(i int) bool {
 	switch {
 	case t.is(capital) && !t.is(comparative):
 		return false
-	case t.is(opinion) && s.names(i):
+	case t.is(opinion) && (s.names(i) || s.at(i-1).is(unit)):
 		return false
 	case t.is(opinion):
 		// "Clear the cache" is an act.
 		return !t.is(action) || !s.predicates(i) || s.before(i).is(copula) || !s.before(i).is(modal) && !s.at(i+1).is(determiner|literal) && !s.some(s.acts)
+	case t.word == "like" && s.has(modal) && s.at(i-1).is(verb) && !s.after(i).has(literal|number|capital|thing):
+		return true // a likeness
 	case t.is(perception):
 		return s.predicates(i) || !s.before(i).is(determiner) && !s.at(i+1).is(preposition) || !s.concrete()
 	case t.is(abstraction):
@@ -56,7 +58,7 @@ func (s Sentence) judges(i int) bool {
 			return false
 		}
 		// As the object of a wish, it makes a figure of speech of the verb: "it should fit our brand".
-		return !s.some(s.acts) || !s.anchored() && s.slice(0, i).some(s.acts) && !s.some(func(j int) bool { return s.acts(j) && s.at(j).is(third|participle) })
+		return !s.some(s.acts) || !s.anchored() && s.slice(0, i).some(s.acts) && !s.some(func(j int) bool { return s.acts(j) && s.stated(j) })
 	}
 	// "The right moment", and not "the right column".
 	return t.word == "right" && s.at(i-1).word == "the" && s.at(i+1).content() && !s.at(i+1).is(thing|term) && !s.anchored()
@@ -78,13 +80,13 @@ func (s Sentence) directs(i int) bool {
 	switch {
 	case t.is(change):
 		// "Each retry increases the count" describes the product.
-		described := t.is(action) && (t.is(third) || s.slice(0, i).quantified() || t.word == "raise" && s.has(literal|thing))
+		described := t.is(third) && s.anchored() || t.is(action) && (t.is(third) || s.slice(0, i).quantified() || t.word == "raise" && s.has(literal|thing))
 		described = described || s.at(i-1).is(negation) && s.anchored()
 		return !described && (s.predicates(i) || i == 0 && !s.inSubject(i) || s.before(i).isOneOf("needs", "need", "some")) && !s.byAmount(i)
 	case s.splitVerb(i):
 		return true
 	case t.isOneOf("more", "less", "fewer"):
-		return next.word != "than" && !s.before(i).is(negation|number|determiner) && !s.some(func(j int) bool { return j < i && s.acts(j) && s.at(j).is(third) })
+		return next.word != "than" && !s.before(i).is(negation|number|determiner) && !s.some(func(j int) bool { return j < i && s.acts(j) && s.at(j).is(third) && !s.has(idle) })
 	case t.is(comparative) && !t.is(capital|action|precise):
 		return s.at(i+1).word != "than" && !next.content() || !s.some(s.acts) && !s.some(s.bound)
 	}
@@ -127,7 +129,7 @@ func (s Sentence) grades(i int) bool {
 	}
 	// What follows "should be" is a quality, unless it is known to be a state.
 	unlisted := t.class&^(gerund|adjective) == 0 && !next.content() && !next.is(literal|number) && !strings.Contains(t.word, "_")
-	wished := s.at(i-1).isOneOf("be", "stay", "remain") || t.is(adjective) && s.at(0).isOneOf("make", "keep") && next.is(mark)
+	wished := s.at(i-1).isOneOf("be", "stay", "remain") || t.is(adjective) && s.at(0).isOneOf("make", "keep") && next.is(mark) && !s.at(i-1).is(grammar)
 	return unlisted && wished && !s.has(term) && !s.quantified() || t.is(adjective) && next.content() && !s.concrete() && !s.anchored() && s.has(modal)
 }
 
@@ -150,6 +152,6 @@ func (s Sentence) Hedge() (string, bool) {
 func (s Sentence) OpenEnded() (string, bool) {
 	return s.first(func(i int) bool {
 		t := s.at(i)
-		return t.is(endless) || t.isOneOf("anything", "everything", "everywhere", "whatever", "everyone", "anyone", "anywhere") && (!s.concrete() || s.slice(0, i).has(idle))
+		return t.is(endless) || t.isOneOf("anything", "everything", "everywhere", "whatever", "everyone", "anyone", "anywhere") && (!s.concrete() || s.slice(max(0, i-2), i).has(idle))
 	})
 }

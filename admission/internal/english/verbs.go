@@ -22,7 +22,7 @@ func (s Sentence) predicates(i int) bool {
 	case t.is(gerund):
 		return before.is(copula|definer) || before.isOneOf("stop", "stops", "keep", "keeps", "without")
 	case t.is(third):
-		hasSubject := before.content() || before.is(pronoun|conjunction) || before.isOneOf(",", ")")
+		hasSubject := before.content() || s.at(i-2).is(gerund) && next.is(determiner) || before.is(pronoun|conjunction) || before.isOneOf(",", ")")
 		return !s.inSubject(i) && (hasSubject && !s.inObject(i) || opens && next.text != "")
 	case before.is(modal) || before.isOneOf("to", "i", "we", "you", "they") || before.is(purpose):
 		return true
