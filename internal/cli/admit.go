@@ -44,7 +44,7 @@ and write the answers into the goal. With --gate or --json, ask nothing.`,
 				if a.json {
 					a.document("admit", report, lo.OmitByValues(map[string]string{"file": goal.Name}, []string{""}))
 				} else {
-					a.admission(report, "--rater")
+					a.admission(report)
 				}
 				if a.answer(!gate || report.Verdict == admission.Admitted); gate && report.Unjudged() {
 					a.exit = exitUnsure
@@ -92,7 +92,7 @@ func (a *app) withRater(ctx context.Context, goal *project.GoalFile, agent strin
 }
 
 // admission shows every line of the goal, then the worklist and the verdict.
-func (a *app) admission(report admission.Report, raterFlag string) {
+func (a *app) admission(report admission.Report) {
 	rows := lo.Map(report.Assertions, func(f admission.Finding, _ int) lo.Entry[int, []string] {
 		status := lo.Ternary(f.Probeable, good("probeable"), lo.Ternary(f.Unjudged(), warn("unjudged"), bad("refused")))
 		return lo.Entry[int, []string]{Key: f.Line, Value: []string{status, text.Line(f.ID), text.Line(f.String())}}
@@ -112,7 +112,7 @@ func (a *app) admission(report admission.Report, raterFlag string) {
 			lo.Ternary(len(worklist) == 1, "it", "them"), text.Line(worklist[0].ID))
 	}
 	if lo.SomeBy(worklist, admission.Finding.Unjudged) {
-		a.tell("The built-in rater judges only English. An agent can judge other languages: pass %s.", raterFlag)
+		a.tell("The built-in rater judges only English. An agent can judge other languages: pass --rater.")
 	}
 }
 

@@ -57,7 +57,7 @@ Exit codes: 0 approved; 1 the goal or the draft is refused; 2 it needs you.`,
 			if a.answer(false); report.Verdict == admission.Admitted {
 				err = a.draft(ctx, p, planning, consent, &outcome)
 			} else if !a.json {
-				a.admission(report, "--rater")
+				a.admission(report)
 			}
 			if a.json && err == nil {
 				a.document("plan", outcome)
