@@ -29,5 +29,5 @@ func (r *Repo) WithTrailer(ctx context.Context, from Commit, key string) ([]Trai
 
 // Holds reports whether a commit is HEAD, or in its history.
 func (r *Repo) Holds(ctx context.Context, commit Commit) bool {
-	return commit == r.Head || r.user.run(ctx, "merge-base", "--is-ancestor", "--end-of-options", string(commit), string(r.Head)) == nil
+	return commit == r.Head || r.Descends(ctx, r.Head, commit)
 }

@@ -157,7 +157,10 @@ func (p *Project) Approve(ctx context.Context, proposal *Proposal, key string) (
 	if err := p.write(ctx, written); err != nil {
 		return err
 	}
-	return p.approvals.Approve(files)
+	if err := p.approvals.Approve(files); err != nil {
+		return err
+	}
+	return p.repin(ctx, proposal.Uncommitted)
 }
 
 // Commit commits what an approved proposal is made of, and nothing else.

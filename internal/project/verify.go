@@ -12,6 +12,7 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/internal/pin"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
 )
@@ -19,106 +20,120 @@ import (
 // A Verification says whether the work tree is done and, if not, what to fix.
 type Verification struct {
 	Done      bool               `json:"done"`
+	Lane      *Lane              `json:"lane,omitempty"` // with one, what is unmet is only the lane's
 	Base      world.Commit       `json:"base,omitempty"`
+	Pinned    bool               `json:"pinned,omitempty"` // the base is where the work on an item started
 	Crossings []world.Crossing   `json:"crossings"`
 	Vector    *controller.Vector `json:"vector,omitempty"` // absent if a crossing kept the tree from being measured
 	Unmet     []*sense.Result    `json:"unmet"`
 	Frontier  []frontier.Point   `json:"frontier"`
+	Fixes     []Fix              `json:"fixes"` // the crossings, the unmet claims and the frontier, gravest first
 	Offers    []sense.Offer      `json:"offers,omitempty"`
+	Exempted  []sense.Exemption  `json:"exempted,omitempty"`
+	Report    []Statement        `json:"report,omitempty"`
 	Claims    int                `json:"claims"`
 	Sandbox   string             `json:"sandbox"`
+
+	measured, before *sense.Measurement // of the work tree and of the base; either may be nil
 }
 
-// VerifyOptions say what to judge the work tree against. The zero value is HEAD, if that has the same contract.
+// Settled reports whether nothing is left to do: in the lane, if there is one.
+func (v Verification) Settled() bool { return v.Done || v.Lane != nil && v.Lane.Done }
+
+// Passed reports whether the work is settled, and the evidence supports all of the agent's report.
+func (v Verification) Passed() bool {
+	return v.Settled() && lo.EveryBy(v.Report, func(s Statement) bool { return s.Supported })
+}
+
+// Results lists every claim, unless a crossing kept the tree from being measured.
+func (v Verification) Results() []*sense.Result {
+	if v.measured == nil {
+		return nil
+	}
+	return v.measured.Results
+}
+
+// VerifyOptions say what to judge the work tree against. The zero value is the
+// base that [Project.Next] has pinned, or else HEAD, if that has the same contract.
 type VerifyOptions struct {
-	Base   string   // the base is where HEAD left this revision, and gives the contract
-	Signer string   // the file of a public key that must have signed the contract
-	Exempt []string // files that the owner lets break the rules
+	Base   string       // the base is where HEAD left this revision, and gives the contract
+	Signer string       // the file of a public key that must have signed the contract
+	Exempt []string     // files that the owner lets break the rules
+	Owner  string       // judge only this lane
+	Report *AgentReport // what the agent says that it did
+
+	pin     *pin.Pin // in place of that of Next
+	excused []sense.Exemption
+	quick   bool // reuse results, as long as the answer is no
 }
 
-// Verify judges the work tree as the loop judges a candidate.
+// Verify judges the work tree as the loop judges a candidate. Work that is done gives up its pinned base.
 func (p *Project) Verify(ctx context.Context, o VerifyOptions) (Verification, error) {
-	base, contract, err := p.verifyAgainst(ctx, o.Base)
+	d, err := readDesk(p.Repo)
+	if err != nil {
+		return Verification{}, err
+	}
+	o.pin = lo.CoalesceOrEmpty(o.pin, d.Pin)
+	v, err := p.verify(ctx, o)
+	if err == nil && v.Settled() && v.measured.Rigour == sense.Incremental {
+		o.quick = false
+		v, err = p.verify(ctx, o)
+	}
+	if err == nil {
+		v.Fixes, err = p.fixes(ctx, v)
+	}
+	if err == nil && o.Report != nil {
+		v.Report, err = p.checkReport(ctx, *o.Report, v)
+	}
+	if err == nil && v.Passed() && v.Pinned && d.Pin != nil && len(v.Exempted) == 0 {
+		err = p.release(lo.Ternary(v.Done, "", o.Owner))
+	}
+	return v, err
+}
+
+func (p *Project) verify(ctx context.Context, o VerifyOptions) (Verification, error) {
+	start, err := p.startOf(ctx, o)
+	if err != nil {
+		return Verification{}, err
+	}
+	base, contract, err := p.verifyAgainst(ctx, start, o.Base != "")
 	if err == nil {
 		err = errors.Join(Admit(contract), p.requireSigned(contract.Files, o.Signer))
 	}
 	if err != nil {
 		return Verification{}, err
 	}
-	v := Verification{Base: base, Crossings: []world.Crossing{}, Unmet: []*sense.Result{}, Frontier: []frontier.Point{}, Sandbox: p.Sandbox()}
+	v := Verification{Base: base, Pinned: o.Base == "" && o.pin != nil, Crossings: []world.Crossing{}, Unmet: []*sense.Result{}, Frontier: []frontier.Point{}, Sandbox: p.Sandbox()}
 	var m *sense.Measurement
-	rules := sense.Rules{Role: "builder", Exemptions: lo.Map(o.Exempt, func(name string, _ int) sense.Exemption { return sense.Exemption{Path: path.Clean(name)} })}
+	rules := sense.Rules{Role: "builder", Exemptions: append(lo.Map(o.Exempt, func(name string, _ int) sense.Exemption { return sense.Exemption{Path: path.Clean(name)} }), o.excused...)}
 	if base != "" {
-		m, err = p.judge(ctx, &v, contract, rules, o.Base != "")
+		m, err = p.judge(ctx, &v, contract, rules, o)
 	} else {
-		err = p.compareChecks(ctx, &v, contract, rules)
+		err = p.compareChecks(ctx, &v, start, contract, rules)
 	}
 	if err != nil || len(v.Crossings) > 0 {
 		return v, err
 	}
 	if m == nil {
-		if m, err = p.Sense(ctx, contract, sense.Final); err != nil {
+		if m, err = p.Sense(ctx, contract, lo.Ternary(o.quick, sense.Incremental, sense.Final)); err != nil {
 			return v, err
 		}
 	} else {
 		p.record(m)
 	}
-	v.Done, v.Vector, v.Unmet, v.Claims = m.Vector.Zero(), &m.Vector, m.Unmet(), len(m.Results)
-	v.Frontier, err = m.Points(ctx, false)
+	v.Done, v.Vector, v.Unmet, v.Claims, v.measured = m.Vector.Zero(), &m.Vector, m.Unmet(), len(m.Results), m
+	if v.Frontier, err = m.Points(ctx, false); err == nil && o.Owner != "" {
+		err = p.narrow(ctx, &v, o.Owner)
+	}
 	return v, err
 }
 
-func (p *Project) verifyAgainst(ctx context.Context, rev string) (world.Commit, *claims.Contract, error) {
-	if rev != "" {
-		other, err := p.Repo.Resolve(ctx, rev)
-		if err != nil {
-			return "", nil, UsageError{err}
-		}
-		base, err := p.Repo.MergeBase(ctx, other)
-		if err != nil {
-			return "", nil, err
-		}
-		contract, err := p.contractAt(ctx, base)
-		if errors.Is(err, claims.ErrNoContract) {
-			err = Usagef("the base %s has no contract; name a commit that has one", base.Short())
-		}
-		return base, contract, err
-	}
-	contract, err := p.Contract(ctx)
-	if err != nil {
-		return "", nil, err
-	}
-	approved, err := p.approved(contract)
-	if err != nil {
-		return "", nil, err
-	}
-	committed, err := p.contractAt(ctx, p.Repo.Head)
-	if err != nil {
-		return "", contract, ctx.Err()
-	}
-	if committed.Files.Digest() == contract.Files.Digest() {
-		return p.Repo.Head, committed, nil
-	}
-	if change, weaker := lo.Find(claims.Diff(committed, contract), func(c claims.Change) bool { return c.Weakens }); weaker && !approved {
-		return "", nil, fmt.Errorf("the contract is weaker than HEAD's (%s); review it with `recurve approve`", change.What)
-	}
-	return "", contract, nil
-}
-
-func (p *Project) contractAt(ctx context.Context, commit world.Commit) (*claims.Contract, error) {
-	tree, err := p.Repo.TreeOf(ctx, commit)
-	if err != nil {
-		return nil, err
-	}
-	return sense.LoadContract(ctx, p.Repo, tree)
-}
-
 // compareChecks serves a contract that HEAD lacks. Its new tests are its own, but until it is approved, committed checks must be as they were.
-func (p *Project) compareChecks(ctx context.Context, v *Verification, contract *claims.Contract, rules sense.Rules) error {
+func (p *Project) compareChecks(ctx context.Context, v *Verification, start world.Commit, contract *claims.Contract, rules sense.Rules) error {
 	if approved, err := p.approved(contract); err != nil || approved {
 		return err
 	}
-	head, err := p.Repo.TreeOf(ctx, p.Repo.Head)
+	head, err := p.Repo.TreeOf(ctx, start)
 	if err != nil {
 		return err
 	}
@@ -126,17 +141,17 @@ func (p *Project) compareChecks(ctx context.Context, v *Verification, contract *
 	if err != nil {
 		return err
 	}
-	review, err := p.sensor.Review(ctx, sense.Request{Tree: head, Head: p.Repo.Head, Contract: contract}, p.tree, rules)
+	review, err := p.sensor.Review(ctx, sense.Request{Tree: head, Head: start, Contract: contract}, p.tree, rules)
 	for _, c := range review.Crossings {
 		if !claims.InContract(c.Path) && committed.Find(c.Path).Exists() {
-			v.Base, v.Crossings = p.Repo.Head, append(v.Crossings, c)
+			v.Base, v.Crossings = start, append(v.Crossings, c)
 		}
 	}
 	return err
 }
 
 // judge returns no measurement if the work tree is the base, or crosses the boundary.
-func (p *Project) judge(ctx context.Context, v *Verification, contract *claims.Contract, rules sense.Rules, named bool) (*sense.Measurement, error) {
+func (p *Project) judge(ctx context.Context, v *Verification, contract *claims.Contract, rules sense.Rules, o VerifyOptions) (*sense.Measurement, error) {
 	baseTree, err := p.Repo.TreeOf(ctx, v.Base)
 	if err != nil {
 		return nil, err
@@ -147,7 +162,7 @@ func (p *Project) judge(ctx context.Context, v *Verification, contract *claims.C
 	}
 	// What recurve records is believed only as the base has it.
 	recorded := lo.FilterMap(changes, func(c world.Change, _ int) (world.File, bool) { return c.Old, claims.IsRecorded(c.Path) })
-	if len(recorded) == len(changes) && named {
+	if len(recorded) == len(changes) && o.Base != "" {
 		return nil, fmt.Errorf("nothing differs from the base %s, so there is no work to verify; name the branch that the work started from, or leave out --base", v.Base.Short())
 	} else if len(recorded) == len(changes) {
 		return nil, nil
@@ -165,8 +180,8 @@ func (p *Project) judge(ctx context.Context, v *Verification, contract *claims.C
 	}
 	green.Contract = contract.With(green.Contract.Ledger, nil)
 	rules.Scope = sense.Scope(green.Unmet())
-	j, err := p.sensor.Judge(ctx, sense.Candidate{Tree: tree, Green: green, Head: v.Base, Rigour: sense.Fresh, Rules: rules})
-	v.Crossings, v.Offers = append(v.Crossings, j.Crossings...), j.Offers
+	j, err := p.sensor.Judge(ctx, sense.Candidate{Tree: tree, Green: green, Head: v.Base, Rigour: lo.Ternary(o.quick, sense.Incremental, sense.Fresh), Rules: rules})
+	v.Crossings, v.Offers, v.Exempted, v.before = append(v.Crossings, j.Crossings...), j.Offers, j.Exempted, green
 	if err != nil || j.Measurement == nil || j.Candidate == tree {
 		return j.Measurement, err
 	}

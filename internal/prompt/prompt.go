@@ -26,6 +26,7 @@ type Brief struct {
 	Points   []frontier.Point // the item, if it is the frontier
 	Others   []*sense.Result  // what else is unmet
 	Carried  bool             // the checkout holds an earlier try
+	InPlace  bool             // the agent works in the user's own checkout, and asks for its verdict
 	Tries    []Try
 	Answers  []Answer
 	Pinned   []string // protected files whose edit in the checkout the owner has approved

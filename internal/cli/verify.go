@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"strings"
+
+	"github.com/samber/lo"
+	"github.com/spf13/cobra"
+
+	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/sense"
+)
+
+func (a *app) nextCommand() *cobra.Command {
+	var owner string
+	cmd := &cobra.Command{
+		Use:   "next",
+		Short: "Hand an agent in your own checkout one item, and pin the base",
+		Long: `Print the brief of the item that a run would take next. From now until the work
+is done, verify judges against the commit at which it started, so committing
+an edit to a test hides nothing.`,
+		Example: `  recurve next | my-agent; recurve verify
+  recurve next --owner ana`,
+		Args: noArgs,
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
+			next, err := p.Next(ctx, owner)
+			if err != nil {
+				return err
+			}
+			if a.exit = lo.Ternary(next.NeedsOwner(), exitUnsure, exitYes); a.json {
+				a.document("next", next)
+			} else {
+				a.say("%s", strings.TrimSpace(next.Brief))
+			}
+			return nil
+		}),
+	}
+	cmd.Flags().StringVar(&owner, "owner", "", "pick among the claims whose owner is `NAME`")
+	return cmd
+}
+
+func (a *app) verifyCommand() *cobra.Command {
+	var options project.VerifyOptions
+	var report string
+	cmd := &cobra.Command{
+		Use:   "verify",
+		Short: "Say whether the work is done, and what to fix next",
+		Long: `Judge the work tree as a run judges its last commit: no result is reused, and
+the checks must be as the base has them. The base is the one that next has
+pinned, or else HEAD. --base names another, which then also gives the contract.`,
+		Example: `  recurve verify
+  recurve verify --base origin/main
+  echo '{"done": true, "commit": "1a2b3c4", "tests": ["all"]}' | recurve verify --report -`,
+		Args: noArgs,
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) (err error) {
+			if options.Report, err = agentReport(ctx, report); err != nil {
+				return err
+			}
+			v, err := p.Verify(ctx, options)
+			if err != nil {
+				return err
+			}
+			if a.answer(v.Passed()); a.json {
+				a.document("verify", v)
+			} else {
+				a.verification(v)
+				a.statements(v.Report)
+			}
+			return nil
+		}),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&options.Signer, "signer", "", "require that the public key in `FILE` has signed the contract")
+	flags.StringArrayVar(&options.Exempt, "exempt", nil, "let `FILE` break the boundary and the scan, as an exemption did; repeatable")
+	flags.StringVar(&options.Base, "base", "", "compare with the commit at which HEAD left `REV`")
+	flags.StringVar(&options.Owner, "owner", "", "answer for the lane of `NAME` alone")
+	flags.StringVar(&report, "report", "", "check each statement of the agent's own report in `FILE`, or - for stdin")
+	return cmd
+}
+
+func agentReport(ctx context.Context, name string) (*project.AgentReport, error) {
+	switch name {
+	case "":
+		return nil, nil
+	case "-":
+		return unlessCancelled(ctx, func() (*project.AgentReport, error) { return project.ReadAgentReport("stdin", os.Stdin) })
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, project.Usagef("%w", err)
+	}
+	defer file.Close()
+	return project.ReadAgentReport(name, file)
+}
+
+func (a *app) verification(v project.Verification) {
+	against := "The base is " + v.Base.Short() + lo.Ternary(v.Pinned, ", where the work started.", ".")
+	if v.Base == "" {
+		against = "HEAD does not have this contract, so there is no base."
+	}
+	switch {
+	case v.Done && v.Vector.Waived > 0:
+		a.say("%s `recurve waive` lists them. %s", warn("Done, but for "+text.Count(v.Vector.Waived, "waived claim")+"."), against)
+	case v.Done:
+		a.say("%s Nothing is open among %s, and the frontier is empty. %s", good("Done."), text.Count(v.Claims, "claim"), against)
+	case v.Settled():
+		a.say("%s The whole is not: %s. %s", good("The lane of "+text.Line(v.Lane.Owner)+" is done."), v.Vector, against)
+	default:
+		a.say("%s %s\n\nFix next:", bad("Not done."), against)
+		a.toFix(v)
+	}
+}
+
+func (a *app) toFix(v project.Verification) {
+	for _, crossing := range v.Crossings {
+		a.say("  %s", text.Line(crossing.String()))
+	}
+	if len(v.Crossings) > 0 {
+		a.say("\n%s", project.Undo)
+		return
+	}
+	a.evidence(v.Unmet)
+	const mostPoints = 10
+	a.points(lo.Slice(v.Frontier, 0, mostPoints))
+	for _, offer := range lo.Reject(v.Offers, func(o sense.Offer, _ int) bool { return o.Kept }) {
+		a.say("  the new test %s counts for nothing: %s", text.Line(offer.Test), lo.Ellipsis(text.Line(offer.Why), 200))
+	}
+	a.say("\nStart at %s.\n%s", lo.FirstOrEmpty(v.Fixes).Place(), v.Vector)
+}
+
+func (a *app) statements(report []project.Statement) {
+	if len(report) > 0 {
+		a.say("\nThe report says:")
+	}
+	a.table("  ", lo.Map(report, func(s project.Statement, _ int) []string {
+		return []string{lo.Ternary(s.Supported, good("supported"), bad("unsupported")), text.Line(s.Says), text.Line(s.Evidence)}
+	}))
+}

@@ -1,0 +1,71 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/world"
+)
+
+// startOf finds the commit at which the work started.
+func (p *Project) startOf(ctx context.Context, o VerifyOptions) (start world.Commit, err error) {
+	if o.Base == "" {
+		return baseOf(ctx, p.Repo, o.pin)
+	}
+	other, err := p.Repo.Resolve(ctx, o.Base)
+	if err != nil {
+		err = UsageError{err}
+	} else {
+		start, err = p.Repo.MergeBase(ctx, other)
+	}
+	if err != nil && ctx.Err() == nil && p.Repo.Shallow() {
+		err = fmt.Errorf("this is a shallow clone, which lacks the commit at which HEAD left %s; run `git fetch --unshallow` and fetch that branch, "+
+			"or in GitHub Actions give actions/checkout `fetch-depth: 0`", o.Base)
+	}
+	return start, err
+}
+
+// verifyAgainst finds the contract, and the base that has it. A start that the user has named must have one.
+func (p *Project) verifyAgainst(ctx context.Context, start world.Commit, named bool) (world.Commit, *claims.Contract, error) {
+	if named {
+		contract, err := p.contractAt(ctx, start)
+		if errors.Is(err, claims.ErrNoContract) {
+			err = Usagef("the base %s has no contract; name a commit that has one", start.Short())
+		}
+		return start, contract, err
+	}
+	contract, err := p.Contract(ctx)
+	if err != nil {
+		return "", nil, err
+	}
+	approved, err := p.approved(contract)
+	if err != nil {
+		return "", nil, err
+	}
+	committed, err := p.contractAt(ctx, start)
+	switch {
+	case err == nil && committed.Files.Digest() == contract.Files.Digest():
+		return start, committed, nil
+	case approved && start != p.Repo.Head: // it was approved in another work tree, after the base was pinned
+		return p.verifyAgainst(ctx, p.Repo.Head, false)
+	case err != nil:
+		return "", contract, ctx.Err()
+	}
+	if change, weaker := lo.Find(claims.Diff(committed, contract), func(c claims.Change) bool { return c.Weakens }); weaker && !approved {
+		return "", nil, fmt.Errorf("the contract is weaker than %s's (%s); review it with `recurve approve`", lo.Ternary(start == p.Repo.Head, "HEAD", "the base"), change.What)
+	}
+	return "", contract, nil
+}
+
+func (p *Project) contractAt(ctx context.Context, commit world.Commit) (*claims.Contract, error) {
+	tree, err := p.Repo.TreeOf(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	return sense.LoadContract(ctx, p.Repo, tree)
+}

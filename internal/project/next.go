@@ -1,0 +1,69 @@
+package project
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve"
+	"github.com/recurve-go/recurve/controller"
+	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/world"
+)
+
+// An Assignment is the next thing to do in the user's own checkout.
+type Assignment struct {
+	Item   string             `json:"item"` // empty if there is nothing that an agent can do
+	Brief  string             `json:"brief"`
+	Done   bool               `json:"done"`
+	Lane   *Lane              `json:"lane,omitempty"`
+	Base   world.Commit       `json:"base,omitempty"`
+	Vector *controller.Vector `json:"vector,omitempty"`
+	Fixes  []Fix              `json:"fixes"`
+}
+
+// NeedsOwner reports whether work is left, and none of it is for an agent.
+func (a Assignment) NeedsOwner() bool { return a.Item == "" && len(a.Fixes) > 0 }
+
+// Next hands out one item, from the claims of owner if that is not empty. It pins
+// the base, so that [Project.Verify] judges the work against where it started.
+func (p *Project) Next(ctx context.Context, owner string) (Assignment, error) {
+	v, err := p.Verify(ctx, VerifyOptions{Owner: owner, quick: true})
+	if err != nil {
+		return Assignment{}, err
+	}
+	a := Assignment{Done: v.Done, Lane: v.Lane, Base: v.Base, Vector: v.Vector, Fixes: v.Fixes}
+	if a.Item, a.Brief, err = assign(ctx, v); err != nil || a.Item == "" {
+		return a, err
+	}
+	here, err := pinHead(ctx, p.Repo)
+	if err != nil {
+		return a, err
+	}
+	return a, changeDesk(p.Repo, func(d *desk) {
+		d.Pin, d.Items[owner] = lo.CoalesceOrEmpty(d.Pin, &here), a.Item
+		d.Taken++
+	})
+}
+
+func assign(ctx context.Context, v Verification) (item, brief string, err error) {
+	list := strings.Join(lo.Map(v.Fixes, func(f Fix, _ int) string { return "- " + f.String() + "\n" }), "")
+	switch {
+	case v.Done:
+		return "", "Nothing is left to do.\n", nil
+	case v.Settled():
+		return "", fmt.Sprintf("Nothing is left in the lane of %s. Other lanes are open.\n", text.Line(v.Lane.Owner)), nil
+	case len(v.Crossings) > 0:
+		return world.RuleBoundary, "Nothing is measured while these changes stand:\n\n" + list + "\n" + Undo + "\n", nil
+	}
+	turn, ok, err := recurve.Assign(ctx, v.measured, v.Unmet, v.Frontier)
+	if !ok {
+		return "", "What is left needs the owner, or waits for another claim:\n\n" + list, err
+	}
+	return turn.Item, turn.Prompt, err
+}
+
+// Undo says what to do about crossings. It is read by agents, which must not throw the owner's edits away.
+const Undo = "Undo those that are your own. If one is the owner's, or is needed, leave it: the owner accepts it with `recurve approve`."
