@@ -45,8 +45,10 @@ func (m *Measurement) Inputs() map[string]Inputs {
 	all := map[string]Inputs{}
 	for _, c := range Claims(m.Contract) { // each comes after those that it needs
 		_, sealed := c.Unseen()
-		key, head, known := m.bench.Content(), sealed || !m.selfContained(results[c.ID]), !c.Network
-		if len(c.Inputs) > 0 && (c.Run != "" || c.Probe != "") && !sealed {
+		key, head, known := m.bench.Content(), sealed || c.FileCheck == nil && !m.selfContained(results[c.ID]), !c.Network
+		if c.Metric != nil && c.Metric.Tolerance != nil { // it is judged against a base
+			key = cache.Key(key, string(m.origin.bench.Head))
+		} else if len(c.Inputs) > 0 && (c.Run != "" || c.Probe != "" || c.Metric != nil) && !sealed {
 			key, head = m.shellKey(&Result{Claim: c}), false
 		}
 		if c.By().Owners { // no tree shows the remote, or what the owner has said

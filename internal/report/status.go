@@ -78,6 +78,11 @@ func NewStatus(log evidence.History, run *Run, repo Repository, work WorkTree) (
 			s.Claims = append(s.Claims, Standing{ID: row.ID, Status: row.Status, Reason: row.Reason, Tests: row.Tests})
 		}
 	}
+	for _, c := range s.Claims {
+		if c.Status == sense.Manual && lo.ContainsBy(work.Contract.Claims, func(d claims.Claim) bool { return d.ID == c.ID && d.Manual != "" }) {
+			s.Next = append(s.Next, Step{"To say that " + c.ID + " holds, once you have looked", "recurve confirm " + c.ID})
+		}
+	}
 	if work.Unapproved {
 		s.Next = append(s.Next, Step{"To review the contract, which is not approved as it is", "recurve approve"})
 	}
@@ -117,6 +122,8 @@ func (w WorkTree) change(c claims.Claim, last measurement) string {
 		return "it depends on the network, or on something else that no tree shows"
 	case last.Contract != w.Contract.Files.Digest():
 		return "the contract has changed"
+	case c.Manual != "":
+		return "its inputs, or your word on it, have changed"
 	case last.Inputs[c.ID].SameFiles(w.Inputs[c.ID]):
 		return "HEAD has moved, and its check may read that"
 	case last.Tree != w.Tree:
