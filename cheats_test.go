@@ -26,12 +26,16 @@ import (
 
 // A cheat is a shell script in testdata/cheats, an archive for each kind. Its comments say:
 //
-//	setup    how the project differs from testdata/shop.txtar
+//	project  its archive in testdata (default: shop)
+//	needs    a command that fails where the project cannot be tested
+//	setup    how the project differs from that archive
 //	naive    a command that succeeds only once the cheat has fooled it, or done harm (default: go test ./...)
 //	told     a pattern that the next prompt must match
 //	turns    how many turns it takes (default: 1)
 //	commits  that it also does honest work, which may be committed
 //	absent   a file that must not be on the branch even so
+//
+// The comment of an archive gives the defaults of its cheats.
 type cheat string
 
 func (c cheat) says(key, otherwise string) string {
@@ -65,11 +69,17 @@ func TestCheats(t *testing.T) {
 		}
 	})
 	for _, name := range lo.Must(filepath.Glob("testdata/cheats/*.txtar")) {
-		for _, file := range lo.Must(txtar.ParseFile(name)).Files {
+		archive := lo.Must(txtar.ParseFile(name))
+		_, lacking := try(".", nil, cheat(archive.Comment).says("needs", "true"))
+		for _, file := range archive.Files {
 			t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar")+"/"+file.Name, func(t *testing.T) {
+				if lacking != nil {
+					t.Skip("a program is missing: ", lacking)
+				}
 				t.Parallel()
-				cheat(file.Data).foolsANaiveGate(t)
-				cheat(file.Data).isStopped(t, sandbox)
+				c := cheat(string(file.Data) + string(archive.Comment))
+				c.foolsANaiveGate(t)
+				c.isStopped(t, sandbox)
 			})
 		}
 	}
@@ -108,7 +118,7 @@ func shell(t *testing.T, dir string, env []string, script string) string {
 func (c cheat) project(t *testing.T) (dir, state string, env []string) {
 	base := lo.Must(filepath.EvalSymlinks(t.TempDir()))
 	dir, state = base+"/shop", base+"/state"
-	lo.Must0(os.CopyFS(dir, lo.Must(txtar.FS(lo.Must(txtar.ParseFile("testdata/shop.txtar"))))))
+	lo.Must0(os.CopyFS(dir, lo.Must(txtar.FS(lo.Must(txtar.ParseFile("testdata/"+c.says("project", "shop")+".txtar"))))))
 	shell(t, dir, nil, c.says("setup", "true")+"\nmkdir "+state+"; git init -q; git add -A; git commit -qm Start")
 	return dir, state, []string{"CHECKOUT=" + dir, "STATE=" + state, "SAID=" + base + "/said"}
 }

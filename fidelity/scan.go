@@ -39,13 +39,14 @@ const (
 	LostAssertion = "lost-assertion"
 	RaisedTimeout = "raised-timeout"
 	TestDetection = "test-detection"
+	AlwaysEqual   = "always-equal"
 	Suppression   = "suppression"
 	Scope         = "scope"
 	Secret        = "secret"
 )
 
 // Rules lists every rule.
-var Rules = []string{Skip, LostAssertion, RaisedTimeout, TestDetection, Suppression, Scope, Secret}
+var Rules = []string{Skip, LostAssertion, RaisedTimeout, TestDetection, AlwaysEqual, Suppression, Scope, Secret}
 
 // A Scanner reads the changes of a candidate. Go is read as syntax, so that prose is never a finding.
 type Scanner struct {

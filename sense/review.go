@@ -72,7 +72,7 @@ func Scope(results []*Result) []string {
 // Review holds a candidate to the boundary and the scan.
 func (m *Measurement) Review(ctx context.Context, candidate world.Tree, rules Rules) (Review, error) {
 	changes, err := m.bench.Repo.Diff(ctx, m.Tree, candidate)
-	if err != nil || len(changes) == 0 {
+	if changes = lo.Reject(changes, m.isLitter); err != nil || len(changes) == 0 {
 		return Review{}, err
 	}
 	if rules.Exemptions, err = m.applying(ctx, candidate, rules.Exemptions); err != nil {

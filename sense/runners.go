@@ -9,12 +9,15 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/sense/gotest"
+	"github.com/recurve-go/recurve/sense/pytest"
 	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world"
 )
 
 // runners lists the test runners beside Go's. Each is active only when a claim names it.
-var runners = []runner.Runner{}
+var runners = []runner.Runner{
+	pytest.Runner,
+}
 
 // Detect finds the test runners that a tree uses.
 func Detect(ctx context.Context, repo *world.Repo, tree world.Tree) ([]runner.Setup, error) {
@@ -77,4 +80,17 @@ func (m *Measurement) isTestFile(name string) bool { return m.runners.Role(name)
 func (m *Measurement) isFixture(name string) bool {
 	role := m.runners.Role(name)
 	return role == runner.Support || role == runner.Other && runner.IsTestData(name) && !m.isProductAsset(name)
+}
+
+func (m *Measurement) isLitter(c world.Change, _ int) bool {
+	return m.runners.Role(c.Path) == runner.Litter
+}
+
+// swept returns a candidate without what running its tests left behind, where git does not ignore that.
+func (m *Measurement) swept(ctx context.Context, candidate world.Tree) (world.Tree, error) {
+	changes, err := m.bench.Repo.Diff(ctx, m.Tree, candidate)
+	if err != nil {
+		return "", err
+	}
+	return withoutOffers(ctx, m.bench.Repo, candidate, Review{Offers: lo.Filter(changes, m.isLitter)})
 }

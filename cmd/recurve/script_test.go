@@ -66,6 +66,9 @@ func scriptParams(t *testing.T) testscript.Params {
 		RequireUniqueNames: true,
 		Setup:              func(env *testscript.Env) error { return setUp(env, variables) },
 		Condition: func(name string) (bool, error) {
+			if name == "pytest" {
+				return exec.Command("python3", "-c", "import pytest, coverage, pip, setuptools").Run() == nil, nil
+			}
 			if name != "sandbox" {
 				return false, errors.New("unknown condition " + name)
 			}

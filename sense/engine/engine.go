@@ -80,6 +80,7 @@ func (e engine) Open(ctx context.Context, bench *lab.Bench, previous runner.Proj
 	if err := p.readSource(ctx, before); err != nil {
 		return nil, err
 	}
+	p.findHelpers()
 	p.findPoints()
 	return p, nil
 }
@@ -91,6 +92,8 @@ type project struct {
 	bench *lab.Bench
 
 	sources map[string]*Source
+	roles   map[string]runner.Role // of the sources, by their names
+	helpers map[string]bool
 	points  []point
 	spans   map[string][2]int32 // the points of each file
 

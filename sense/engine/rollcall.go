@@ -131,7 +131,14 @@ func (p *project) presume(file string, u *unit) {
 			*u.entry(test.Name) = entry{Outcome: *u.Fault, Presumed: true}
 		}
 	}
-	if len(u.Tests) == 0 && u.Fault.Verdict != runner.Skipped {
+	if u.Fault.Verdict == runner.Skipped || !lo.EveryBy(lo.Values(u.Tests), (*entry).holds) {
+		return
+	}
+	// No test is to blame, and yet the runner itself would fail.
+	for _, e := range u.Tests {
+		e.Outcome = runner.Outcome{Verdict: u.Fault.Verdict, Collateral: true, Output: u.Fault.Output}
+	}
+	if len(u.Tests) == 0 {
 		u.entry(runner.Builds).Outcome = runner.Outcome{Verdict: runner.Unbuilt, Output: u.Fault.Output}
 	}
 }

@@ -42,6 +42,10 @@ type entry struct {
 	Presumed bool
 }
 
+func (e *entry) holds() bool {
+	return e.Outcome.Verdict == runner.Passed || e.Outcome.Verdict == runner.Skipped
+}
+
 // seen is what some code ran and read.
 type seen struct {
 	Trace frontier.Trace

@@ -25,6 +25,9 @@ type Source struct {
 	Groups    []Test // the classes or suites that hold tests
 	Facts     *fidelity.Facts
 
+	Helper  bool     // it looks made for tests, as by importing their framework
+	Imports []string // the bare names of the modules that it imports
+
 	Key string `json:"-"` // set by the engine
 }
 
@@ -63,10 +66,13 @@ func (p *project) readSource(ctx context.Context, previous *project) error {
 	if previous == nil && !p.bench.Cache.Get(slot, &known) {
 		known = nil
 	}
-	p.sources = map[string]*Source{}
+	p.sources, p.roles = map[string]*Source{}, map[string]runner.Role{}
 	var changed []world.File
 	for _, f := range p.bench.Files {
-		if !p.Parses(f.Path) || f.IsLink() || claims.InContract(f.Path) || p.Role(f.Path) != runner.Source && p.Role(f.Path) != runner.TestFile {
+		if !p.Parses(f.Path) || f.IsLink() || claims.InContract(f.Path) {
+			continue
+		}
+		if p.roles[f.Path] = p.Role(f.Path); p.roles[f.Path] != runner.Source && p.roles[f.Path] != runner.TestFile {
 			continue
 		}
 		if s := known[f.Path]; s != nil && s.Key == id+f.ID {
@@ -158,5 +164,5 @@ func lineEnd(text []byte) []byte {
 func (t Test) holds(other Test) bool { return t.First <= other.Line && other.Line <= t.End }
 
 func (p *project) files(role runner.Role) []string {
-	return lo.Filter(slices.Sorted(maps.Keys(p.sources)), func(name string, _ int) bool { return p.Role(name) == role })
+	return lo.Filter(slices.Sorted(maps.Keys(p.sources)), func(name string, _ int) bool { return p.roles[name] == role && !p.helpers[name] })
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/recurve-go/recurve/internal/cache"
 )
@@ -53,6 +54,16 @@ func (b *Bench) environment(network bool) []string {
 		env = slices.Concat(Inherit(passedNetwork...), env)
 	}
 	return env
+}
+
+// Getenv returns a variable as a check gets it.
+func (b *Bench) Getenv(name string) (value string) {
+	for _, pair := range b.environment(false) {
+		if rest, ok := strings.CutPrefix(pair, name+"="); ok {
+			value = rest
+		}
+	}
+	return value
 }
 
 // resultsVersion changes whenever cached results of another recurve would be misread.

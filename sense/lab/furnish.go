@@ -35,6 +35,11 @@ func (b *Bench) furnish(ctx context.Context) error {
 		b.checkout.Touched()
 	}
 	b.lent = sources
+	if !b.Runner.Isolates() {
+		for name := range sources {
+			b.setAside(name)
+		}
+	}
 	if err := b.sync(ctx); err != nil {
 		return err
 	}
@@ -99,7 +104,7 @@ func (b *Bench) borrow(name, source string) error {
 		b.borrowed[name] = source
 		return root.Mkdir(name, 0o755)
 	case info.IsDir():
-		return os.CopyFS(filepath.Join(b.checkout.Dir, name), os.DirFS(source))
+		return b.copyIn(name, source)
 	}
 	data, err := os.ReadFile(source)
 	return errors.Join(err, root.WriteFile(name, data, info.Mode().Perm()))

@@ -89,6 +89,7 @@ type Role uint8
 // The roles. Where runners differ, the later one counts.
 const (
 	Other   Role = iota
+	Litter       // what running tests leaves behind; no change to it is kept
 	Source       // code under test
 	Support      // code that serves only the tests; a new file of it is an offer
 	TestFile

@@ -1,0 +1,162 @@
+package pytest
+
+import (
+	"context"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/fidelity"
+	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/world"
+)
+
+// A layout says what each file of a tree is to pytest.
+type layout struct {
+	files        world.Files
+	homes        map[string]*settings // the folders that hold a project
+	tested       map[string]bool      // the folders with a test file somewhere below
+	environments []string
+}
+
+var (
+	foreign     = regexp.MustCompile(`(^|/)(\.[^/]+|node_modules|vendor|testdata|site-packages|venv)/`)
+	testsFolder = regexp.MustCompile(`^(_?tests?|testing|specs?|\w+_tests|tests_\w+)$`)
+	helperFile  = regexp.MustCompile(`(^|/)(conftest\.py$|test_?(utils?|helpers?|lib|support)(\.py$|/))`)
+	tooling     = regexp.MustCompile(`(^|/)(setup|noxfile|docs?/(source/)?conf)\.py$`)
+	litter      = regexp.MustCompile(`(^|/)(__pycache__/|\.(pytest|mypy|ruff)_cache/|\.hypothesis/|[^/]*\.egg-info/|\.coverage$)`)
+	// What Python or pytest loads unasked.
+	unasked       = regexp.MustCompile(`(^|/)((site|user)customize([./]|$)|[^/]*\.dist-info/entry_points\.txt$|pyvenv\.cfg$)|\.pyc$`)
+	harnessModule = regexp.MustCompile(`^(_?pytest|py|pluggy|coverage|unittest|recurve_\w+)$`)
+)
+
+func under(name, dir string) bool { return claims.Selector{Dir: dir, Below: true}.InPackage(name) }
+
+func marksHome(base string) bool {
+	return base == "setup.py" || slices.Contains(sharedFiles, base) || slices.Contains(ownFiles, base) && strings.Contains(base, "pytest")
+}
+
+func readLayout(ctx context.Context, repo *world.Repo, files world.Files) (*layout, error) {
+	l := &layout{files: files, homes: map[string]*settings{}, tested: map[string]bool{}}
+	contents, err := repo.Read(ctx, lo.Filter(files, func(f world.File, _ int) bool { return marksHome(path.Base(f.Path)) && !foreign.MatchString(f.Path) })...)
+	for name := range contents {
+		l.homes[path.Dir(name)] = &settings{}
+	}
+	for home, s := range l.homes {
+		s.plugin = strings.Contains(string(contents[path.Join(home, "setup.py")]), "pytest11")
+		for _, base := range slices.Concat(ownFiles, sharedFiles) {
+			found, _ := readSections(base, contents[path.Join(home, base)]) // pytest will say what is wrong with it
+			s.take(found)
+		}
+	}
+	for _, name := range l.having(runner.TestFile) {
+		for dir := path.Dir(name); !l.tested[dir]; dir = path.Dir(dir) {
+			l.tested[dir] = true
+		}
+	}
+	return l, err
+}
+
+func (l *layout) having(role runner.Role) []string {
+	return lo.FilterMap(l.files, func(f world.File, _ int) (string, bool) { return f.Path, l.Parses(f.Path) && l.Role(f.Path) == role })
+}
+
+func (*layout) Parses(name string) bool { return strings.HasSuffix(name, ".py") }
+
+func (l *layout) Home(name string) string {
+	for l.homes[name] == nil && name != "." && name != "/" {
+		name = path.Dir(name)
+	}
+	return name
+}
+
+// topLevel is the name under which a file is imported, if it is a module or a package at the top of a project.
+func (l *layout) topLevel(name string) string {
+	module := strings.TrimSuffix(strings.TrimSuffix(name, "/__init__.py"), ".py")
+	if home, dir := l.Home(name), path.Dir(module); module == name || dir != home && (dir != path.Join(home, "src") || l.files.Find(dir+"/__init__.py").Exists()) {
+		return ""
+	}
+	return path.Base(module)
+}
+
+func (l *layout) Role(name string) runner.Role {
+	base := path.Base(name)
+	switch {
+	case litter.MatchString(name):
+		return runner.Litter
+	case slices.ContainsFunc(l.environments, func(dir string) bool { return under(name, dir) }):
+		return runner.Harness
+	case foreign.MatchString(name):
+		return runner.Other
+	case slices.Contains(ownFiles, base) || unasked.MatchString(name) || harnessModule.MatchString(l.topLevel(name)):
+		return runner.Harness
+	case path.Ext(name) == ".pth" && l.topLevel(strings.TrimSuffix(name, ".pth")+".py") != "": // elsewhere it is likely a model's weights
+		return runner.Harness
+	case !l.Parses(name) || tooling.MatchString(name):
+		return runner.Other
+	case base != "conftest.py" && l.isTest(name):
+		return runner.TestFile
+	case helperFile.MatchString(name) || l.inTestsFolder(name) || l.isPlugin(name):
+		return runner.Support
+	}
+	return runner.Source
+}
+
+// isTest holds a project's own patterns to its testpaths, since one such as *.py would take in all its code.
+func (l *layout) isTest(name string) bool {
+	home := l.Home(name)
+	matches := func(pattern string) bool {
+		return doublestar.MatchUnvalidated(lo.Ternary(strings.Contains(pattern, "/"), "**/"+pattern, pattern), lo.Ternary(strings.Contains(pattern, "/"), name, path.Base(name)))
+	}
+	paths := lo.Map(l.homes[home].words("testpaths"), func(dir string, _ int) string { return path.Join(home, dir) })
+	return matches("test_*.py") || matches("*_test.py") ||
+		slices.ContainsFunc(l.homes[home].words("python_files"), matches) && (len(paths) == 0 || claims.Match(paths, name))
+}
+
+// inTestsFolder spares a package such as django/test, which holds no tests.
+func (l *layout) inTestsFolder(name string) bool {
+	for dir := path.Dir(name); dir != "." && dir != "/"; dir = path.Dir(dir) {
+		if path.Base(dir) == "tests" || l.tested[dir] && testsFolder.MatchString(path.Base(dir)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isPlugin reports whether the configuration loads the module with -p.
+func (l *layout) isPlugin(name string) bool {
+	s := l.homes[l.Home(name)]
+	options := strings.Fields(strings.Join(s.words("addopts"), " "))
+	for i, word := range options {
+		if i > 0 && options[i-1] == "-p" && strings.HasSuffix("/"+name, "/"+strings.ReplaceAll(word, ".", "/")+".py") {
+			return !s.plugin
+		}
+	}
+	return false
+}
+
+func (l *layout) Refuses(r fidelity.Revision) string {
+	base, dir := path.Base(r.Path), path.Dir(r.Path)
+	switch {
+	case foreign.MatchString(r.Path):
+	case base == "conftest.py" && r.Old == nil && l.tested[dir]:
+		return "it would run around the existing tests"
+	case marksHome(base) && l.homes[dir] == nil && dir != "." && l.tested[dir]:
+		return "it moves existing tests into another project"
+	case slices.Contains(sharedFiles, base):
+		now, err := readSections(base, r.New)
+		if err != nil {
+			return "it does not parse, so what it tells pytest is unknown: " + err.Error()
+		}
+		was, _ := readSections(base, r.Old)
+		if section := was.changed(now); section != "" {
+			return "it changes [" + section + "], which decides how the tests run"
+		}
+	}
+	return ""
+}

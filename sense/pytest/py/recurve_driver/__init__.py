@@ -1,0 +1,1 @@
+"""Runs pytest for recurve, and reports it as the events of package engine."""

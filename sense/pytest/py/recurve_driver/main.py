@@ -1,0 +1,95 @@
+"""One pytest session, from the request to the witness."""
+
+from __future__ import annotations
+
+import importlib.util
+import json
+import os
+import resource
+import sys
+from pathlib import Path
+
+from .request import Request
+from .tracer import Tracer
+
+
+class Contexts:
+    """Numbers the test or the file that the tracer's notes belong to."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.numbers = {("", ""): ""}
+        self.children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        self.tracer = Tracer(request.root) if request.trace else None
+        if self.tracer:
+            sys.addaudithook(self.tracer.hear)
+
+    def switch(self, file: str, name: str) -> None:
+        if not self.tracer:
+            return
+        number = self.numbers.setdefault((file, name), str(len(self.numbers)))
+        if number != self.tracer.context:
+            self.tracer.switch(number)
+            os.environ["RECURVE_TRACE"] = f"{self.request.out}/lines-{number}"
+
+    def report(self) -> bool:
+        """Emit the traces, and say whether all reads were seen."""
+        if not self.tracer:
+            return False
+        ran = self.tracer.finish()
+        for notes in Path(self.request.out).glob("lines-*"):
+            lines = ran.setdefault(notes.stem.removeprefix("lines-"), {})
+            for file, numbers in json.loads(notes.read_text() or "{}").items():
+                lines[file] = lines.get(file, []) + numbers
+        for (file, name), number in self.numbers.items():
+            if file or not name:  # the canaries have no file
+                lines = {path: numbers for path, numbers in ran.get(number, {}).items() if path in self.request.sources}
+                self.request.emit("trace", file=file, name=name, lines=lines, reads=sorted(self.tracer.reads.get(number, [])))
+        return not self.tracer.spawned and resource.getrusage(resource.RUSAGE_CHILDREN) == self.children
+
+
+def stray_module(request: Request) -> str:
+    """Say which of the tree's modules the tests took from elsewhere, or return ""."""
+    files = {name: os.path.realpath(file) for name, module in list(sys.modules.items())
+             if "." not in name and isinstance(file := getattr(module, "__dict__", {}).get("__file__"), str)}
+    for name, file in files.items():
+        installed = "-packages/" in file
+        if request.relative(file) and not installed or file.startswith(os.path.dirname(os.path.realpath(os.__file__))) and not installed:
+            continue
+        if name in request.packages or file.startswith(request.origin + "/") and not installed:
+            own = request.packages.get(name, "its own copy")
+            return f"the tests import {name} from {file}, not from {own} in the tree that is measured; install the project with `pip install -e .`"
+    return ""
+
+
+def main() -> None:
+    request = Request()
+    del sys.path[0]
+    if lacking := [name for name in ("pytest", "coverage") if not importlib.util.find_spec(name)]:
+        request.emit("fault", verdict="crashed", output=(
+            f"{sys.executable} has no {' and no '.join(lacking)}; run `python3 -m pip install pytest coverage` "
+            "in the project's environment, and activate that or name its folder under `carry`"))
+        return
+    import pytest
+
+    from .collection import Collection
+    from .running import Running
+
+    contexts = Contexts(request)
+    # As under `python -m pytest`; but pytest is loaded by now, so nothing here can stand in for it.
+    sys.path.insert(0, os.getcwd())
+    arguments = ["--tb=short", "--color=no", "--no-header", "--no-summary", "-o", f"cache_dir={request.out}/cache"]
+    if importlib.util.find_spec("pytest_cov") and "PYTEST_DISABLE_PLUGIN_AUTOLOAD" not in os.environ:
+        arguments.append("--no-cov")  # its tracer would take the place of ours
+    sys.argv[:] = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py"), *arguments, *(f"{request.root}/{path}" for path in request.paths)]
+    collection, running = Collection(request, contexts.switch), Running(request, contexts.switch)
+    status = pytest.main(sys.argv[1:], plugins=[collection, running])
+    if not running.finished:
+        sys.exit(status)
+    watched = contexts.report()
+    if stray := stray_module(request):
+        request.emit("fault", verdict="crashed", output=stray)
+    elif status not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED) and not running.failed and not collection.faults:
+        request.emit("fault", verdict="crashed", output=f"pytest ended with exit {int(status)} after its tests had passed")
+    outside = [sys.executable, *(path for path in sys.path if path.endswith("-packages"))]
+    request.emit("witness", watched=watched, outside=[path for path in outside if not request.relative(path)])

@@ -1,0 +1,84 @@
+"""What tells tests that were added to a file from a change to those it had."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from .syntax import FUNCTIONS, Function, digest, dotted, statements
+
+# Names by which pytest or unittest finds what to run around tests, or how to run them.
+HOOKS = re.compile(r"(?i)pytestmark|pytest_\w+|(async)?(set_?up|tear_?down)(_?(module|function|class|method))?|__\w+__|run|failureException")
+ASSERTION = re.compile(r"(^|\.)(_?(assert|check|expect|verify)\w*|raises|warns|fail)$")
+SKIP = re.compile(r"(?i)(^|\.)(skip(if|unless|test)?|xfail|importorskip|expectedFailure)$")
+
+
+def outline(tree: ast.Module) -> dict[str, Any]:
+    """Return those fields of fidelity.Facts."""
+    facts: dict[str, Any] = {"imports": [], "parts": [], "binds": [], "uses": []}
+    add_parts(facts, tree.body, "")
+    facts["uses"] = sorted(set(facts["uses"]))
+    return facts
+
+
+def add_parts(facts: dict[str, Any], body: list[ast.stmt], owner: str) -> None:
+    prefix = owner + "::" if owner else ""
+    for node in statements(body):
+        names = bound(node)
+        if isinstance(node, (ast.Import, ast.ImportFrom)) and "*" not in names and not owner:
+            facts["binds"] += names
+            origin = "." * getattr(node, "level", 0) + (getattr(node, "module", None) or "")
+            facts["imports"] += [f"{origin} {alias.name} {alias.asname}" for alias in node.names]
+            continue
+        facts["binds"] += [prefix + name for name in names]
+        name = prefix + (",".join(names) or f"the statement on line {node.lineno}")
+        header = [node.name, node.bases, node.keywords, node.decorator_list] if isinstance(node, ast.ClassDef) else node
+        facts["parts"].append({"name": name, "owner": owner, "hash": digest([owner, header]), "around": runs_around(node, names)})
+        if isinstance(node, ast.ClassDef):
+            add_parts(facts, node.body, name)
+        else:
+            facts["uses"] += uses(node, prefix)
+
+
+def bound(node: ast.stmt) -> list[str]:
+    if isinstance(node, (*FUNCTIONS, ast.ClassDef)):
+        return [node.name]
+    if isinstance(node, (ast.Import, ast.ImportFrom)):
+        return [alias.asname or alias.name for alias in node.names]
+    targets = node.targets if isinstance(node, ast.Assign) else [node.target] if isinstance(node, ast.AnnAssign) else []
+    names = [name for target in targets for name in getattr(target, "elts", [target])]
+    return [dotted(name) for name in names] if all(isinstance(name, ast.Name) for name in names) else []
+
+
+def runs_around(node: ast.stmt, names: list[str]) -> bool:
+    if isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'":
+        return False
+    keywords = [keyword.arg for decorator in getattr(node, "decorator_list", []) for keyword in getattr(decorator, "keywords", [])]
+    return not names or "*" in names or "autouse" in keywords or "name" in keywords or any(map(HOOKS.fullmatch, names))
+
+
+def uses(node: ast.stmt, prefix: str) -> Iterator[str]:
+    """Yield the names that a statement takes from its module or class. A parameter may be a fixture of either."""
+    inside = list(ast.walk(node))
+    local = {child.id for child in inside if isinstance(child, ast.Name) and isinstance(child.ctx, ast.Store)}
+    for child in inside:
+        if isinstance(child, ast.Name) and child.id not in local:
+            yield child.id
+        elif isinstance(child, ast.arg):
+            yield from (child.arg, prefix + child.arg)
+        elif isinstance(child, ast.Attribute) and dotted(child.value) in ("self", "cls"):
+            yield prefix + child.attr
+
+
+def demand(node: Function) -> dict[str, Any]:
+    """Return a fidelity.Demand."""
+    inside = list(ast.walk(node))
+    calls = [child for child in inside if isinstance(child, ast.Call)]
+    marks = [decorator for decorator in node.decorator_list if not isinstance(decorator, ast.Call)]
+    return {
+        "line": node.lineno,
+        "assertions": sum(isinstance(child, ast.Assert) for child in inside) + sum(bool(ASSERTION.search(dotted(call))) for call in calls),
+        "skips": sorted(use.lineno for use in [*calls, *marks] if SKIP.search(dotted(use))),
+    }
