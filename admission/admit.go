@@ -133,7 +133,7 @@ func rate(ctx context.Context, rater Rater, assertions []Assertion) ([]Rating, e
 
 // find overrules a rater that passes what the goal itself calls unclear.
 func find(a Assertion, r Rating) Finding {
-	if open := unclear.FindStringSubmatch(a.Text); open != nil && lo.SomeBy(a.answers, func(m openPoint) bool { return !m.answered }) {
+	if open := unclear().FindStringSubmatch(a.Text); open != nil && lo.SomeBy(a.answers, func(m openPoint) bool { return !m.answered }) {
 		r = Rating{Falsifiable: true, Reason: "it is marked as needing clarification"}
 		if open[1] != "" {
 			r.Question = "What is the decision, so that any other is wrong: " + open[1]

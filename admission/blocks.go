@@ -1,7 +1,6 @@
 package admission
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/samber/lo"
@@ -11,6 +10,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // A piece is a sentence, an item, a row or an aside, before it is classified.
@@ -36,9 +37,9 @@ type heading struct {
 }
 
 var (
-	frontMatter = regexp.MustCompile(`\A---[ \r]*\n(?:[a-z][\w-]*:.*\n(?:[ \t].*\n)*)+---[ \r]*(?:\n|\z)`)
-	markup      = regexp.MustCompile(`(?s)<!--.*?(?:-->|\z)|</?[a-zA-Z][^<>]*>`)
-	comment     = regexp.MustCompile(`^<(?:!--|/?[a-zA-Z][^<>]*>$)`)
+	frontMatter = lazy.Regexp(`\A---[ \r]*\n(?:[a-z][\w-]*:.*\n(?:[ \t].*\n)*)+---[ \r]*(?:\n|\z)`)
+	markup      = lazy.Regexp(`(?s)<!--.*?(?:-->|\z)|</?[a-zA-Z][^<>]*>`)
+	comment     = lazy.Regexp(`^<(?:!--|/?[a-zA-Z][^<>]*>$)`)
 )
 
 // readBlocks leaves inline Markdown unparsed, so that `__init__.py` and <name> stay as they were typed.
@@ -51,7 +52,7 @@ func readBlocks(source string) []piece {
 			data[i] = '\n'
 		}
 	}
-	if n := len(frontMatter.Find(data)); n > 0 {
+	if n := len(frontMatter().Find(data)); n > 0 {
 		r.add(piece{passage: excerpt(source, span{0, n}), kind: Comment})
 		copy(data, strings.Repeat("\n", n))
 	}
@@ -143,8 +144,8 @@ func (r *reader) code(node ast.Node, context string) {
 
 // html reads the text between the tags.
 func (r *reader) html(block passage, context string) {
-	for _, part := range block.split(lo.Flatten(markup.FindAllStringIndex(block.text, -1))) {
-		if comment.MatchString(part.text) {
+	for _, part := range block.split(lo.Flatten(markup().FindAllStringIndex(block.text, -1))) {
+		if comment().MatchString(part.text) {
 			r.add(piece{passage: part, kind: Comment})
 		} else {
 			r.prose(statements(part, false), context)

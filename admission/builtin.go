@@ -69,7 +69,7 @@ var (
 
 // rateByRules passes an assertion if one reading of it passes: by itself, after its context, or as its answer explains it.
 func rateByRules(a Assertion) Rating {
-	text := unclear.ReplaceAllString(a.Text, "")
+	text := unclear().ReplaceAllString(a.Text, "")
 	readings := []string{text}
 	if a.Answer != "" {
 		readings = []string{a.Answer, strings.TrimRight(text, ".") + ": " + a.Answer, text}

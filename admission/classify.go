@@ -1,10 +1,11 @@
 package admission
 
 import (
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // The marks that the interview writes, and that an owner may type.
@@ -17,12 +18,12 @@ const (
 
 var (
 	// marks also matches code, so that a mark inside it is passed over.
-	marks         = regexp.MustCompile("`[^`]*`|" + `\s*(` + markPattern + "|" + unclearPattern + `|(?s:<!--.*?-->))\(?`)
-	trailingMarks = regexp.MustCompile(`^(?:\s*(?:` + markPattern + "|" + unclearPattern + `))+`)
-	anyMark       = regexp.MustCompile(`\s*` + markPattern)
-	unclear       = regexp.MustCompile(`\s*` + unclearPattern)
-	escaped       = regexp.MustCompile(`\\([][\\|])`)
-	lineEnd       = regexp.MustCompile(`\r\n?|\n`)
+	marks         = lazy.Regexp("`[^`]*`|" + `\s*(` + markPattern + "|" + unclearPattern + `|(?s:<!--.*?-->))\(?`)
+	trailingMarks = lazy.Regexp(`^(?:\s*(?:` + markPattern + "|" + unclearPattern + `))+`)
+	anyMark       = lazy.Regexp(`\s*` + markPattern)
+	unclear       = lazy.Regexp(`\s*` + unclearPattern)
+	escaped       = lazy.Regexp(`\\([][\\|])`)
+	lineEnd       = lazy.Regexp(`\r\n?|\n`)
 )
 
 // unmarked is a text as it was before any reply, which must not change how it is split.
@@ -30,12 +31,12 @@ func unmarked(text string) string {
 	if !strings.Contains(text, "[") {
 		return text
 	}
-	return anyMark.ReplaceAllString(text, "")
+	return anyMark().ReplaceAllString(text, "")
 }
 
 // classify sorts the pieces into assertions and asides.
 func (g *Goal) classify(pieces []piece) error {
-	ends := lineEnd.FindAllStringIndex(g.source, -1)
+	ends := lineEnd().FindAllStringIndex(g.source, -1)
 	lineOf := func(p passage) int {
 		return 1 + sort.Search(len(ends), func(i int) bool { return ends[i][0] >= p.at[0] })
 	}
@@ -82,7 +83,7 @@ func readAssertion(p piece) (a Assertion, comments []passage) {
 	var text strings.Builder
 	var answers []string
 	done := 0
-	for _, m := range marks.FindAllStringSubmatchIndex(body.text, -1) {
+	for _, m := range marks().FindAllStringSubmatchIndex(body.text, -1) {
 		if m[2] < 0 {
 			continue
 		}
@@ -99,7 +100,7 @@ func readAssertion(p piece) (a Assertion, comments []passage) {
 			a.marked = true
 		default:
 			a.answers = append(a.answers, openPoint{mark.span(), true})
-			answers = append(answers, escaped.ReplaceAllString(oneLine(mark.text[len(answerOpen):len(mark.text)-1]), "$1"))
+			answers = append(answers, escaped().ReplaceAllString(oneLine(mark.text[len(answerOpen):len(mark.text)-1]), "$1"))
 		}
 		text.WriteString(body.text[done:m[0]])
 		done = m[3]

@@ -3,29 +3,30 @@ package admission
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 var (
-	anyID      = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
-	numberedID = regexp.MustCompile(`^\pL[\pL\pN_.-]*\pN\pL?$`)
-	namedID    = regexp.MustCompile(`^(?:\p{Lu}[\p{Lu}\pN_-]*|\p{Ll}[\p{Ll}\pN]*(?:-[\p{Ll}\pN]+)+)$`)
-	idPrefix   = regexp.MustCompile("^(?:[*_`]*" + `([\pL\pN][\pL\pN_.-]*?)` + "[*_`]*:[*_]*" + `|(?:\*\*|\[)(\p{Lu}+-[\pN.]*\pN)\.?(?:\*\*|\]):?(?: [-–—])?)[\s\pZ]+`)
-	priority   = regexp.MustCompile(`^P\d$`)
+	anyID      = lazy.Regexp(`^[\pL\pN][\pL\pN_.-]*$`)
+	numberedID = lazy.Regexp(`^\pL[\pL\pN_.-]*\pN\pL?$`)
+	namedID    = lazy.Regexp(`^(?:\p{Lu}[\p{Lu}\pN_-]*|\p{Ll}[\p{Ll}\pN]*(?:-[\p{Ll}\pN]+)+)$`)
+	idPrefix   = lazy.Regexp("^(?:[*_`]*" + `([\pL\pN][\pL\pN_.-]*?)` + "[*_`]*:[*_]*" + `|(?:\*\*|\[)(\p{Lu}+-[\pN.]*\pN)\.?(?:\*\*|\]):?(?: [-–—])?)[\s\pZ]+`)
+	priority   = lazy.Regexp(`^P\d$`)
 	notIDs     = set("NOTE NB TODO FIXME BUG WARNING IMPORTANT FYI PS GOAL MUST SHOULD GIVEN WHEN THEN AND BUT")
 )
 
 // leadingID finds `ID: ` at the start of a text, and where the rest begins. An ordinary word before a colon is no id.
 func leadingID(text string) (id string, rest int) {
 	const longest = 80
-	match := idPrefix.FindStringSubmatch(text[:min(len(text), longest)])
+	match := idPrefix().FindStringSubmatch(text[:min(len(text), longest)])
 	if match == nil {
 		return "", 0
 	}
-	if id = match[1] + match[2]; notIDs[id] || priority.MatchString(id) || !numberedID.MatchString(id) && !namedID.MatchString(id) {
+	if id = match[1] + match[2]; notIDs[id] || priority().MatchString(id) || !numberedID().MatchString(id) && !namedID().MatchString(id) {
 		return "", 0
 	}
 	return id, len(match[0])
@@ -38,7 +39,7 @@ func assignIDs(assertions []Assertion) error {
 	for i, a := range assertions {
 		switch {
 		case a.ID == "":
-		case given[a.ID] > 1 && namedID.MatchString(a.ID) && !numberedID.MatchString(a.ID):
+		case given[a.ID] > 1 && namedID().MatchString(a.ID) && !numberedID().MatchString(a.ID):
 			assertions[i].ID, assertions[i].Text = "", a.ID+": "+a.Text
 		case lines[a.ID] > 0:
 			return &Error{a.Line, fmt.Sprintf("the id %s is also on line %d", a.ID, lines[a.ID]), "give each assertion its own"}
@@ -62,7 +63,7 @@ func assignIDs(assertions []Assertion) error {
 var typography = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "–", "-", "—", "-", "…", "...")
 
 func madeID(a Assertion) string {
-	words := strings.TrimRight(oneLine(unclear.ReplaceAllString(a.Context+" "+a.Text, "")), " .")
+	words := strings.TrimRight(oneLine(unclear().ReplaceAllString(a.Context+" "+a.Text, "")), " .")
 	sum := sha256.Sum256([]byte(typography.Replace(words)))
 	return fmt.Sprintf("A-%x", sum[:3])
 }

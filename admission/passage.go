@@ -8,6 +8,8 @@ import (
 
 	"github.com/samber/lo"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // A passage is text that knows where in the source each of its bytes is.
@@ -17,7 +19,7 @@ type passage struct {
 }
 
 // unseen is what pasting leaves in a text: colour codes, characters with no width, and spaces that look like plain ones.
-var unseen = regexp.MustCompile(`\x1b\[[\d;]*m|[\x{ad}\x{200b}\x{feff}]|([\x{a0}\x{202f}])`)
+var unseen = lazy.Regexp(`\x1b\[[\d;]*m|[\x{ad}\x{200b}\x{feff}]|([\x{a0}\x{202f}])`)
 
 // excerpt joins lines of the source as a reader sees them, without the space around each.
 func excerpt(source string, lines ...span) passage {
@@ -28,7 +30,7 @@ func excerpt(source string, lines ...span) passage {
 		keep := func(end int) {
 			text, at = append(text, source[done:end]...), append(at, lo.RangeFrom(done, end-done)...)
 		}
-		for _, m := range unseen.FindAllStringSubmatchIndex(source[line.start:line.end], -1) {
+		for _, m := range unseen().FindAllStringSubmatchIndex(source[line.start:line.end], -1) {
 			if keep(line.start + m[0]); m[2] >= 0 {
 				text, at = append(text, ' '), append(at, line.start+m[0])
 			}
@@ -83,7 +85,7 @@ func (p passage) split(cuts []int) []passage {
 // span is where in the source a passage that is not empty lies.
 func (p passage) span() span { return span{p.at[0], p.at[len(p.at)-1] + 1} }
 
-var bold = regexp.MustCompile("`[^`]*`|" + `\B\*\*([^\s*](?:[^*]|\*[^*])*?)\*\*`)
+var bold = lazy.Regexp("`[^`]*`|" + `\B\*\*([^\s*](?:[^*]|\*[^*])*?)\*\*`)
 
 // plain puts text on one line, without the marks of bold type.
 func plain(text string) string {
@@ -91,7 +93,7 @@ func plain(text string) string {
 	if !strings.Contains(text, "**") {
 		return text
 	}
-	return bold.ReplaceAllStringFunc(text, func(match string) string { return strings.Trim(match, "*") })
+	return bold().ReplaceAllStringFunc(text, func(match string) string { return strings.Trim(match, "*") })
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

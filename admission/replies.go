@@ -26,13 +26,13 @@ func (g *Goal) Replies(data []byte) (map[string]Reply, error) {
 	}
 	known := lo.KeyBy(g.Assertions, func(a Assertion) string { return a.ID })
 	replies := map[string]Reply{}
-	for i, line := range lineEnd.Split(text, -1) {
+	for i, line := range lineEnd().Split(text, -1) {
 		if line = strings.TrimPrefix(oneLine(line), "- "); line == "" || line[0] == '#' {
 			continue
 		}
 		id, said, ok := strings.Cut(line, ":")
 		switch id, reply := strings.TrimSpace(id), ParseReply(said); {
-		case !ok || !anyID.MatchString(id):
+		case !ok || !anyID().MatchString(id):
 			return nil, &Error{i + 1, "this line is no answer", "write each on one line, as in `A-1f59fa: a search takes over 300 ms`"}
 		case lo.HasKey(replies, id):
 			return nil, &Error{i + 1, id + " is answered twice", "keep one of the two"}

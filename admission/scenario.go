@@ -1,20 +1,21 @@
 package admission
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 var (
-	step     = regexp.MustCompile(`^[*_]*(Scenario(?: Outline)?:|Examples:|Given|When|Then|And|But|GIVEN|WHEN|THEN|AND|BUT)[*_:]*(?:\s|$)`)
-	scenario = regexp.MustCompile(`(?ms)\A(?:@\S+\s+)*(?:Feature:|Scenario|Background:|Given |When ).*^Then `)
+	step     = lazy.Regexp(`^[*_]*(Scenario(?: Outline)?:|Examples:|Given|When|Then|And|But|GIVEN|WHEN|THEN|AND|BUT)[*_:]*(?:\s|$)`)
+	scenario = lazy.Regexp(`(?ms)\A(?:@\S+\s+)*(?:Feature:|Scenario|Background:|Given |When ).*^Then `)
 	// stepOrder is the order of a scenario's steps. And, But and Examples go on with the step before.
 	stepOrder = map[string]int{"scenario:": 1, "scenario outline:": 1, "given": 2, "when": 3, "then": 4}
 )
 
-func isScenario(text string) bool { return scenario.MatchString(text) }
+func isScenario(text string) bool { return scenario().MatchString(text) }
 
 // joinScenarios makes one piece of Given, When and Then, whether they are lines, items or paragraphs.
 func joinScenarios(pieces []piece) []piece {
@@ -35,7 +36,7 @@ func scenarioLength(pieces []piece) int {
 	reached, n := 0, 0
 	for _, p := range pieces[:min(len(pieces), mostSteps)] {
 		_, rest := leadingID(p.text)
-		match := step.FindStringSubmatch(p.text[lo.Ternary(n == 0, rest, 0):])
+		match := step().FindStringSubmatch(p.text[lo.Ternary(n == 0, rest, 0):])
 		if match == nil || p.kind != "" || p.id != "" || p.label != "" {
 			break
 		}

@@ -1,25 +1,23 @@
 package admission
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 var (
 	// bullet is a checkbox, or the start of an item that Markdown does not take for one.
-	bullet = regexp.MustCompile(`^(?:[•◦▪▫‣·●○☐☑☒✓✔✅][\pZ\t]*|(?:[-*+–—]|\[[ xX]?\]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\)|\d{1,3}\.(?:\d+\.?)*)(?:[\pZ\t]+|$))+`)
-	field  = regexp.MustCompile(`^\*\*[^*\n]{1,40}(?::\*\*|\*\*:)`)
+	bullet = lazy.Regexp(`^(?:[•◦▪▫‣·●○☐☑☒✓✔✅][\pZ\t]*|(?:[-*+–—]|\[[ xX]?\]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\)|\d{1,3}\.(?:\d+\.?)*)(?:[\pZ\t]+|$))+`)
+	field  = lazy.Regexp(`^\*\*[^*\n]{1,40}(?::\*\*|\*\*:)`)
 	// opaque is text inside which nothing ends.
-	opaque = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("``.+?``|`[^`]*`|" + `(?s:<!--.*?-->)|\[(?:\\.|[^\]\[\\])*\]|"[^"]{0,200}"|“[^”]{0,200}”|\([^()]{0,200}\)`)
-	})
-	lastStop    = regexp.MustCompile(`[.!?]["”)*]*$`)
-	sentenceEnd = regexp.MustCompile(`[.!?]+[*_'’]*[\s\pZ]+|[。！？]`)
+	opaque = lazy.Regexp("``.+?``|`[^`]*`|" + `(?s:<!--.*?-->)|\[(?:\\.|[^\]\[\\])*\]|"[^"]{0,200}"|“[^”]{0,200}”|\([^()]{0,200}\)`)
+	lastStop    = lazy.Regexp(`[.!?]["”)*]*$`)
+	sentenceEnd = lazy.Regexp(`[.!?]+[*_'’]*[\s\pZ]+|[。！？]`)
 
 	abbreviations = set("e.g i.e eg ie vs cf approx incl excl resp esp fig mr mrs ms dr st a.m p.m u.s a.k.a w.r.t")
 	// These end a sentence only before a capital.
@@ -34,7 +32,7 @@ var (
 func statements(paragraph passage, isItem bool) []passage {
 	var parts []passage
 	for i, part := range paragraph.split(lineStarts(paragraph.text, isItem)) {
-		body := part.without(bullet)
+		body := part.without(bullet())
 		if id, _ := leadingID(body.text); id != "" || isItem && i == 0 || len(body.text) < len(part.text) || isMetadata(body.text) {
 			parts = append(parts, body)
 		} else {
@@ -47,7 +45,7 @@ func statements(paragraph passage, isItem bool) []passage {
 // masked blanks out the inside of code, quotes and brackets, and keeps every position.
 func masked(text string) string {
 	// Marks go first, so that a quote in an answer pairs with none outside it.
-	text = marks.ReplaceAllStringFunc(text, func(match string) string {
+	text = marks().ReplaceAllStringFunc(text, func(match string) string {
 		inner := strings.TrimSpace(strings.TrimSuffix(match, "("))
 		return strings.Replace(match, inner, strings.Repeat("X", len(inner)), 1)
 	})
@@ -68,12 +66,12 @@ func lineStarts(text string, isItem bool) []int {
 	}
 	var cuts []int
 	mask := masked(text)
-	unpunctuated := !isItem && !lastStop.MatchString(unmarked(text))
+	unpunctuated := !isItem && !lastStop().MatchString(unmarked(text))
 	previous, at := "", 0
 	for line := range strings.Lines(text) {
 		quoted := at > 0 && mask[at-1] != '\n'
 		id, _ := leadingID(line)
-		marked := id != "" || field.MatchString(line) || bullet.MatchString(line) && !wraps(previous) || step.MatchString(line)
+		marked := id != "" || field().MatchString(line) || bullet().MatchString(line) && !wraps(previous) || step().MatchString(line)
 		if at > 0 && (marked && !insideMark(text[:at]) || !quoted && !isItem && standsAlone(previous, line, unpunctuated)) {
 			cuts = append(cuts, at)
 		}
@@ -113,15 +111,15 @@ func startsUpper(text string) bool {
 func sentenceStarts(text string) []int {
 	var cuts []int
 	mask := masked(text)
-	for _, end := range sentenceEnd.FindAllStringIndex(mask, -1) {
+	for _, end := range sentenceEnd().FindAllStringIndex(mask, -1) {
 		before, after := mask[:end[0]], text[end[1]:]
 		word := strings.ToLower(before[strings.LastIndexAny(before, " \n")+1:])
 		unit := word == "ms" && strings.HasSuffix(before, "ms")
 		quoted := text[end[0]] != mask[end[0]]
 		switch {
 		case end[1] <= lo.LastOrEmpty(cuts):
-		case trailingMarks.MatchString(after):
-			cuts = append(cuts, end[1]+len(trailingMarks.FindString(after)))
+		case trailingMarks().MatchString(after):
+			cuts = append(cuts, end[1]+len(trailingMarks().FindString(after)))
 		case abbreviations[word] && !unit:
 		case (shortForms[word] || quoted || strings.HasPrefix(mask[end[0]:], "..")) && !startsUpper(after):
 		default:

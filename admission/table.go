@@ -1,18 +1,19 @@
 package admission
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/samber/lo"
 	"github.com/yuin/goldmark/ast"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 var (
-	idColumn       = regexp.MustCompile(`(?i)^(?:id|ref|key|req(?:uirement)?\.? ?(?:id|#))$`)
-	numberColumn   = regexp.MustCompile(`(?i)^(?:#|no\.?|nr\.?)$`)
-	sentenceColumn = regexp.MustCompile(`(?i)^(?:requirements?|assertions?|goals?|description|behaviou?r|criteri(?:on|a)|acceptance criteri(?:on|a)|rules?|statement|story|user story|task|text)$`)
+	idColumn       = lazy.Regexp(`(?i)^(?:id|ref|key|req(?:uirement)?\.? ?(?:id|#))$`)
+	numberColumn   = lazy.Regexp(`(?i)^(?:#|no\.?|nr\.?)$`)
+	sentenceColumn = lazy.Regexp(`(?i)^(?:requirements?|assertions?|goals?|description|behaviou?r|criteri(?:on|a)|acceptance criteri(?:on|a)|rules?|statement|story|user story|task|text)$`)
 )
 
 // table makes a piece of each row.
@@ -53,7 +54,7 @@ func rowPiece(names []string, cells []passage, context string) piece {
 		name, value := lo.NthOrEmpty(names, i), strings.Trim(plain(cell.text), "`")
 		switch {
 		case value == "":
-		case p.id == "" && idColumn.MatchString(name) && anyID.MatchString(value), i == 0 && numberedID.MatchString(value) && (numberColumn.MatchString(name) || strings.Contains(value, "-")):
+		case p.id == "" && idColumn().MatchString(name) && anyID().MatchString(value), i == 0 && numberedID().MatchString(value) && (numberColumn().MatchString(name) || strings.Contains(value, "-")):
 			p.id = value
 		default:
 			filled = append(filled, i)
@@ -65,7 +66,7 @@ func rowPiece(names []string, cells []passage, context string) piece {
 	named := func(i, _ int) string {
 		return strings.TrimPrefix(lo.NthOrEmpty(names, i)+": ", ": ") + plain(cells[i].text) + ";"
 	}
-	main := slices.IndexFunc(filled, func(i int) bool { return sentenceColumn.MatchString(lo.NthOrEmpty(names, i)) })
+	main := slices.IndexFunc(filled, func(i int) bool { return sentenceColumn().MatchString(lo.NthOrEmpty(names, i)) })
 	if main >= 0 {
 		p.passage = cells[filled[main]]
 		p.context = oneLine(context + " " + strings.Join(lo.Map(slices.Delete(filled, main, main+1), named), " "))
