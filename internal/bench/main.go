@@ -2,6 +2,7 @@
 // alternatives. It works in a clone, so the repository at PATH is not touched.
 //
 //	go run ./internal/bench speed PATH    the ratios of docs/performance.md
+//	go run ./internal/bench runner PATH   the same for pytest or any other runner
 //	go run ./internal/bench scale         the loop's own work, and memory, on generated repositories
 //	go run ./internal/bench explore       batteries of falsifiers, small and ten times as large
 //	go run ./internal/bench long          memory and disk through a run of 500 cycles
@@ -33,7 +34,7 @@ func main() {
 			dir(".").must("go", "build", "-o", b.recurve, "github.com/recurve-go/recurve/cmd/recurve")
 		}
 	}
-	root.AddCommand(b.speedCommand(), b.scaleCommand(), b.longCommand(), b.exploreCommand(), b.reportCommand(), b.replayCommand(), b.admitCommand())
+	root.AddCommand(b.speedCommand(), b.runnerCommand(), b.scaleCommand(), b.longCommand(), b.exploreCommand(), b.reportCommand(), b.replayCommand(), b.admitCommand())
 	var err error
 	lo.TryCatchWithErrorValue(root.Execute, func(cause any) { err = fmt.Errorf("%v", cause) })
 	if _ = world.RemoveAll(work); err != nil {

@@ -17,22 +17,29 @@ import (
 )
 
 // A commit's tests are told from the rest by name alone, so that recurve's own rules do not choose what they are tried on.
-var testSide = regexp.MustCompile(`_test\.go$|(^|/)(testdata|_test|tests?|fixtures|testutils?)/|\.golden$`)
+var testSide = regexp.MustCompile(`_test\.(go|py)$|(^|/)(testdata|_test|_*tests?_*|fixtures|testutils?)/|\.(golden|snap)$|(^|/)(test_[^/]*|conftest)\.py$|\.(test|spec)\.\w+$`)
+
+var code = regexp.MustCompile(`\.(go|py|[cm]?[jt]sx?)$`)
+
+// goTest is the test command unless another is given.
+const goTest = "go test ./..."
 
 func (b *bench) replayCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "replay PATH", Short: "Replay commits: their tests are the contract, and an agent applies the rest", Args: cobra.ExactArgs(1)}
 	count := cmd.Flags().Int("commits", 10, "how many commits to replay, newest first")
 	from := cmd.Flags().String("from", "HEAD", "the newest commit to consider")
-	all := cmd.Flags().Bool("untested", false, "also replay commits that change Go code and no test")
+	all := cmd.Flags().Bool("untested", false, "also replay commits that change code and no test")
+	setup := cmd.Flags().String("setup", "true", "a command that installs what the project needs, into ignored folders; it runs for each commit")
+	test := cmd.Flags().String("test", goTest, "the command that runs all tests")
 	cmd.Run = func(_ *cobra.Command, args []string) {
 		repo, counts, left := b.clone(args[0]), map[string]int{}, *count
 		for _, commit := range strings.Fields(repo.must("git", "rev-list", "--no-merges", "--min-parents=1", *from).stdout) {
 			changed := lo.Compact(strings.Split(repo.must("git", "diff", "--name-only", "--no-renames", "-z", commit+"^", commit).stdout, "\x00"))
 			tests, rest := lo.FilterReject(changed, func(name string, _ int) bool { return testSide.MatchString(name) })
-			if len(tests) == 0 && !*all || !slices.ContainsFunc(rest, func(name string) bool { return strings.HasSuffix(name, ".go") }) {
+			if len(tests) == 0 && !*all || !slices.ContainsFunc(rest, code.MatchString) {
 				continue
 			}
-			result, detail := b.replay(repo, commit, tests, rest)
+			result, detail := b.replay(repo, commit, tests, rest, *setup, *test)
 			fmt.Printf("%s %-9s %s\n", commit[:10], result, detail)
 			if counts[result]++; result != "skipped" {
 				left--
@@ -47,10 +54,11 @@ func (b *bench) replayCommand() *cobra.Command {
 }
 
 // replay returns success, frontier, refused, changed (the user's checkout), or skipped.
-func (b *bench) replay(repo dir, commit string, tests, rest []string) (result, detail string) {
+func (b *bench) replay(repo dir, commit string, tests, rest []string, setup, test string) (result, detail string) {
 	checkOut := func(rev string) {
 		repo.must("git", "checkout", "--quiet", "--force", "--detach", rev)
 		repo.must("git", "clean", "-ffdxq")
+		repo.must("sh", "-c", setup)
 	}
 	patch := func(name string, paths []string) string {
 		diff := []string{"git", "--literal-pathspecs", "diff", "--binary", "--no-renames", commit + "^", commit, "--"}
@@ -65,7 +73,7 @@ func (b *bench) replay(repo dir, commit string, tests, rest []string) (result, d
 	repo.commit()
 	goals := decode[struct{ Goals []string }](repo.must(b.recurve, "init", "--yes", "--json").stdout).Goals
 	// Tests that pass already would end the run before the agent's turn.
-	witness, _ := lo.Find(rest, func(name string) bool { return strings.HasSuffix(name, ".go") })
+	witness, _ := lo.Find(rest, code.MatchString)
 	blob := strings.TrimSpace(repo.run("git", "rev-parse", "--verify", "--quiet", commit+":"+witness).stdout)
 	if len(goals) == 0 {
 		repo.write(".recurve/claims/replay/claims.yaml", fmt.Sprintf(
@@ -90,10 +98,13 @@ func (b *bench) replay(repo dir, commit string, tests, rest []string) (result, d
 	case end.Verdict == controller.StopSuccess && first.Outcome == recurve.Committed:
 		return "success", detail
 	case first.Outcome == recurve.Committed && end.Reason == recurve.NeedsOwner && *end.Vector == controller.Vector{Uncovered: end.Vector.Uncovered}:
+		if test != goTest {
+			return "frontier", fmt.Sprint(detail, "; ", end.Vector.Uncovered, " points")
+		}
 		return "frontier", detail + "; " + b.checkFrontier(repo, checkOut, string(end.Commit))
 	}
-	if checkOut(commit); first.Outcome != recurve.Discarded && repo.run("go", "test", "./...").exit != 0 {
-		return "skipped", "go test fails on the commit itself"
+	if checkOut(commit); first.Outcome != recurve.Discarded && repo.run("sh", "-c", test).exit != 0 {
+		return "skipped", "the tests fail on the commit itself"
 	}
 	return "refused", fmt.Sprintln(detail, end.Verdict, end.Reason, first.Outcome, first.Notes, end.Notes, ran.stderr)
 }
