@@ -93,7 +93,7 @@ func (a *agenda) refresh(ctx context.Context, green *sense.Measurement) error {
 	for batch := range slices.Chunk(points, frontierBatch) {
 		// The builder may delete what it is given, which an unmet claim may yet need.
 		for _, role := range lo.Ternary(len(unmet) == 0, []actor.Role{actor.Author, actor.Builder}, []actor.Role{actor.Author}) {
-			if key := string(role) + " " + batch[0].ID; !a.parked[key] {
+			if key := string(role) + " " + batch[0].ID; !a.parked[key] && (role == actor.Builder || !green.OnlyReported(batch)) {
 				a.items = append(a.items, &item{name: frontierItem, key: key, role: role, points: batch})
 			}
 		}

@@ -45,7 +45,7 @@ func (c capture) run(ctx context.Context, req Request) (*Measurement, []Offer, e
 	tests := newTests(c.bare, opened)
 	offers := lo.Map(tests, func(t runner.Test, _ int) Offer { return Offer{Test: t.Check(), Kept: true} })
 	if len(tests) == 0 {
-		return c.bare, []Offer{{Test: c.changes[0].Path, Why: "it comes with no new test"}}, nil
+		return c.bare, []Offer{{Test: c.changes[0].Path, Why: opened.noNewTest()}}, nil
 	}
 	req.Contract = c.contract(offers)
 	with, err := s.check(ctx, req)

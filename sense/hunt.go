@@ -164,6 +164,9 @@ func (h *hunt) run(ctx context.Context, mutant *frontier.Mutant, batch []checker
 		j.Limit = min(j.Limit, patience(c.cost)+compiling)
 		result, err := h.m.runOnCleanTree(ctx, j)
 		verdict := lo.ValueOr(map[Status]runner.Verdict{Green: runner.Passed, Red: runner.Failed}, shellStatus(c.Claim, result), runner.Crashed)
+		if reading := h.m.readReports(c.Claim, result); reading != nil {
+			verdict = reading.Verdict
+		}
 		return c.ID, runner.Outcome{Verdict: lo.Ternary(result.TimedOut, runner.TimedOut, verdict)}, err
 	}
 	_, start := h.Process(batch[0].unit)

@@ -19,6 +19,9 @@ func (m *Measurement) traces() iter.Seq2[*Result, frontier.Trace] {
 					return
 				}
 			}
+			if r.Status == Green && !yield(r, r.charted) {
+				return
+			}
 		}
 	}
 }
@@ -34,7 +37,10 @@ func (m *Measurement) coverers() []int {
 	return counts
 }
 
-func (m *Measurement) findFrontier() {
+func (m *Measurement) findFrontier(ctx context.Context) error {
+	if err := m.chartReports(ctx); err != nil {
+		return err
+	}
 	coverers := m.coverers()
 	m.points = make([]frontier.Point, len(coverers))
 	for i, f := range m.runners.Functions {
@@ -49,6 +55,7 @@ func (m *Measurement) findFrontier() {
 		}
 		m.points[i] = p
 	}
+	return nil
 }
 
 // Frontier lists the ids of the points on the frontier, unranked.

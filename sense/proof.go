@@ -22,6 +22,7 @@ const unseenReason = "it passes, but has never been seen to fail, and no trap or
 func (m *Measurement) checkHash(r *Result) string {
 	c := r.Claim
 	h := cache.NewHasher(c.Check())
+	h.Add(c.Report...)
 	for _, test := range r.Tests {
 		h.Add(test.Check(), test.Body)
 	}

@@ -16,8 +16,8 @@ func (m *Measurement) traced(ctx context.Context) ([]frontier.Point, error) {
 	if err := m.separate(ctx, lo.Reject(m.Results, func(r *Result, _ int) bool { return r.Status == Green })); err != nil {
 		return nil, err
 	}
-	m.findFrontier()
-	return slices.Clone(m.points), nil
+	err := m.findFrontier(ctx)
+	return slices.Clone(m.points), err
 }
 
 func (m *Measurement) judgeCoverage(ctx context.Context, r *Result) (check.Verdict, error) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/sense/reported"
 	"github.com/recurve-go/recurve/sense/runner"
 )
 
@@ -54,6 +55,10 @@ type Result struct {
 	shell   frontier.Trace // of the programs that a shell check built
 	changed []string       // the files of the tree that a shell check altered
 	took    time.Duration
+
+	reading *reported.Reading // of the reports that a shell check wrote
+	roll    reported.Roll     // the tests that those must go on listing
+	charted frontier.Trace    // what they say that it ran
 }
 
 // An Execution is one run of a claim's visible check.

@@ -55,6 +55,7 @@ func (m *Measurement) openRunners(ctx context.Context, previous *runner.Set) err
 		}
 		m.runners.Add(name, project)
 	}
+	m.openReports(previous)
 	return nil
 }
 

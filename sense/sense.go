@@ -14,6 +14,7 @@ import (
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/sense/gotest"
 	"github.com/recurve-go/recurve/sense/lab"
+	"github.com/recurve-go/recurve/sense/reported"
 	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world"
 )
@@ -85,8 +86,9 @@ type Measurement struct {
 	bench     *lab.Bench
 	toolchain gotest.Toolchain
 	runners   *runner.Set
-	project   *gotest.Project  // for what only Go has
-	points    []frontier.Point // in the surface's order, with no rank
+	project   *gotest.Project   // for what only Go has
+	reports   *reported.Project // nil if no claim has a report
+	points    []frontier.Point  // in the surface's order, with no rank
 	referee   *Referee
 	inherited *Referee // that of the last green, which can only grow
 	baseline  bool
@@ -112,7 +114,9 @@ func (s *Sensor) Sense(ctx context.Context, req Request) (*Measurement, error) {
 		return nil, err
 	}
 	m.waive()
-	m.findFrontier()
+	if err := m.findFrontier(ctx); err != nil {
+		return nil, err
+	}
 	if err := m.requirePins(ctx); err != nil {
 		return nil, err
 	}

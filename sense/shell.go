@@ -14,6 +14,7 @@ import (
 	"github.com/recurve-go/recurve/internal/cache"
 	"github.com/recurve-go/recurve/sense/gotest"
 	"github.com/recurve-go/recurve/sense/lab"
+	"github.com/recurve-go/recurve/sense/reported"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -28,6 +29,7 @@ type shellRecord struct {
 	Changed                 []string
 	Profile                 []byte
 	Source                  string // what the profile's lines refer to
+	Reading                 *reported.Reading
 }
 
 // runShell measures the ready claims that have a `run` or a `probe` check.
@@ -37,7 +39,7 @@ func (m *Measurement) runShell(ctx context.Context, ready []*Result) error {
 	for _, r := range lo.Filter(ready, func(r *Result, _ int) bool { return r.Claim.Test == "" }) {
 		record, key := &shellRecord{}, m.shellKey(r)
 		reusable := m.Rigour == Incremental && !r.Claim.Network && m.bench.Cache.Get(shellSlot(r), record) && record.Key == key
-		if !reusable || record.Profile != nil && record.Source != m.bench.Content() {
+		if !reusable || !record.Reading.Current(m.bench.Files) || record.Profile != nil && record.Source != m.bench.Content() {
 			record, stale = &shellRecord{Key: key, Source: m.bench.Content()}, append(stale, r)
 		}
 		records[r] = record
@@ -59,6 +61,7 @@ func (m *Measurement) runShell(ctx context.Context, ready []*Result) error {
 		r.set(record.Status, record.Reason)
 		r.Output, r.SeenRed, r.Failed, r.took = record.Output, record.SeenRed, record.Status == Red, record.Took
 		r.shell, r.Faulty, r.changed = m.project.Trace(record.Profile), record.Faulty, record.Changed
+		r.takeReading(record.Reading)
 	}
 	return nil
 }
@@ -109,6 +112,9 @@ func (m *Measurement) measureShell(ctx context.Context, r *Result, record *shell
 	}
 	record.Changed, r.Ran = result.Changed, &Execution{&result.Exit, result.Duration, result.Output}
 	record.Status, record.Reason, record.Took = shellStatus(r.Claim, result), result.Ending(), result.Duration
+	if record.Reading = m.readReports(r.Claim, result); record.Reading != nil {
+		record.Status, record.Reason = readingStatus(record.Reading), record.Reading.Reason
+	}
 	switch record.Status {
 	case Green:
 		if gotest.BuiltPrograms(result) && !m.bench.Unsealed {
@@ -119,7 +125,7 @@ func (m *Measurement) measureShell(ctx context.Context, r *Result, record *shell
 		record.Reason = "it cannot judge here, which is waived: " + r.Claim.OracleWaiver
 	default:
 		const kept = 16 << 10
-		record.Output = strings.TrimSpace(job.Shorten(result.Output, kept))
+		record.Output = strings.TrimSpace(lo.FromPtr(record.Reading).Detail + "\n" + job.Shorten(result.Output, kept))
 	}
 	if err == nil && r.Claim.Probe != "" && (record.Status == Green || record.Status == Red) {
 		err = m.fireFixtures(ctx, r.Claim, record)
@@ -137,7 +143,7 @@ func (m *Measurement) runOnCleanTree(ctx context.Context, j job.Job) (job.Result
 }
 
 func shellJob(c claims.Claim) job.Job {
-	j := job.Job{Command: []string{"sh", "-c", c.Run}, Limit: c.Limit(), Network: c.Network}
+	j := job.Job{Command: []string{"sh", "-c", c.Run}, Limit: c.Limit(), Network: c.Network, Tree: job.Tree{Collect: reported.Collect(c)}}
 	if c.Probe != "" {
 		// By its whole path, so that a probe still finds its neighbours after it has changed folder.
 		j.Dir, j.Command, j.Env = c.Folder(), []string{"sh", "-c", `exec bash -- "$PWD/$0"`, c.Probe}, []string{"RECURVE_PROBE=" + c.ID}

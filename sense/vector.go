@@ -62,6 +62,7 @@ func (m *Measurement) compare(req Request) {
 	} else if req.Green != nil {
 		before = lastGreen(req.Green.ByID())
 		m.callRoll(req.Green)
+		m.callReports(req.Green)
 	}
 	for _, r := range m.Results {
 		excused := r.Status == Skipped && r.Claim.Kind == claims.Guard && before.skipped(r)

@@ -13,6 +13,7 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -23,9 +24,9 @@ func (p *Project) SenseCode(ctx context.Context) (*sense.Measurement, error) {
 		return nil, err
 	}
 	m, err := p.Sense(ctx, contract, sense.Incremental)
-	if err == nil && len(m.Advice()) == 0 {
+	if err == nil && !lo.SomeBy(m.Advice(), func(a runner.Advice) bool { return a.Coverage != "" }) {
 		return nil, errors.New("there is nothing to trace: this repository has no go.mod, and no claim names a test runner (" +
-			strings.Join(claims.Runners(), ", ") + "); add tests or such a claim, or check that git does not ignore them")
+			strings.Join(claims.Runners(), ", ") + ") or a coverage_report; add tests or such a claim, or check that git does not ignore them")
 	}
 	return m, err
 }

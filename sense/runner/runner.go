@@ -81,6 +81,7 @@ type Boundary interface {
 type Advice struct {
 	Coverage string // a command that shows what the tests run
 	Harness  string // ends the sentence "Your turn is discarded if you"
+	Offers   string // a sentence on new tests, if the usual rule does not hold for them
 }
 
 // A Role is what a file is to a runner.

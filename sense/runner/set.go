@@ -25,6 +25,7 @@ type Set struct {
 type member struct {
 	Project
 	name   string
+	first  int     // how many points the set had before it
 	points []int32 // the set's index of each of its own; nil if they are the same
 }
 
@@ -35,7 +36,7 @@ type owned struct {
 
 // Add takes in a project.
 func (s *Set) Add(runner string, p Project) {
-	m, functions := &member{Project: p, name: runner}, p.Functions()
+	m, functions := &member{Project: p, name: runner, first: len(s.Functions)}, p.Functions()
 	s.members = append(s.members, m)
 	if len(s.Functions) == 0 {
 		s.Functions, s.byID = slices.Clip(functions), nil
@@ -50,6 +51,13 @@ func (s *Set) Add(runner string, p Project) {
 		}
 		m.points = append(m.points, at)
 	}
+}
+
+// RenewLast takes in the last project again, for one whose points are known only once checks have run.
+func (s *Set) RenewLast() {
+	last := s.members[len(s.members)-1]
+	*s = Set{Functions: slices.Clip(s.Functions[:last.first]), owners: slices.Clip(s.owners[:last.first]), members: s.members[:len(s.members)-1]}
+	s.Add(last.name, last.Project)
 }
 
 // Find returns the index of a point, or -1.
