@@ -15,6 +15,8 @@ type CheckKind struct {
 	Key string // in a claim
 	// Owners is set if only the owner can meet such a check. It is never seen RED, and never regresses.
 	Owners bool
+	// Builds is set if the command that it runs is the work itself, and so is outside the boundary.
+	Builds bool
 
 	// written returns the claim's check of this kind, or "". Ledgers store hashes of it.
 	written  func(Claim) string

@@ -93,6 +93,7 @@ var Number = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?$`)
 // ByData checks a claim with a query of a CSV, JSON Lines or SQLite file.
 var ByData = &CheckKind{
 	Key:     "data",
+	Builds:  true,
 	written: func(c Claim) string { return written(c.Data) },
 	validate: func(d *declared, _ Files) {
 		q, s := d.Data, d.section("data")

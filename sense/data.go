@@ -74,7 +74,9 @@ for ending; do if [ -f "$file$ending" ]; then : >"$out/found$ending"; cat <"$fil
 func (m *Measurement) produceData(ctx context.Context, r, run *Result) (check.Verdict, error) {
 	c := *r.Claim.Data
 	result, err := m.runCommand(ctx, r, run, produce, append([]string{job.Out, c.Path}, dataEndings(c)...)...)
-	if err != nil || !result.OK() {
+	if result.Unstartable() { // it may be the program that is to be written
+		return check.Missing.Saying("`%s` gave %s; write or install that program", c.Run, result.Ending()).With(result.Output), err
+	} else if err != nil || !result.OK() {
 		return ending(result, check.Missing), err
 	}
 	files := map[string]opener{}

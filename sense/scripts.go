@@ -36,7 +36,7 @@ func (m *Measurement) scripts(ctx context.Context) (found []string, commands str
 	type script struct{ dir, text string }
 	queue := []script{{".", m.Contract.Settings.Setup}}
 	for _, c := range m.Contract.Claims {
-		if dir, text := c.Script(m.Contract.Files); text != "" {
+		if dir, text := c.Script(m.Contract.Files); text != "" && !c.By().Builds {
 			queue = append(queue, script{dir, text})
 		}
 	}

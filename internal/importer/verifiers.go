@@ -19,6 +19,9 @@ func (p plan) verifier(kind string, v record, claim *claims.Claim) (whyNot strin
 	switch kind {
 	case "command":
 		claim.Run = p.command(v, v.text("cmd"))
+		if lo.CoalesceOrEmpty(v.number("min_tests"), v.number("max_skipped")) != nil {
+			p.leave(claim.ID, "its tests are not counted; name the `report` that its command writes, and add min_tests or max_skipped again")
+		}
 		if exit := lo.FromPtr(v.number("expect_exit")); exit != 0 && claim.Run != "" {
 			claim.Run = fmt.Sprintf("sh -c %s; test $? -eq %v", text.Word(claim.Run), exit)
 		}

@@ -39,7 +39,9 @@ func readLinkage(log string) linkage {
 			}
 		default:
 			if from, to, ok := strings.Cut(line, " -> "); ok {
-				l.parents[bare(to)], l.reflects = bare(from), l.reflects || strings.Contains(line, "<ReflectMethod>")
+				// A type is listed again once it is put in an interface, perhaps by way of itself.
+				l.parents[bare(to)] = lo.ValueOr(l.parents, bare(to), bare(from))
+				l.reflects = l.reflects || strings.Contains(line, "<ReflectMethod>")
 			}
 		}
 	}
