@@ -2,6 +2,7 @@ package table
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"net/url"
@@ -27,6 +28,9 @@ func SQLite(ctx context.Context, file, name string) check.Table {
 			defer func() { // the library panics when its memory is spent
 				if cause := recover(); cause != nil {
 					err = fmt.Errorf("SQLite gave up, with %d MiB of memory: %v", maxMemory>>20, cause)
+				}
+				if _, explained := errors.AsType[check.Fault](err); err != nil && !explained {
+					err = fmt.Errorf("%w; see that the sqlite3 program can read that table", err)
 				}
 			}()
 			address := url.URL{Scheme: "file", Path: file, RawQuery: "mode=rw&_pragma=trusted_schema(off)&_pragma=query_only(on)"}
