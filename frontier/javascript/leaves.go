@@ -1,0 +1,50 @@
+package javascript
+
+import (
+	"slices"
+	"strings"
+
+	js "github.com/ije/esbuild-internal/js_ast"
+)
+
+// A Leaf is a string in a file of settings, with the keys of the objects around it.
+type Leaf struct {
+	Keys  []string
+	Value string
+}
+
+// Under reports whether the leaf's keys begin with these.
+func (l Leaf) Under(keys ...string) bool {
+	return len(l.Keys) >= len(keys) && slices.Equal(l.Keys[:len(keys)], keys)
+}
+
+func (l Leaf) String() string { return strings.Join(l.Keys, ".") + ": " + l.Value }
+
+// Leaves reads settings that are written as code, or as JSON with or without comments.
+func Leaves(name string, content []byte) ([]Leaf, error) {
+	if !IsSource(name) {
+		content = slices.Concat([]byte("settings = "), content)
+	}
+	s, err := Read(name, content)
+	if err != nil {
+		return nil, err
+	}
+	return leaves(s.top, nil), nil
+}
+
+func leaves(node any, keys []string) (all []Leaf) {
+	walk(node, func(node any) bool {
+		switch n := node.(type) {
+		case js.Property:
+			key, _ := constant(n.Key)
+			all = append(all, leaves([]js.Expr{n.ValueOrNil}, append(slices.Clip(keys), key))...)
+			return false
+		case js.Expr:
+			if text, ok := constant(n); ok {
+				all = append(all, Leaf{keys, text})
+			}
+		}
+		return true
+	})
+	return all
+}
