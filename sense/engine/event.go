@@ -7,8 +7,9 @@ import "github.com/recurve-go/recurve/sense/runner"
 //	load     File begins to load. If the process dies before "loaded", the file is blamed.
 //	loaded   File has loaded; or, with a Verdict, has not, and all its tests have that verdict.
 //	start    The test Name of File, or its Case, begins, and its time counts.
+//	stop     Its time, or its file's, no longer counts, though its verdict comes later.
 //	end      It has a Verdict. A test may end without a start.
-//	trace    The test Name, or else all of File, or else every test, ran Lines and read Reads.
+//	trace    The test Name, or else all of File, or else every test, ran Lines or Entered, and read Reads.
 //	canary   A test that must fail has a Verdict.
 //	fault    No test can be believed. Each has the Verdict, for the reason in Output.
 //	witness  The run has reached its end.
@@ -28,8 +29,9 @@ type Event struct {
 	Seconds    float64
 	Line       int // of the test
 
-	Lines map[string][]int // by file
-	Reads []string         // a witness may have them too
+	Lines   map[string][]int // by file
+	Entered map[string][]int // by file, indexes of its [Source.Functions]; for where a line holds several
+	Reads   []string         // a witness may have them too
 
 	// Of a witness. Watched says that it has reported every file that was read, and started no process.
 	// Outside lists files and folders beyond the tree whose time changes when a package is installed.

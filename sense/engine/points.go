@@ -73,3 +73,15 @@ func (p *project) trace(lines map[string][]int) frontier.Trace {
 	}
 	return frontier.NewTrace(ran)
 }
+
+// entered takes each function that began to have run whole.
+func (p *project) entered(functions map[string][]int) frontier.Trace {
+	ran := map[int32]frontier.Lines{}
+	for name, indexes := range functions {
+		span := p.spans[name]
+		for _, index := range lo.Filter(indexes, func(i, _ int) bool { return 0 <= i && i < int(span[1]-span[0]) }) {
+			ran[span[0]+int32(index)] = ^frontier.Lines(0)
+		}
+	}
+	return frontier.NewTrace(ran)
+}

@@ -65,7 +65,7 @@ func (p *project) replay(s *session, w *watch, r request, result job.Result) (fa
 			s.unit(e.File).end(e)
 		case e.Event == "trace":
 			if to := s.seenBy(Pick{e.File, e.Name}); to != nil {
-				*to = to.with(seen{p.trace(e.Lines), e.Reads})
+				*to = to.with(seen{p.trace(e.Lines).With(p.entered(e.Entered)), e.Reads})
 			}
 		case e.Event == "canary":
 			canaries = append(canaries, e.Verdict)

@@ -56,7 +56,7 @@ func (w *watch) take(line []byte) {
 	switch at := (Pick{e.File, e.Name}); e.Event {
 	case "load", "start":
 		w.busy[at] = time.Now().Add(w.limit(at))
-	case "loaded", "end":
+	case "loaded", "stop", "end":
 		delete(w.busy, at)
 	default:
 		return
