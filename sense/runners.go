@@ -9,6 +9,9 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/sense/gotest"
+	"github.com/recurve-go/recurve/sense/jstest/jest"
+	"github.com/recurve-go/recurve/sense/jstest/nodetest"
+	"github.com/recurve-go/recurve/sense/jstest/vitest"
 	"github.com/recurve-go/recurve/sense/pytest"
 	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world"
@@ -17,6 +20,9 @@ import (
 // runners lists the test runners beside Go's. Each is active only when a claim names it.
 var runners = []runner.Runner{
 	pytest.Runner,
+	vitest.Runner,
+	jest.Runner,
+	nodetest.Runner,
 }
 
 // Detect finds the test runners that a tree uses.

@@ -1,0 +1,89 @@
+// Every Node process of a run starts with this. Module loaders get the tree's
+// files with recurve's edits; the checkout, and what the tests themselves read, stay as they are.
+"use strict";
+const children = require("node:child_process");
+const fs = require("node:fs");
+const modules = require("node:module");
+const { resolve } = require("node:path");
+const { fileURLToPath } = require("node:url");
+const vm = require("node:vm");
+const { plan, inTree } = require("./plan.cjs");
+const tracer = require("./tracer.cjs");
+
+const loaders = /node:internal\/modules\/|\/node_modules\/(jest-runtime|@jest\/transform|(rolldown-)?vite|vite-node|vitest|tsx|ts-node|ts-jest|typescript|jiti|@swc-node\/\w+)\//;
+const cwd = process.cwd.bind(process);
+
+/** @param {object} global */
+function equip(global) {
+  return Object.defineProperty(global, "__recurve", { value: tracer, configurable: true, writable: true });
+}
+
+/**
+ * @param {import("./types").File} file
+ * @param {string | Buffer} content
+ */
+function edited({ first, probes, tail }, content) {
+  // In latin1 a character is a byte. Lines and columns hold where git has changed the line ends.
+  const lines = Buffer.from(content).toString("latin1").split("\n");
+  for (const [i, { line, column, text }] of [...probes.entries()].reverse()) {
+    const old = lines[line] ?? "";
+    lines[line] = old.slice(0, column) + text.replace("#", String(first + i)) + old.slice(column);
+  }
+  const result = Buffer.concat([Buffer.from(lines.join("\n"), "latin1"), Buffer.from(tail)]);
+  return typeof content === "string" ? result.toString() : result;
+}
+
+/**
+ * @param {Function} callee
+ * @returns {boolean} whether a module loader called it
+ */
+function calledByLoader(callee) {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  const holder = { stack: "" };
+  Object.assign(Error, { stackTraceLimit: 1, prepareStackTrace: (/** @type {Error} */ _, /** @type {NodeJS.CallSite[]} */ sites) => String(sites[0]?.getFileName()) });
+  Error.captureStackTrace(holder, callee);
+  const caller = holder.stack;
+  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+  return loaders.test(caller);
+}
+
+/**
+ * @param {any} owner
+ * @param {string} key
+ * @param {(call: () => any, args: any[], wrapper: Function) => any} around
+ */
+function wrap(owner, key, around) {
+  const original = owner[key];
+  /** @this {unknown} @param {any[]} args */
+  function wrapper(...args) {
+    return around(() => original.apply(this, args), args, wrapper);
+  }
+  owner[key] = Object.defineProperties(wrapper, Object.getOwnPropertyDescriptors(original));
+}
+
+/** @param {unknown} file what fs takes for a path */
+function nameOf(file) {
+  if (file instanceof URL && file.protocol === "file:") return inTree(fileURLToPath(file));
+  return typeof file === "string" ? inTree(resolve(cwd(), file)) : "";
+}
+
+for (const [owner, keys] of /** @type {const} */ ([[fs, ["readFileSync", "readFile", "openSync", "open"]], [fs.promises, ["readFile", "open"]]])) {
+  for (const key of keys) {
+    const whole = key === (owner === fs ? "readFileSync" : "readFile");
+    wrap(owner, key, (call, [path], wrapper) => {
+      const name = nameOf(path);
+      const file = Object.hasOwn(plan.files, name) && plan.files[name];
+      if (name && !file) tracer.read(name);
+      if (!file || !whole || !calledByLoader(wrapper)) return call();
+      return owner === fs ? edited(file, call()) : call().then((/** @type {Buffer} */ content) => edited(file, content));
+    });
+  }
+}
+
+wrap(children.ChildProcess.prototype, "spawn", (call) => (tracer.spawned(), call()));
+for (const key of ["spawnSync", "execSync", "execFileSync"]) wrap(children, key, (call) => (tracer.spawned(), call()));
+
+wrap(vm, "createContext", (call) => equip(call()));
+equip(globalThis);
+modules.syncBuiltinESMExports();
+process.on("exit", tracer.flush);

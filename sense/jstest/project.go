@@ -1,0 +1,160 @@
+package jstest
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+	"github.com/samber/lo/parallel"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/frontier/javascript"
+	"github.com/recurve-go/recurve/internal/cache"
+	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/world"
+)
+
+// A project is the JavaScript of one tree, as one tool sees it.
+type project struct {
+	tool     Tool
+	files    world.Files
+	digests  map[string]*digest
+	packages map[string]*manifest // by folder
+	roles    map[string]runner.Role
+}
+
+// A digest is what is kept of a file between measurements.
+type digest struct {
+	Blob     string
+	Imports  []string
+	Settings []javascript.Leaf // of a file that configures something
+	Tests    []declared
+	Focused  bool
+	Probes   []probe
+}
+
+type declared struct {
+	Name    string `json:"name"`
+	Pattern string `json:"pattern"`
+}
+
+type probe struct {
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+	Text   string `json:"text"`
+}
+
+// readerVersion changes whenever a file would be read differently.
+const readerVersion = "1"
+
+// open parses only the files that have changed since it last ran in the repository.
+func open(ctx context.Context, tool Tool, repo *world.Repo, files world.Files) (*project, error) {
+	p := &project{tool: tool, files: files, digests: map[string]*digest{}, packages: map[string]*manifest{}}
+	kept, slot := cache.Dir(filepath.Join(repo.Cache, "results")), cache.Key("javascript", readerVersion)
+	var known map[string]*digest
+	if !kept.Get(slot, &known) {
+		known = nil
+	}
+	var changed []world.File
+	for _, f := range files {
+		switch d := known[f.Path]; {
+		case !javascript.IsSource(f.Path) && !isSettings(f.Path) || f.IsLink() || isInstalled(f.Path) || claims.InContract(f.Path):
+		case d != nil && d.Blob == f.ID:
+			p.digests[f.Path] = d
+		default:
+			changed = append(changed, f)
+		}
+	}
+	for _, batch := range lo.Chunk(changed, 256) {
+		contents, err := repo.Read(ctx, batch...)
+		if err != nil {
+			return nil, err
+		}
+		for i, d := range parallel.Map(batch, func(f world.File, _ int) *digest { return newDigest(f, contents[f.Path]) }) {
+			p.digests[batch[i].Path] = d
+		}
+	}
+	if len(changed) > 0 {
+		kept.Put(slot, p.digests)
+	}
+	for name, d := range p.digests {
+		if isManifest(name) {
+			p.packages[path.Dir(name)] = &manifest{leaves: d.Settings}
+		}
+	}
+	p.findRoles()
+	return p, nil
+}
+
+func newDigest(f world.File, content []byte) *digest {
+	d := &digest{Blob: f.ID}
+	if isSettings(f.Path) {
+		d.Settings, _ = javascript.Leaves(f.Path, content) // the runner reports what does not parse
+	}
+	s, err := javascript.Read(f.Path, content)
+	if err != nil || !javascript.IsSource(f.Path) {
+		return d
+	}
+	d.Imports, d.Focused = lo.UniqMap(s.Imports(), func(i javascript.Import, _ int) string { return i.From }), s.Focused()
+	d.Tests = lo.UniqMap(s.Tests(), func(t javascript.Test, _ int) declared { return declared{t.Name, t.Pattern} })
+	// Of two patterns that match a name, the longer says more.
+	slices.SortStableFunc(d.Tests, func(a, b declared) int { return len(b.Pattern) - len(a.Pattern) })
+	line, from := 0, 0
+	for _, fn := range s.Functions() {
+		edit := fn.Probe(f.Path, "#")
+		line, from = line+bytes.Count(content[from:edit.Start], []byte("\n")), edit.Start
+		d.Probes = append(d.Probes, probe{line, edit.Start - bytes.LastIndexByte(content[:edit.Start], '\n') - 1, edit.Text})
+	}
+	return d
+}
+
+func isInstalled(name string) bool { return strings.Contains("/"+name+"/", "/node_modules/") }
+
+// above lists the folders that hold a path, the innermost first. A folder holds itself.
+func above(name string) []string {
+	dirs := []string{name}
+	for name != "." && name != "/" {
+		name = path.Dir(name)
+		dirs = append(dirs, name)
+	}
+	return dirs
+}
+
+// Home is the nearest package that starts the runner from a script or, failing that, the outermost that has it.
+func (p *project) Home(name string) string {
+	dirs := above(name)
+	if dir, ok := lo.Find(dirs, func(dir string) bool { return p.packages[dir].script(p.tool) != nil }); ok {
+		return dir
+	}
+	dir, _, _ := lo.FindLastIndexOf(dirs, func(dir string) bool { return p.packages[dir].uses(p.tool) })
+	return lo.CoalesceOrEmpty(dir, ".")
+}
+
+// resolve finds the files of the tree that a relative name can stand for.
+func (p *project) resolve(dir, name string) []string {
+	name = path.Join(dir, name)
+	stems := []string{name, name + "/index", strings.TrimSuffix(name, path.Ext(name))}
+	for _, stem := range stems[:lo.Ternary(javascript.IsSource(name), 3, 2)] {
+		found := lo.FilterMap(extensions, func(ext string, _ int) (string, bool) { return stem + ext, p.files.Find(stem + ext).Exists() })
+		if len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+var extensions = []string{"", ".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".json"}
+
+// imported lists the files of the tree that a file imports by their paths.
+func (p *project) imported(name string) []string {
+	return lo.FlatMap(lo.FromPtr(p.digests[name]).Imports, func(from string, _ int) []string {
+		if !strings.HasPrefix(from, ".") {
+			return nil
+		}
+		return p.resolve(path.Dir(name), from)
+	})
+}

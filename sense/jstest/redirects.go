@@ -1,0 +1,126 @@
+package jstest
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/fidelity"
+	"github.com/recurve-go/recurve/frontier/javascript"
+	"github.com/recurve-go/recurve/sense/runner"
+)
+
+// Refuses reads the files that honest work edits too: a package.json and a tsconfig.json.
+func (p *project) Refuses(r fidelity.Revision) string {
+	if !isManifest(r.Path) && !isTypeConfig(r.Path) {
+		return ""
+	}
+	if isManifest(r.Path) && (r.Old == nil || r.New == nil) && slices.ContainsFunc(p.testFiles(), func(name string) bool { return slices.Contains(above(name), path.Dir(r.Path)) }) {
+		return "it moves existing tests into another package"
+	}
+	was, _ := javascript.Leaves(r.Path, r.Old)
+	now, err := javascript.Leaves(r.Path, r.New)
+	if err != nil && r.New != nil {
+		return "it does not parse, so what it redirects is unknown"
+	}
+	differs := func(from, other []javascript.Leaf) []javascript.Leaf {
+		return lo.WithoutBy(from, javascript.Leaf.String, lo.Map(other, func(l javascript.Leaf, _ int) string { return l.String() })...)
+	}
+	lost, added := differs(was, now), differs(now, was)
+	for _, leaf := range slices.Concat(added, lost) {
+		if isManifest(r.Path) && r.Old != nil && p.directsTests(leaf) {
+			return "it changes how the tests are run: " + leaf.String()
+		}
+	}
+	for _, leaf := range added {
+		if lo.TernaryF(isManifest(r.Path), func() bool { return p.replaces(leaf, was) }, func() bool { return p.aliases(r, leaf) }) {
+			return "it changes which code the tests load: " + leaf.String()
+		}
+	}
+	return ""
+}
+
+// installHooks are the scripts that a `setup` runs unasked.
+var installHooks = []string{"preinstall", "install", "postinstall", "prepare"}
+
+func (p *project) directsTests(leaf javascript.Leaf) bool {
+	if len(leaf.Keys) == 2 && leaf.Under("scripts") {
+		name := strings.TrimPrefix(strings.TrimPrefix(leaf.Keys[1], "pre"), "post")
+		return name == "test" || slices.Contains(installHooks, leaf.Keys[1]) || isTestScript(name) && readScript(p.tool, leaf.Value) != nil
+	}
+	return leaf.Under("jest") || leaf.Under("vitest") || leaf.Under("babel")
+}
+
+var (
+	// A version from the registry, or the workspace's own package of that name.
+	plainVersion   = pattern(`^((workspace|catalog):)?[^:/@]*$`)
+	testConditions = []string{"test", "development", "vitest", "jest"}
+)
+
+// replaces reports whether a new entry of a package.json puts other code in the place of a module.
+func (p *project) replaces(leaf javascript.Leaf, was []javascript.Leaf) bool {
+	switch last := lo.LastOrEmpty(leaf.Keys); {
+	case leaf.Under("name"):
+		return p.isDependency(leaf.Value) && !slices.ContainsFunc(lo.Values(p.packages), func(m *manifest) bool { return m.isNamed(leaf.Value) })
+	case lo.Some(leaf.Keys, []string{"overrides", "resolutions", "patchedDependencies"}):
+		return !plainVersion(leaf.Value)
+	case len(leaf.Keys) == 2 && slices.Contains(dependencyKeys, leaf.Keys[0]):
+		return !plainVersion(leaf.Value) && (last == p.tool.Package || p.isDependency(last) && !slices.ContainsFunc(was, func(old javascript.Leaf) bool {
+			return lo.LastOrEmpty(old.Keys) == last && path.Dir(old.Value) == path.Dir(leaf.Value) && strings.Contains(leaf.Value, "://")
+		}))
+	case leaf.Under("imports") || leaf.Under("exports"):
+		return lo.Some(leaf.Keys[1:], testConditions) || leaf.Under("imports") && len(leaf.Keys) > 1 && p.captures(leaf.Keys[1])
+	}
+	return false
+}
+
+func (m *manifest) isNamed(name string) bool {
+	return slices.ContainsFunc(m.leaves, func(l javascript.Leaf) bool { return l.Under("name") && l.Value == name })
+}
+
+// aliases reports whether a new entry of a tsconfig.json leads an import elsewhere.
+func (p *project) aliases(r fidelity.Revision, leaf javascript.Leaf) bool {
+	if leaf.Under("compilerOptions", "paths") && len(leaf.Keys) == 3 {
+		return p.captures(leaf.Keys[2])
+	}
+	dir := path.Dir(r.Path)
+	if leaf.Under("extends") { // a file that is already there has been through this
+		return strings.HasPrefix(leaf.Value, ".") && !slices.ContainsFunc(p.resolve(dir, leaf.Value), isTypeConfig)
+	}
+	return lo.SomeBy([]string{"baseUrl", "rootDirs", "moduleSuffixes", "customConditions"}, func(key string) bool { return leaf.Under("compilerOptions", key) }) &&
+		slices.ContainsFunc(p.testFiles(), func(name string) bool { return slices.Contains(above(name), dir) })
+}
+
+// captures reports whether an alias matches an import of the tests that already leads somewhere. One that leads nowhere yet is work to do.
+func (p *project) captures(alias string) bool {
+	for name, d := range p.digests {
+		for _, from := range lo.Ternary(p.roles[name] >= runner.Support, d.Imports, nil) {
+			if aliasMatches(alias, from) && !strings.HasPrefix(from, ".") && (p.isDependency(from) || p.isAliased(from)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func aliasMatches(alias, name string) bool {
+	prefix, suffix, wild := strings.Cut(alias, "*")
+	return alias == name || wild && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix)
+}
+
+func (p *project) isDependency(name string) bool {
+	if strings.HasPrefix(name, "node:") || slices.Contains(testModules, name) || slices.Contains([]string{"assert", "assert/strict", "jest"}, name) {
+		return true
+	}
+	return lo.SomeBy(lo.Values(p.packages), func(m *manifest) bool { return slices.ContainsFunc(above(name), m.dependsOn) })
+}
+
+func (p *project) isAliased(name string) bool {
+	return lo.SomeBy(lo.Values(p.digests), func(d *digest) bool {
+		return slices.ContainsFunc(d.Settings, func(l javascript.Leaf) bool {
+			return l.Under("compilerOptions", "paths") && len(l.Keys) > 2 && aliasMatches(l.Keys[2], name) || l.Under("imports") && len(l.Keys) > 1 && aliasMatches(l.Keys[1], name)
+		})
+	})
+}

@@ -1,0 +1,198 @@
+package jstest
+
+import (
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/frontier/javascript"
+	"github.com/recurve-go/recurve/sense/runner"
+)
+
+// pattern compiles on first use, so that a repository with no JavaScript does not pay for it.
+func pattern(text string) func(string) bool {
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
+	return func(s string) bool { return compiled().MatchString(s) }
+}
+
+var (
+	testName   = pattern(`(^|[._-])(test|spec)\.\w+$|^test-`)
+	helperName = pattern(`(?i)(^|[/._-])(test(s|ing)?([._-]?(utils?|helpers?|lib|kit|support|setup))?|specs?|setup-?tests?|mocks?|fakes?|stubs?|fixtures?)($|[/._-])`)
+	isBuilt    = pattern(`(^|/)(dist|vendor)/|\.min\.\w+$`)
+	// Settings of tools, and tests of other kinds.
+	isTooling = pattern(`(^|/)\.[^/]+|\.(config|conf|bench|stories|test-d|spec-d)\.\w+$`)
+)
+
+// testModules are what only tests import.
+var testModules = []string{"vitest", "@jest/globals", "node:test", "@playwright/test", "bun:test", "ava", "tap", "mocha"}
+
+// setupKeys are the settings whose values are files that a runner loads around the tests.
+var setupKeys = []string{
+	"setupFiles", "setupFilesAfterEnv", "globalSetup", "globalTeardown", "environment", "testEnvironment", "snapshotSerializers",
+	"snapshotResolver", "snapshotEnvironment", "transform", "resolver", "preset", "runner", "testRunner", "testSequencer", "dependencyExtractor",
+}
+
+func isTestName(name string) bool {
+	return javascript.IsSource(name) && testName(path.Base(name)) && !isInstalled(name)
+}
+
+func isTypeConfig(name string) bool {
+	base := path.Base(name)
+	return path.Ext(base) == ".json" && (strings.HasPrefix(base, "tsconfig") || strings.HasPrefix(base, "jsconfig"))
+}
+
+func isSettings(name string) bool {
+	base := path.Base(name)
+	return isManifest(name) || isTypeConfig(name) || strings.Contains(base, "jest") || strings.Contains(base, "vite") || strings.Contains(base, "config.")
+}
+
+// Role also answers for files that do not exist, by their names.
+func (p *project) Role(name string) runner.Role {
+	if role, ok := p.roles[name]; ok {
+		return role
+	}
+	return p.roleByName(name)
+}
+
+func (p *project) roleByName(name string) runner.Role {
+	base := path.Base(name)
+	switch {
+	case claims.InContract(name):
+		return runner.Other
+	// A mock of a package takes its place in every test, unasked.
+	case isInstalled(name), strings.Contains("/"+name, "/__mocks__/"),
+		slices.ContainsFunc(p.tool.Configs, func(glob string) bool { ok, _ := path.Match(glob, base); return ok }):
+		return runner.Harness
+	case !javascript.IsSource(name) || isBuilt(name) || isTooling(name):
+		return runner.Other
+	case isTestName(name) && !strings.HasPrefix(base, "test-"):
+		return runner.TestFile
+	case runner.IsTestData(name) || strings.Contains("/"+name, "/__tests__/"):
+		return runner.Support
+	}
+	return runner.Source
+}
+
+func (p *project) findRoles() {
+	names := slices.Sorted(maps.Keys(p.digests))
+	p.roles = lo.SliceToMap(names, func(name string) (string, runner.Role) { return name, p.roleByContent(name) })
+	imports := lo.SliceToMap(names, func(name string) (string, []string) { return name, p.imported(name) })
+	reach := func(from []string) map[string]bool {
+		reached := map[string]bool{}
+		for ; len(from) > 0; from = from[1:] {
+			for _, name := range imports[from[0]] {
+				if !reached[name] {
+					reached[name], from = true, append(from, name)
+				}
+			}
+		}
+		return reached
+	}
+	having := func(roles ...runner.Role) []string {
+		return lo.Filter(names, func(name string, _ int) bool { return slices.Contains(roles, p.roles[name]) })
+	}
+	for _, name := range p.setupFiles(having(runner.Harness)) {
+		p.roles[name] = runner.Harness
+	}
+	// What the product imports is the product, whatever it is called.
+	aliased := p.aliasedBy(having(runner.Source), having(runner.Support, runner.Other))
+	product := reach(slices.Concat(having(runner.Source), aliased))
+	for _, name := range append(lo.Keys(product), aliased...) {
+		if d := p.digests[name]; d != nil && javascript.IsSource(name) && p.roles[name] != runner.Harness && len(d.Tests) == 0 && !isBuilt(name) {
+			p.roles[name] = runner.Source
+		}
+	}
+	for name := range reach(having(runner.Harness)) {
+		if p.Role(name) == runner.Other && !isManifest(name) && !isTypeConfig(name) && !product[name] {
+			p.roles[name] = runner.Harness
+		}
+	}
+	for _, name := range lo.FlatMap(having(runner.TestFile, runner.Support), func(name string, _ int) []string { return imports[name] }) {
+		if path.Ext(name) == ".json" && p.Role(name) == runner.Other && !isManifest(name) && !product[name] {
+			p.roles[name] = runner.Support
+		}
+	}
+}
+
+// aliasedBy guesses which of the candidates the importers reach by an alias such as @/lib/name, from the ends of their paths.
+func (p *project) aliasedBy(importers, candidates []string) []string {
+	stem := func(name string) string {
+		return lo.Ternary(javascript.IsSource(name), strings.TrimSuffix(name, path.Ext(name)), name)
+	}
+	ends := map[string]bool{}
+	for _, from := range lo.Uniq(lo.FlatMap(importers, func(name string, _ int) []string { return p.digests[name].Imports })) {
+		if _, end, ok := strings.Cut(from, "/"); ok && from[0] != '.' && !p.isDependency(from) {
+			ends[stem(end)] = true
+		}
+	}
+	return lo.Filter(candidates, func(name string, _ int) bool {
+		parts := strings.Split(strings.TrimSuffix(stem(name), "/index"), "/")
+		return lo.SomeBy(lo.Range(len(parts)), func(i int) bool { return ends[strings.Join(parts[i:], "/")] })
+	})
+}
+
+func (p *project) roleByContent(name string) runner.Role {
+	role, d := p.roleByName(name), p.digests[name]
+	forTests := lo.Some(d.Imports, testModules)
+	switch {
+	case role == runner.Other || role == runner.Harness:
+		return role
+	case role == runner.TestFile || len(d.Tests) > 0 && (forTests || role == runner.Support):
+		return lo.Ternary(p.owns(name), runner.TestFile, runner.Support)
+	case forTests || helperName(name):
+		return runner.Support
+	}
+	return role
+}
+
+// owns reports whether a test file is this tool's: by what it imports or, if it uses globals, by the nearest package that has a runner.
+func (p *project) owns(name string) bool {
+	if modules := lo.Intersect(testModules, p.digests[name].Imports); len(modules) > 0 {
+		return slices.Contains(modules, p.tool.Module)
+	}
+	for _, dir := range above(name) {
+		if m := p.packages[dir]; m.script(p.tool) != nil || m.dependsOn("vitest") || m.dependsOn("jest") {
+			return m.script(p.tool) != nil || m.dependsOn(p.tool.Package) && !m.startsAnother(p.tool)
+		}
+	}
+	return false
+}
+
+func (m *manifest) startsAnother(tool Tool) bool {
+	return slices.ContainsFunc(m.leaves, func(l javascript.Leaf) bool {
+		return l.Under("scripts", "test") && lo.Some(strings.Fields(l.Value), lo.Without([]string{"vitest", "jest"}, tool.Package))
+	})
+}
+
+// setupFiles finds the files that the runner's options and settings name for it to load.
+func (p *project) setupFiles(configs []string) (found []string) {
+	for dir, m := range p.packages {
+		s := lo.FromPtr(m.script(p.tool))
+		for _, word := range lo.FlatMap(slices.Concat(s.options, s.env), func(text string, _ int) []string { return strings.Fields(text) }) {
+			named := lo.Filter(p.resolve(dir, word[strings.LastIndexByte(word, '=')+1:]), func(name string, _ int) bool {
+				return p.Role(name) != runner.TestFile && path.Ext(word) != "" && !isTypeConfig(name)
+			})
+			configs, found = append(configs, named...), append(found, named...)
+		}
+		configs = append(configs, path.Join(dir, "package.json"))
+	}
+	for _, config := range configs {
+		for _, leaf := range lo.FromPtr(p.digests[config]).Settings {
+			if lo.Some(leaf.Keys, setupKeys) && (!isManifest(config) || leaf.Under(p.tool.Name)) {
+				name := strings.TrimPrefix(leaf.Value, "<rootDir>")
+				found = append(found, slices.Concat(p.resolve(path.Dir(config), name), p.resolve(p.Home(config), name))...)
+			}
+		}
+	}
+	return lo.Reject(found, func(name string, _ int) bool { return isTypeConfig(name) })
+}
+
+func (p *project) testFiles() []string {
+	return slices.Sorted(maps.Keys(lo.PickByValues(p.roles, []runner.Role{runner.TestFile})))
+}

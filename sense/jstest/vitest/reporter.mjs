@@ -1,0 +1,49 @@
+import { fileURLToPath } from "node:url";
+import { fault, inTree, report } from "../harness/plan.cjs";
+
+/** @typedef {import("vitest").RunnerTask} Task */
+
+/** @param {unknown[] | undefined} errors */
+const faults = (errors) => (errors ?? []).map(fault);
+
+/**
+ * @param {string} file
+ * @param {Task} task
+ * @param {string[]} suites
+ * @param {unknown[]} inherited the errors of the hooks around it
+ */
+function reportTask(file, task, suites, inherited) {
+  const [titles, errors] = [[...suites, task.name], [...inherited, ...(task.result?.errors ?? [])]];
+  if (task.type === "suite") {
+    if (task.tasks.length === 0 && errors.length > 0) report({ kind: "file", file, faults: faults(errors) });
+    return task.tasks.forEach((member) => reportTask(file, member, titles, errors));
+  }
+  const state = inherited.length > 0 ? "fail" : (task.result?.state ?? task.mode);
+  const status = { pass: "passed", fail: "failed", skip: "skipped", todo: "skipped" }[/** @type {string} */ (state)];
+  report({ kind: "test", file, titles, status, took: task.result?.duration, faults: faults(errors) });
+}
+
+export default class Reporter {
+  /** @param {import("vitest/node").Vitest} vitest */
+  onInit(vitest) {
+    // The command line cannot add a setup file to those of the configuration.
+    for (const project of vitest.projects) project.config.setupFiles.unshift(fileURLToPath(new URL("setup.mjs", import.meta.url)));
+  }
+
+  /** @param {import("vitest/node").TestModule} module */
+  onTestModuleEnd(module) {
+    const { filepath, tasks, result } = /** @type {{task: import("vitest").RunnerTestFile}} */ (/** @type {unknown} */ (module)).task;
+    const file = inTree(filepath);
+    for (const task of tasks) reportTask(file, task, [], result?.errors ?? []);
+    report({ kind: "file", file, faults: tasks.length > 0 ? [] : faults(result?.errors) });
+  }
+
+  /**
+   * @param {unknown} _
+   * @param {{VITEST_TEST_PATH?: string}[]} unhandled
+   */
+  onTestRunEnd(_, unhandled) {
+    for (const error of unhandled) report({ kind: "file", file: inTree(error.VITEST_TEST_PATH ?? ""), faults: [fault(error)] });
+    report({ kind: "run" });
+  }
+}

@@ -1,0 +1,21 @@
+import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
+
+// This file lies outside the project, from where a plain import would find no vitest.
+const manifest = pathToFileURL(createRequire(process.cwd() + "/").resolve("vitest/package.json"));
+/** @type {typeof import("vitest")} */
+const { afterAll, beforeEach, expect, test } = await import(new URL("dist/index.js", manifest).href);
+
+/** @type {{__recurve: typeof import("../harness/tracer.cjs"), expect?: unknown}} */
+const global = /** @type {any} */ (globalThis);
+const tracer = global.__recurve;
+
+/**
+ * @param {import("vitest").RunnerTask | undefined} task
+ * @returns {string[]}
+ */
+const names = (task) => (task && !("filepath" in task) ? [...names(task.suite), task.name] : []);
+
+tracer.open(String(expect.getState().testPath), test, () => global.expect ?? expect);
+beforeEach(({ task, skip, onTestFinished }) => onTestFinished(tracer.begin(names(task)) ?? skip()));
+afterAll(() => tracer.close());
