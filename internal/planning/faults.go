@@ -41,6 +41,8 @@ func checkFault(r, was *sense.Result, mine bool) string {
 		return "" // it can be seen to fail only once there is something to refuse
 	case kind == claims.Never && r.Passes() && r.Faulty:
 		return r.ID + " passes, and no sabotage makes it fail; if what it refuses does not exist yet, give it `needs`, or else a trap"
+	case isNew && kind == claims.Goal && r.Status == sense.Broken && r.SeenRed != "" && !r.Faulty:
+		return "" // what it measures is yet to be written
 	case r.Faulty, r.Status == sense.Broken && (isNew || was.Status != sense.Broken):
 		return fmt.Sprintf("%s is BROKEN: %s", r.ID, r.Reason)
 	case isNew && mine && r.Status == sense.Skipped:
