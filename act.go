@@ -10,6 +10,7 @@ import (
 
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/controller"
+	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/internal/prompt"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense/lab"
@@ -25,7 +26,7 @@ func (r *run) act(ctx context.Context, t *turn) error {
 	}
 	brief.Tries, brief.Carried, brief.Answers = r.tries, r.from != r.green.Tree, r.answers(t.item)
 	c, err := r.call(ctx, t, r.from, brief)
-	t.tree, t.Notes, t.blocked, t.Said = c.Tree, ignoredNotes(c.Ignored), c.Blocked, c.said()
+	t.tree, t.Notes, t.blocked, t.Said = c.Tree, ignoredNotes(c.Ignored), r.redact(c.Blocked), c.said
 	if errors.Is(err, world.ErrUnreadable) && !world.Full(err) {
 		t.tree, t.Notes, err = r.from, []string{err.Error()}, nil
 	}
@@ -47,12 +48,17 @@ type call struct {
 	lab.Product
 	actor.Reply
 	started bool
+	said    string // its last line
 	failure *actor.Failure
 }
 
-func (c call) said() string {
-	const lastWords = 200
-	return lo.Ellipsis(text.Line(lo.LastOrEmpty(strings.Split(strings.TrimSpace(c.Output), "\n"))), lastWords)
+// redact is for an agent's words, which reach commit messages and the terminal. An agent can read the user's environment.
+func (r *run) redact(words string) string { return fidelity.Redact(words, r.Secrets) }
+
+// lastLine redacts before it cuts, since half a secret would not be recognised.
+func (r *run) lastLine(output string) string {
+	const longest = 200
+	return lo.Ellipsis(text.Line(lo.LastOrEmpty(strings.Split(strings.TrimSpace(r.redact(text.Clean(output))), "\n"))), longest)
 }
 
 // call starts an agent in a checkout of a tree, within the budget, and counts what it spends.
@@ -76,14 +82,14 @@ func (r *run) call(ctx context.Context, t *turn, from world.Tree, brief prompt.B
 	})
 	if c.started {
 		used, took := r.meter.settle(c.Usage), time.Since(began)
-		t.Used = t.Used.plus(took, used)
-		e.Event, e.Tree, e.Said, e.Used = AgentEnded, c.Tree, c.said(), Spend{}.plus(took, used)
+		t.Used, c.said = t.Used.plus(took, used), r.lastLine(c.Output)
+		e.Event, e.Tree, e.Said, e.Used = AgentEnded, c.Tree, c.said, Spend{}.plus(took, used)
 		if e.Agent = c.Agent; err == nil { // or else only the checkout has the work
 			r.emit(e)
 		}
 	}
 	if failure, ok := errors.AsType[*actor.Failure](actErr); ok {
-		c.failure, actErr = failure, nil
+		c.failure, failure.Output, actErr = failure, r.redact(failure.Output), nil
 		r.overspent = r.overspent || failure.Fault == actor.OverBudget
 	}
 	return c, errors.Join(err, actErr)
@@ -91,6 +97,7 @@ func (r *run) call(ctx context.Context, t *turn, from world.Tree, brief prompt.B
 
 func (r *run) report(a actor.Activity) {
 	if r.meter.report(a.Usage); r.Watch != nil {
+		a.Doing = r.redact(a.Doing)
 		r.Watch(a)
 	}
 }

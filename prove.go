@@ -9,6 +9,7 @@ import (
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/prompt"
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
 )
 
@@ -46,7 +47,12 @@ func (r *run) askProver(ctx context.Context, t *turn, j sense.Judgement) (actor.
 	brief.Claims = lo.Filter(r.green.Unmet(), func(result *sense.Result, _ int) bool { return lo.Contains(met, result.ID) })
 	c, err := r.call(ctx, t, j.Candidate, brief)
 	if err != nil || c.failure == nil {
-		return actor.ReadProof(c.Output, brief.String()), err
+		proof := actor.ReadProof(c.Output, brief.String())
+		proof.Reason = r.redact(text.Clean(proof.Reason))
+		for i, check := range proof.Checks {
+			proof.Checks[i].What = r.redact(check.What)
+		}
+		return proof, err
 	}
 	if c.failure.Fault.Halts() {
 		_, overBudget := r.budget()

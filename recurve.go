@@ -4,6 +4,7 @@ package recurve
 
 import (
 	"context"
+	"regexp"
 
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
@@ -48,6 +49,8 @@ type Loop struct {
 
 	// All that follow are optional.
 
+	// Secrets are redacted from what agents say, as are those of a well-known form.
+	Secrets []*regexp.Regexp
 	// Admitted is called once the base has shown every check to be sound, and before any agent starts.
 	Admitted func() error
 	// Record keeps each event, for Past. Once it fails, no agent starts and the branch does not move.

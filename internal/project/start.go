@@ -70,7 +70,7 @@ func (s *session) loop(ctx context.Context, opened opening) (recurve.Event, erro
 	opened.branch.Keep = []world.Tree{p.tree}
 	loop := recurve.Loop{
 		World: opened.branch, Sensor: p.sensor, Actors: s.Team.Actors(), Limits: s.Limits,
-		Exemptions: s.Exemptions, Waivers: s.Waivers, Past: opened.past,
+		Exemptions: s.Exemptions, Waivers: s.Waivers, Past: opened.past, Secrets: p.recorder.Log.Secrets,
 		Record: s.record, Orders: p.inbox(opened.end),
 		Observe: func(e recurve.Event) { s.idle.Store(s.idle.Load() && e.Event == recurve.RunAlive); s.Event(e); tell(e) },
 		Watch:   func(a actor.Activity) { s.idle.Store(!a.Until.IsZero()); s.Activity(a) },
