@@ -136,6 +136,9 @@ func (p *Project) approved(contract *claims.Contract) (bool, error) {
 
 // Approve records the approval, and the baseline in the ledger. With the file of a private key, it signs the contract too.
 func (p *Project) Approve(ctx context.Context, proposal *Proposal, key string) (err error) {
+	if err := p.RequireOwner(); err != nil {
+		return err
+	}
 	files := proposal.baseline.Contract.Files
 	written := claims.Files{claims.LedgerFile: files[claims.LedgerFile]}
 	if key != "" {

@@ -21,6 +21,9 @@ import (
 // Pin requires every contract of the repository to be signed by the public key
 // in a file, and returns its fingerprint. An empty name takes the pin away.
 func (p *Project) Pin(name string) (string, error) {
+	if err := p.RequireOwner(); err != nil {
+		return "", err
+	}
 	if name == "" {
 		return "", p.approvals.Pin(nil)
 	}
@@ -63,6 +66,9 @@ func (p *Project) requireSigned(files claims.Files, signer string) error {
 
 // Exempt lets one future commit break a rule in one file.
 func (p *Project) Exempt(e sense.Exemption) error {
+	if err := p.RequireOwner(); err != nil {
+		return err
+	}
 	rules := append([]string{world.RuleBoundary}, fidelity.Rules...)
 	switch e.Path = path.Clean(filepath.ToSlash(e.Path)); {
 	case !filepath.IsLocal(e.Path) || e.Path == ".":
