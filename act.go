@@ -36,7 +36,7 @@ func (r *run) act(ctx context.Context, t *turn) error {
 	t.Said = ""
 	// A script that did some work and then met a missing program could be started.
 	if h := outOfService(t.Role, c.failure); h != nil && (c.failure.Fault != actor.Unstartable || t.tree == t.from) {
-		t.free = c.failure.Fault != actor.Unstartable && t.Role != actor.Adversary
+		t.Free = c.failure.Fault != actor.Unstartable && t.Role != actor.Adversary
 		return h
 	}
 	t.Notes = append(t.Notes, c.failure.Error())

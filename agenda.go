@@ -24,6 +24,7 @@ type item struct {
 	points []frontier.Point
 
 	approval *Settled          // what its first turn measures, in place of an agent's work
+	left     *Event            // or the end of an unfinished try, which its first turn measures
 	pinned   []sense.Exemption // the edits that the owner has approved for it
 }
 

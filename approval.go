@@ -2,7 +2,6 @@ package recurve
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -38,10 +37,7 @@ func (r *run) restore(ctx context.Context, t *turn, s *Settled) (err error) {
 		t.tree, err = r.green.Defer(ctx, s.Points, s.Answer.Text)
 		return err
 	}
-	if t.tree, err = r.World.Restore(ctx, s.Ref, t.from); errors.Is(err, world.ErrConflict) {
-		t.tree, t.Notes = t.from, []string{fmt.Sprintf("the edit that the owner approved, %s, must be made again: %v", s.Ref, err)}
-		return nil
-	} else if err != nil {
+	if err := r.bringBack(ctx, t, s.Ref); err != nil || t.tree == t.from {
 		return err
 	}
 	paths := lo.Uniq(lo.Map(s.Crossings, func(c world.Crossing, _ int) string { return c.Path }))

@@ -24,7 +24,6 @@ type turn struct {
 	question   *Question // to ask once the candidate has its ref
 	whole      bool      // all of the tree is in a commit
 	unread     bool      // the checkout holds work that could not be read
-	free       bool      // the agent was out of service, which costs no cycle
 }
 
 // cycle gives the current item, or a new one, one try.
@@ -36,21 +35,26 @@ func (r *run) cycle(ctx context.Context) error {
 		if err := r.agenda.refresh(ctx, r.green); err != nil {
 			return err
 		}
-		if r.item = r.approved(); r.item == nil {
-			r.item = r.agenda.pick()
+		for _, next := range []func() *item{r.approved, r.unfinished, r.agenda.pick} {
+			if r.item = next(); r.item != nil {
+				break
+			}
 		}
 	}
+	cycle := r.mem().Cycles + 1
 	switch _, overBudget := r.budget(); {
 	case r.item == nil:
 		return halt{NeedsOwner, nil}
 	case r.item.approval != nil: // it takes no agent
+	case r.item.left != nil: // nor does this, and it belongs to the cycle that made it
+		cycle = max(r.mem().Cycles, r.item.left.Cycle)
 	case overBudget != nil:
 		return overBudget
 	case r.mem().Cycles >= r.Limits.Cycles:
 		return halt{OutOfCycles, nil}
 	}
 	before := r.green
-	if err := r.take(ctx, r.mem().Cycles+1, r.item, r.judge); err != nil {
+	if err := r.take(ctx, cycle, r.item, r.judge); err != nil {
 		return err
 	}
 	return r.attack(ctx, closed(before, r.green))
@@ -62,10 +66,16 @@ func (r *run) take(ctx context.Context, cycle int, it *item, judge func(context.
 	if t.approval, it.approval = it.approval, nil; t.approval != nil {
 		t.Answer = &t.approval.Answer
 	}
+	if it.left != nil {
+		t.Resumes, t.Free, it.left = it.left.Ref, cycle > r.mem().Cycles, nil
+	}
 	r.emit(t.Event)
-	if t.Event.Event = TurnEnded; t.approval != nil {
+	switch t.Event.Event = TurnEnded; {
+	case t.approval != nil:
 		err = r.restore(ctx, t, t.approval)
-	} else {
+	case t.Resumes != "":
+		err = r.bringBack(ctx, t, t.Resumes)
+	default:
 		err = r.act(ctx, t)
 	}
 	if t.unread {
@@ -87,12 +97,7 @@ func (r *run) take(ctx context.Context, cycle int, it *item, judge func(context.
 
 // finish reports a turn, and what follows from it for the owner.
 func (r *run) finish(t *turn) {
-	if r.emit(t.Event); t.free {
-		r.mu.Lock()
-		r.memory.Cycles--
-		r.mu.Unlock()
-	}
-	if t.Outcome == Committed {
+	if r.emit(t.Event); t.Outcome == Committed {
 		r.closeMoot()
 	}
 	if t.question != nil {
@@ -107,7 +112,7 @@ func savedName(e Event, m Memory) string {
 
 // checkpoint makes a judged candidate the last green.
 func (r *run) checkpoint(ctx context.Context, t *turn, j sense.Judgement) error {
-	t.Echoes, t.Exempted = j.Echoes, j.Exempted
+	t.Echoes, t.Exempted, t.Free = j.Echoes, j.Exempted, false
 	message := commitMessage(t.Event, r.green, j.Measurement)
 	commit, err := r.World.Checkpoint(context.WithoutCancel(ctx), j.Measurement.Tree, message, func(commit world.Commit) error {
 		e := t.Event
@@ -116,7 +121,7 @@ func (r *run) checkpoint(ctx context.Context, t *turn, j sense.Judgement) error 
 		return r.recorded()
 	})
 	if err != nil {
-		t.Outcome = Dropped
+		t.drop()
 		return err
 	}
 	t.Outcome, t.Commit, t.whole = Committed, commit, j.Candidate == t.tree

@@ -69,9 +69,11 @@ type Event struct {
 	Exempted  []sense.Exemption    `json:"exempted,omitempty"`
 	Tree      world.Tree           `json:"tree,omitempty"`
 	Commit    world.Commit         `json:"commit,omitempty"`
-	Ref       string               `json:"ref,omitempty"`  // where a candidate that was not committed whole is kept
-	Used      Spend                `json:"used,omitzero"`  // by this turn, or this call of an agent
-	Spent     Spend                `json:"spent,omitzero"` // by the run so far
+	Ref       string               `json:"ref,omitempty"`     // where a candidate that was not committed whole is kept
+	Resumes   string               `json:"resumes,omitempty"` // the ref of the unfinished try that the turn measures, in place of an agent's work
+	Free      bool                 `json:"free,omitempty"`    // the turn costs no cycle, as when its agent was out of service
+	Used      Spend                `json:"used,omitzero"`     // by this turn, or this call of an agent
+	Spent     Spend                `json:"spent,omitzero"`    // by the run so far
 
 	Question *Question     `json:"question,omitempty"`
 	Answer   *Answer       `json:"answer,omitempty"` // in a turn, the approval that it acts on
@@ -83,6 +85,11 @@ type Event struct {
 	Measurement *sense.Measurement `json:"-"`
 
 	*Summary
+}
+
+// drop makes a turn's end that of a candidate which was not settled, whatever it measured.
+func (e *Event) drop() {
+	e.Outcome, e.Commit, e.Vector, e.Verdict, e.Reason, e.Overruled = Dropped, "", nil, "", "", nil
 }
 
 // A Summary is the part of an event that only the last one has.

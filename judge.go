@@ -40,9 +40,9 @@ func (r *run) judge(ctx context.Context, t *turn, c sense.Candidate) error {
 	if j.Measurement != nil {
 		r.from, r.current, t.Measurement = j.Candidate, j.Measurement, j.Measurement
 	}
-	if t.approval == nil || r.wouldKeep(j) {
+	if t.approval == nil && t.Resumes == "" || r.wouldKeep(j) {
 		r.decide(r.current, &t.Event)
-	} else { // no agent has had a try at what the owner approved, so this is no stall
+	} else { // no agent has had a try, so this is no stall
 		r.decision = controller.Decision{Verdict: controller.Continue}
 	}
 	if r.decision.Keeps() && j.Measurement != nil {

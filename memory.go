@@ -5,6 +5,8 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/actor"
+	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
 )
@@ -17,7 +19,9 @@ type Memory struct {
 	Exempted []sense.Exemption // by its commits
 	Settled  []Settled
 	Open     *Event // the turn that has begun and not ended, as far as it got
-	Ended    *Event // the end, unless the run has gone on since
+	// Unfinished is the end of the last try that was carried or cut short, unless its item was settled or given up since.
+	Unfinished *Event
+	Ended      *Event // the end, unless the run has gone on since
 }
 
 // A Settled is a question with its answer.
@@ -66,17 +70,35 @@ func (m *Memory) note(e Event) {
 }
 
 func (m *Memory) noteTurn(e Event) {
-	m.Open = nil
+	if m.Open = nil; e.Free {
+		m.Cycles = e.Cycle - 1
+	}
+	m.noteUnfinished(e)
 	if e.Ref != "" && !slices.Contains(m.Saved, e.Ref) {
 		m.Saved = append(m.Saved, e.Ref)
 	}
 	if e.Outcome == Committed {
 		m.Head, m.Commits, m.Exempted = e.Commit, m.Commits+1, append(m.Exempted, e.Exempted...)
 	}
-	// What is only carried is not kept across a resume, so its approval is still needed then.
+	// The rules are lifted only for the approved bytes, so an approval that is only carried is needed again on a resume.
 	for i, s := range m.Settled {
-		if e.Answer != nil && e.Answer.Question == s.ID && e.Outcome != Carried && (e.Outcome != Dropped || e.Verdict != "") {
+		if e.Answer != nil && e.Answer.Question == s.ID && e.settles() {
 			m.Settled[i].Due = false
 		}
 	}
+}
+
+func (m *Memory) noteUnfinished(e Event) {
+	switch {
+	case e.Role == actor.Adversary && e.Outcome != Committed:
+	case e.Answer == nil && !e.settles():
+		m.Unfinished = lo.Ternary(e.Ref == "", m.Unfinished, &e)
+	case e.Outcome == Committed || e.Verdict != controller.Continue: // or else the next try starts where this one did
+		m.Unfinished = nil
+	}
+}
+
+// settles reports whether a turn's candidate was neither carried nor cut short.
+func (e Event) settles() bool {
+	return e.Outcome != Carried && (e.Outcome != Dropped || e.Verdict != "")
 }

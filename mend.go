@@ -19,7 +19,7 @@ func (b *Branch) Mend(ctx context.Context, past Memory, settings claims.Settings
 	repo.Unjam(b.saved)
 	kept := b.head
 	if _, err := repo.Resolve(ctx, string(e.Commit)); e.Commit == "" || err != nil { // git may have collected it since
-		e.Outcome, e.Commit = Dropped, ""
+		e.drop()
 	} else {
 		_ = repo.SetRef(ctx, b.ref(), b.head, e.Commit) // it may have moved before the end; Place says if it is wrong
 		if at, _ := repo.Resolve(ctx, b.ref()); at == e.Commit {

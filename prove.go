@@ -56,7 +56,7 @@ func (r *run) askProver(ctx context.Context, t *turn, j sense.Judgement) (actor.
 	}
 	if c.failure.Fault.Halts() {
 		_, overBudget := r.budget()
-		t.free = c.failure.Fault != actor.Unstartable && c.failure.Fault != actor.OverBudget
+		t.Free = c.failure.Fault != actor.Unstartable && c.failure.Fault != actor.OverBudget
 		return actor.Proof{}, cmp.Or(outOfService(actor.Prover, c.failure), overBudget)
 	}
 	proof := actor.Proof{Verdict: actor.Rejected, Reason: "the prover gave no answer: " + c.failure.Error()}

@@ -43,13 +43,14 @@ type run struct {
 	from    world.Tree // where its next try starts
 	current *sense.Measurement
 	tries   []prompt.Try
+	left    *Event // the unfinished try with which the run was resumed
 
 	refused []world.Crossing // since the last commit
 }
 
 func newRun(l Loop, base world.Commit, tree world.Tree, contract *claims.Contract) *run {
 	r := &run{Loop: l, base: base, tree: tree, contract: contract, memory: Recall(l.Past), agenda: newAgenda()}
-	r.meter.before, r.Past = r.memory.Spent, nil
+	r.meter.before, r.left, r.Past = r.memory.Spent, r.memory.Unfinished, nil
 	r.Sensor.Waive(r.Waivers)
 	r.followQuestions()
 	return r

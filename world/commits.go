@@ -79,7 +79,7 @@ func (r *Repo) SetRef(ctx context.Context, ref string, old, to Commit) error {
 			return err
 		}
 		if where != "" {
-			return fmt.Errorf("%s is checked out in %s, and moving it would change that work tree", ref, where)
+			return fmt.Errorf("%s is checked out in %s, and moving it would change that work tree; run `git switch --detach` there", ref, where)
 		}
 	}
 	return r.user.run(ctx, "update-ref", "--no-deref", "-m", "recurve", ref, string(to), string(old))

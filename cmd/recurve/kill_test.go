@@ -174,8 +174,9 @@ func (v *victim) finish() {
 		v.Errorf("this work is under no ref: %v", lost)
 	}
 	turns := events(recurve.TurnStarted)
+	cycle := 0
 	for i, e := range turns {
-		if e.Cycle != i+1 || i > 0 && e.Spent.Seconds < turns[i-1].Spent.Seconds {
+		if cycle += lo.Ternary(e.Resumes == "", 1, 0); e.Cycle != cycle || i > 0 && e.Spent.Seconds < turns[i-1].Spent.Seconds {
 			v.Errorf("turn %d is cycle %d, at %v seconds: a budget has started again", i+1, e.Cycle, e.Spent.Seconds)
 		}
 	}

@@ -25,6 +25,8 @@ func (a *app) event(e recurve.Event) {
 		what := fmt.Sprintf("the %s works on %s", e.Role, text.Line(e.Item))
 		if e.Answer != nil {
 			what = fmt.Sprintf("measuring what you approved for %s, in question %d", text.Line(e.Item), e.Answer.Question)
+		} else if e.Resumes != "" {
+			what = fmt.Sprintf("measuring the %s's unfinished work on %s", e.Role, text.Line(e.Item))
 		}
 		a.say("\n%s %s", strong(fmt.Sprint("cycle ", e.Cycle, ":")), what)
 	case recurve.TurnEnded:
@@ -59,7 +61,7 @@ func (a *app) end(e recurve.Event) {
 	for _, q := range e.Questions {
 		a.say("\n%s\n%s", strong("For you, on "+text.Line(q.Item)+":"), text.Indent(job.Shorten(q.Text, 2000), 2))
 		if q.Ref != "" {
-			a.say("  The edit that goes with it: git show %s", q.Ref)
+			a.say("  The edit that goes with it: git show %s", text.Word(q.Ref))
 		}
 		a.say("  To settle it: recurve answer %d", q.ID)
 	}
@@ -96,7 +98,7 @@ func (a *app) notes(notes []string) {
 }
 
 func (a *app) nextSteps(run *project.Run, end recurve.Event) {
-	branch := text.Line(run.Branch)
+	branch := text.Word(text.Line(run.Branch))
 	if end.Commits == 0 {
 		a.say("\nThe branch %s holds no new commit.", branch)
 	} else {
@@ -104,7 +106,7 @@ func (a *app) nextSteps(run *project.Run, end recurve.Event) {
 		a.table("  ", [][]string{{"review", "git log -p " + run.Base.Short() + ".." + branch}, {"merge", "git merge " + branch}})
 	}
 	if len(end.Saved) > 0 {
-		a.say("What was not committed is kept: git for-each-ref %s", path.Dir(end.Saved[0]))
+		a.say("What was not committed is kept: git for-each-ref %s", text.Word(path.Dir(end.Saved[0])))
 	}
 	if step, ok := report.Resume(end); ok {
 		a.say("%s: %s", step.What, step.Command)

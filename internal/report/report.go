@@ -76,7 +76,7 @@ func New(log evidence.History, run *Run, repo Repository) Report {
 	r.Captured, r.Deferrals = run.captured(repo.Contract), deferrals(repo.Contract)
 	r.Claims = run.claims(repo, r.Captured, run.checks(log))
 	r.Commits = run.turnsWhere(func(e *recurve.Event) bool { return e.Outcome == recurve.Committed })
-	r.Dropped = run.turnsWhere(func(e *recurve.Event) bool { return e.Ref != "" })
+	r.Dropped = run.dropped()
 	r.Denied, r.Prover, r.SpentBy, r.Waivers = run.denials(), run.prover(), run.spentBy(), run.waivers()
 	r.Answered = lo.FilterMap(run.memory.Settled, func(s recurve.Settled, _ int) (Answered, bool) {
 		return Answered{s.Question, s.Answer}, s.Answer.Choice != recurve.Moot

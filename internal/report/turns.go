@@ -34,3 +34,14 @@ func turnOf(e *recurve.Event) Turn {
 func (r *Run) turnsWhere(keep func(*recurve.Event) bool) []Turn {
 	return lo.Map(lo.Filter(r.turns, func(e *recurve.Event, _ int) bool { return keep(e) }), func(e *recurve.Event, _ int) Turn { return turnOf(e) })
 }
+
+// dropped lists a try that a resume took up only by what came of it then.
+func (r *Run) dropped() []Turn {
+	last := map[string]*recurve.Event{}
+	for _, e := range r.turns {
+		if last[e.Ref] = e; e.Resumes != "" && (e.Ref != "" || e.Outcome == recurve.Committed) {
+			last[e.Resumes] = e
+		}
+	}
+	return r.turnsWhere(func(e *recurve.Event) bool { return e.Ref != "" && last[e.Ref] == e })
+}
