@@ -76,6 +76,7 @@ func scriptParams(t *testing.T) testscript.Params {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exit":     command(2, "exit CODE PROGRAM [ARG...]", exit),
+			"mcp":      command(1, "mcp list|TOOL [JSON]", callTool),
 			"database": command(2, "database FILE SQL", database),
 			"fixture":  command(1, "fixture NAME...", fixture),
 			"commit":   command(0, "commit [MESSAGE]", commit),

@@ -51,12 +51,19 @@ func Main(args []string) int {
 	_ = os.Unsetenv(notify.Variable) // it is often a secret, and agents inherit the environment
 	ctx, stop := a.untilSignal()
 	defer stop()
+	cobra.EnableCommandSorting = false
+	a.execute(ctx, args)
+	return a.exit
+}
+
+// execute runs a command line, and reports whether it ended in an error.
+func (a *app) execute(ctx context.Context, args []string) (failed bool) {
 	root := a.root()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
 	a.clearProgress()
 	if err == nil {
-		return a.exit
+		return false
 	}
 	message, exit := err.Error(), exitFor(err)
 	if !a.parsed {
@@ -69,7 +76,8 @@ func Main(args []string) int {
 	if a.json {
 		a.document("error", map[string]any{"error": message, "exit": exit})
 	}
-	return exit
+	a.exit = exit
+	return true
 }
 
 func (a *app) untilSignal() (context.Context, func()) {
@@ -100,7 +108,6 @@ func exitFor(err error) int {
 }
 
 func (a *app) root() *cobra.Command {
-	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "recurve",
 		Short: "Leave a coding agent alone with a goal, and trust what comes back",
@@ -126,7 +133,7 @@ the owner; 3 bad usage, or an invalid contract.`,
 	}{
 		{"Work:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.admitCommand(), a.planCommand(), a.addCommand(), a.importCommand(), a.approveCommand(), a.runCommand(), a.pauseCommand(), a.stopCommand()}},
 		{"Review:", []*cobra.Command{a.statusCommand(), a.reportCommand(), a.receiptCommand()}},
-		{"Measure:", []*cobra.Command{a.senseCommand(), a.matrixCommand(), a.traceCommand(), a.frontierCommand(), a.drillCommand(), a.nextCommand(), a.verifyCommand(), a.decideCommand()}},
+		{"Measure:", []*cobra.Command{a.senseCommand(), a.matrixCommand(), a.traceCommand(), a.frontierCommand(), a.drillCommand(), a.nextCommand(), a.verifyCommand(), a.proposeCommand(), a.mcpCommand(), a.decideCommand()}},
 		{"Explore:", []*cobra.Command{a.conjectureCommand(), a.exploreCommand()}},
 		{"Decide as the owner:", []*cobra.Command{a.answerCommand(), a.confirmCommand(), a.waiveCommand(), a.deferCommand(), a.exemptCommand(), a.pinCommand(), a.digestCommand(), a.schemaCommand()}},
 	} {

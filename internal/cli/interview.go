@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -28,7 +27,7 @@ func (a *app) admit(ctx context.Context, goal *project.GoalFile, rating admissio
 			return admission.Report{}, err
 		}
 	}
-	if answers != "" || !ask || a.json || !isTerminal(os.Stdin) {
+	if answers != "" || !ask || a.json || !a.asks {
 		return admission.Admit(ctx, goal.Goal, rating.Rater, rating.Claimed...)
 	}
 	introduced := false

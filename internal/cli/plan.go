@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/samber/lo"
@@ -102,7 +101,7 @@ func (a *app) draft(ctx context.Context, p *project.Project, planning *project.P
 		a.exit = lo.Ternary(plan.Blocked == "", exitNo, exitUnsure)
 		return nil
 	}
-	if !consent.yes && !isTerminal(os.Stdin) {
+	if !consent.yes && !a.asks {
 		a.exit = exitUnsure
 		return nil
 	}

@@ -25,6 +25,9 @@ type footer struct {
 // progress shows what is going on.
 func (s *screen) progress(step string, done, total int) {
 	const redraw = 50 * time.Millisecond
+	if s.listen != nil {
+		s.listen(step, done, total)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.live || step == s.step && time.Since(s.drawn) < redraw {

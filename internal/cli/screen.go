@@ -31,21 +31,28 @@ var (
 type screen struct {
 	in       *bufio.Reader
 	out, err io.Writer
-	live     bool // stderr is a terminal that can redraw a line
+	raw      io.Writer                          // out, for text that has no styles to drop
+	listen   func(step string, done, total int) // if set, it gets the progress
+	asks     bool                               // stdin is a terminal
+	live     bool                               // stderr is a terminal that can redraw a line
 
 	mu sync.Mutex
 	footer
 }
 
 func newScreen() *screen {
-	return &screen{in: bufio.NewReader(os.Stdin), out: styled(os.Stdout), err: styled(os.Stderr), live: isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb"}
+	return &screen{in: bufio.NewReader(os.Stdin), asks: isTerminal(os.Stdin), raw: os.Stdout, out: styled(os.Stdout), err: styled(os.Stderr), live: isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb"}
 }
 
 func styled(file *os.File) io.Writer {
 	if isTerminal(file) && os.Getenv("NO_COLOR") == "" {
 		return &colorprofile.Writer{Forward: file, Profile: min(colorprofile.Env(os.Environ()), colorprofile.ANSI)}
 	}
-	return &colorprofile.Writer{Forward: file, Profile: colorprofile.NoTTY}
+	return unstyled(file)
+}
+
+func unstyled(w io.Writer) io.Writer {
+	return &colorprofile.Writer{Forward: w, Profile: colorprofile.NoTTY}
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
@@ -74,7 +81,7 @@ func (s *screen) document(kind string, parts ...any) {
 			out = append(append(out, ','), fields...)
 		}
 	}
-	s.above(func() { _, _ = os.Stdout.Write(append(out, "}\n"...)) })
+	s.above(func() { _, _ = s.raw.Write(append(out, "}\n"...)) })
 }
 
 // confirm asks the owner, unless yes has answered already. A signal or the end of input is no answer, but an error.
@@ -82,7 +89,7 @@ func (s *screen) confirm(ctx context.Context, question string, yes bool) (bool, 
 	if yes {
 		return true, nil
 	}
-	if !isTerminal(os.Stdin) {
+	if !s.asks {
 		return false, fmt.Errorf("there is no terminal on which to ask %q; pass --yes to agree", question)
 	}
 	s.clearProgress()

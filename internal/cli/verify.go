@@ -55,7 +55,7 @@ pinned, or else HEAD. --base names another, which then also gives the contract.`
   echo '{"done": true, "commit": "1a2b3c4", "tests": ["all"]}' | recurve verify --report -`,
 		Args: noArgs,
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) (err error) {
-			if options.Report, err = agentReport(ctx, report); err != nil {
+			if options.Report, err = a.agentReport(ctx, report); err != nil {
 				return err
 			}
 			v, err := p.Verify(ctx, options)
@@ -80,12 +80,12 @@ pinned, or else HEAD. --base names another, which then also gives the contract.`
 	return cmd
 }
 
-func agentReport(ctx context.Context, name string) (*project.AgentReport, error) {
+func (a *app) agentReport(ctx context.Context, name string) (*project.AgentReport, error) {
 	switch name {
 	case "":
 		return nil, nil
 	case "-":
-		return unlessCancelled(ctx, func() (*project.AgentReport, error) { return project.ReadAgentReport("stdin", os.Stdin) })
+		return unlessCancelled(ctx, func() (*project.AgentReport, error) { return project.ReadAgentReport("stdin", a.in) })
 	}
 	file, err := os.Open(name)
 	if err != nil {

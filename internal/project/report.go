@@ -99,6 +99,10 @@ func (p *Project) Status(ctx context.Context) (report.Status, error) {
 		return report.Status{}, err
 	}
 	status, err := report.NewStatus(log, run, repo, work)
+	for _, s := range p.Suggestions(lo.CoalesceOrEmpty(work.Contract, &claims.Contract{})) {
+		why := "To take the claim that an agent proposes, once you have read its check (or drop it: recurve propose --drop " + s.ID + ")"
+		status.Next = append(status.Next, report.Step{What: why, Command: s.Command()})
+	}
 	return status, cmp.Or(err, workErr)
 }
 
