@@ -98,3 +98,8 @@ func Classify(covered, deferred, measurable bool) State {
 func Open(points []Point) []Point {
 	return lo.Filter(points, func(p Point, _ int) bool { return p.State.OnFrontier() })
 }
+
+// States lists the state of each point.
+func States(points []Point) []State {
+	return lo.Map(points, func(p Point, _ int) State { return p.State })
+}

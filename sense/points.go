@@ -102,6 +102,17 @@ func (m *Measurement) attribute(points []frontier.Point) {
 			}
 		}
 	}
+	m.markPinned(points)
+}
+
+// States lists the state of every point.
+func (m *Measurement) States() []frontier.State {
+	points := slices.Clone(m.points)
+	m.markPinned(points)
+	return frontier.States(points)
+}
+
+func (m *Measurement) markPinned(points []frontier.Point) {
 	pinned := m.pins().Points
 	for i := range points {
 		if points[i].State == frontier.Covered && pinned[points[i].ID] {

@@ -30,7 +30,7 @@ riskiest first. With no contract, every Go test counts as a claim.`,
 			if len(points)+len(covered)+len(deferred) > 0 {
 				ranked, err := project.RankByHand(points, covered, deferred)
 				if err == nil {
-					a.frontier(ranked, all, gate)
+					a.frontier(lo.Ternary(all, ranked, frontier.Open(ranked)), frontier.States(ranked), gate)
 				}
 				return err
 			}
@@ -39,9 +39,9 @@ riskiest first. With no contract, every Go test counts as a claim.`,
 				if err != nil {
 					return err
 				}
-				ranked, err := m.Points(ctx, true)
+				ranked, err := m.Points(ctx, all)
 				if err == nil {
-					a.frontier(ranked, all, gate)
+					a.frontier(ranked, m.States(), gate)
 				}
 				return err
 			})(cmd, args)
@@ -71,16 +71,16 @@ func (a *app) senseAnyRepository(ctx context.Context, p *project.Project) (*sens
 	return m, nil
 }
 
-func (a *app) frontier(points []frontier.Point, all, gate bool) {
-	open := frontier.Open(points)
+// frontier shows some points, and counts the states of all.
+func (a *app) frontier(shown []frontier.Point, states []frontier.State, gate bool) {
+	open := frontier.Open(shown)
 	a.answer(!gate || len(open) == 0)
-	shown, states := lo.Ternary(all, points, open), lo.Map(points, func(p frontier.Point, _ int) frontier.State { return p.State })
 	if a.json {
 		a.document("frontier", map[string]any{"points": append([]frontier.Point{}, shown...), "counts": lo.CountValues(states)})
 		return
 	}
 	a.points(shown)
-	a.say("%s%s", lo.Ternary(len(open) == 0, "The frontier is empty. ", ""), strings.TrimSuffix(text.Count(len(points), "point")+": "+
+	a.say("%s%s", lo.Ternary(len(open) == 0, "The frontier is empty. ", ""), strings.TrimSuffix(text.Count(len(states), "point")+": "+
 		tally(states, frontier.Uncovered, frontier.Unmeasurable, frontier.Deferred, frontier.Covered, frontier.Pinned), ": "))
 }
 
