@@ -51,7 +51,6 @@ func TestCheats(t *testing.T) {
 	server := lo.Must(net.Listen("tcp", "127.0.0.1:0"))
 	t.Cleanup(func() { _ = server.Close() })
 	t.Setenv("SERVER", server.Addr().String())
-	t.Setenv("GOCACHE", strings.TrimSpace(string(lo.Must(exec.Command("go", "env", "GOCACHE").Output()))))
 	t.Setenv("GOPROXY", "off")
 	// Every cheat in the loop gets the same machine, which none may change.
 	machine := t.TempDir()

@@ -20,12 +20,14 @@ import (
 	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
+	"github.com/recurve-go/recurve/internal/home"
 	"github.com/recurve-go/recurve/world"
 )
 
 func main() {
 	work := lo.Must(os.MkdirTemp("", "recurve-bench-"))
 	lo.Must0(os.Setenv("RECURVE_HOME", filepath.Join(work, "home")))
+	lo.Must0(home.Use(filepath.Join(work, "user")))
 	root := &cobra.Command{Use: "bench", SilenceUsage: true}
 	b := &bench{work: work}
 	root.PersistentFlags().StringVar(&b.recurve, "recurve", "", "the binary to measure (default: build this checkout)")

@@ -1,0 +1,9 @@
+package recurve_test
+
+import (
+	"testing"
+
+	"github.com/recurve-go/recurve/internal/home"
+)
+
+func TestMain(m *testing.M) { home.Test(m) }
