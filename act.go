@@ -65,7 +65,17 @@ func (r *run) lastLine(output string) string {
 func (r *run) call(ctx context.Context, t *turn, from world.Tree, brief prompt.Brief) (c call, err error) {
 	request := actor.Turn{
 		Role: brief.Role, Item: t.Item, Cycle: t.Cycle, Prompt: brief.String(),
-		Limit: time.Duration(r.Limits.Turn), Idle: time.Duration(r.Limits.Idle), Report: r.report,
+		Limit: time.Duration(r.Limits.Turn), Idle: time.Duration(r.Limits.Idle),
+	}
+	var until time.Time
+	request.Report = func(a actor.Activity) {
+		a.Doing, until = r.redact(a.Doing), a.Until
+		if r.meter.report(a.Usage); !until.IsZero() {
+			r.emit(Event{Event: AgentWaiting, Cycle: t.Cycle, Role: brief.Role, Item: t.Item, Until: until.UTC(), Notes: []string{a.Doing}})
+		}
+		if r.Watch != nil {
+			r.Watch(a)
+		}
 	}
 	if request.Budget, err = r.budget(); err != nil {
 		return c, err
@@ -88,18 +98,12 @@ func (r *run) call(ctx context.Context, t *turn, from world.Tree, brief prompt.B
 			r.emit(e)
 		}
 	}
+	t.Free = t.Free || t.Role != actor.Adversary && time.Now().Before(until) // it was stopped in the wait
 	if failure, ok := errors.AsType[*actor.Failure](actErr); ok {
 		c.failure, failure.Output, actErr = failure, r.redact(failure.Output), nil
 		r.overspent = r.overspent || failure.Fault == actor.OverBudget
 	}
 	return c, errors.Join(err, actErr)
-}
-
-func (r *run) report(a actor.Activity) {
-	if r.meter.report(a.Usage); r.Watch != nil {
-		a.Doing = r.redact(a.Doing)
-		r.Watch(a)
-	}
 }
 
 var faultReasons = map[actor.Fault]controller.Reason{actor.LoggedOut: LoggedOut, actor.Limited: Unavailable, actor.Transient: Unavailable}

@@ -1,6 +1,8 @@
 package recurve
 
 import (
+	"time"
+
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/sense"
@@ -12,6 +14,7 @@ const (
 	BaseMeasured    = "base.measured" // the controller's history starts here
 	TurnStarted     = "turn.started"
 	AgentStarted    = "agent.started"    // the checkout holds Tree
+	AgentWaiting    = "agent.waiting"    // it is out of service, and is started again at Until
 	AgentEnded      = "agent.ended"      // the agent left Tree
 	CommitCertified = "commit.certified" // the branch is about to move
 	TurnEnded       = "turn.ended"
@@ -72,8 +75,9 @@ type Event struct {
 	Ref       string               `json:"ref,omitempty"`     // where a candidate that was not committed whole is kept
 	Resumes   string               `json:"resumes,omitempty"` // the ref of the unfinished try that the turn measures, in place of an agent's work
 	Free      bool                 `json:"free,omitempty"`    // the turn costs no cycle, as when its agent was out of service
-	Used      Spend                `json:"used,omitzero"`     // by this turn, or this call of an agent
-	Spent     Spend                `json:"spent,omitzero"`    // by the run so far
+	Until     time.Time            `json:"until,omitzero"`
+	Used      Spend                `json:"used,omitzero"`  // by this turn, or this call of an agent
+	Spent     Spend                `json:"spent,omitzero"` // by the run so far
 
 	Question *Question     `json:"question,omitempty"`
 	Answer   *Answer       `json:"answer,omitempty"` // in a turn, the approval that it acts on

@@ -1,6 +1,7 @@
 package actor
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -33,7 +34,7 @@ func (m *meter) count(c preset.Count, fields gjson.Result) {
 		usage.Dollars = (input*m.price.Input + output*m.price.Output) / 1e6
 	}
 	if c.Total {
-		m.total = usage
+		m.total = Usage{cmp.Or(usage.Tokens, m.total.Tokens), usage.Dollars} // a total may have only the cost
 	} else if !m.repeats(words(fields, c.Key)) {
 		m.total = m.total.Plus(usage)
 	}

@@ -64,7 +64,6 @@ func (s *session) loop(ctx context.Context, opened opening) (recurve.Event, erro
 	p := s.project
 	tell, hangUp := s.notifier()
 	defer hangUp()
-	s.idle.Store(true)
 	ctx, stopWatching := s.watchForStop(ctx, opened.end)
 	defer stopWatching()
 	opened.branch.Keep = []world.Tree{p.tree}
@@ -72,8 +71,14 @@ func (s *session) loop(ctx context.Context, opened opening) (recurve.Event, erro
 		World: opened.branch, Sensor: p.sensor, Actors: s.Team.Actors(), Limits: s.Limits,
 		Exemptions: s.Exemptions, Waivers: s.Waivers, Past: opened.past, Secrets: p.recorder.Log.Secrets,
 		Record: s.record, Orders: p.inbox(opened.end),
-		Observe: func(e recurve.Event) { s.idle.Store(s.idle.Load() && e.Event == recurve.RunAlive); s.Event(e); tell(e) },
-		Watch:   func(a actor.Activity) { s.idle.Store(!a.Until.IsZero()); s.Activity(a) },
+		Observe: func(e recurve.Event) {
+			if e.Event != recurve.RunAlive {
+				s.idle.Store(false)
+			}
+			s.Event(e)
+			tell(e)
+		},
+		Watch: func(a actor.Activity) { s.idle.Store(!a.Until.IsZero()); s.Activity(a) },
 	}
 	if !s.Approved {
 		loop.Admitted = func() error { return p.approvals.Approve(s.contract.Files) }
@@ -81,6 +86,7 @@ func (s *session) loop(ctx context.Context, opened opening) (recurve.Event, erro
 	for _, e := range opened.news {
 		loop.Observe(e)
 	}
+	s.idle.Store(true)
 	return loop.Run(ctx, s.Base, s.tree, s.contract)
 }
 

@@ -147,7 +147,9 @@ func (r *Run) settle(working, damaged bool) {
 }
 
 func (r *Run) doing() string {
-	switch open := r.memory.Open; {
+	switch open, wait := r.memory.Open, r.wait(); {
+	case open != nil && wait.Until.After(r.Updated):
+		return fmt.Sprintf("until %s, the %s is %s", wait.Until.Local().Format("15:04"), wait.Role, lo.FirstOrEmpty(wait.Notes))
 	case open != nil && open.Event == recurve.AgentStarted:
 		return fmt.Sprintf("the %s works on %s, in cycle %d", open.Role, open.Item, open.Cycle)
 	case open != nil:
@@ -156,6 +158,14 @@ func (r *Run) doing() string {
 		return "the base is being measured"
 	}
 	return fmt.Sprintf("cycle %d is over", r.Cycles)
+}
+
+// wait is the last that is known of an agent, if that is a wait.
+func (r *Run) wait() (e recurve.Event) {
+	if last := r.records.Last(recurve.AgentWaiting); last > r.records.Last(recurve.AgentEnded, recurve.TurnStarted) {
+		_ = r.records[last].Decode(&e) // recall has decoded it
+	}
+	return e
 }
 
 // list keeps an empty list from being null in JSON.
