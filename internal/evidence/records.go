@@ -94,6 +94,14 @@ type Planned struct {
 	Claims []string    `json:"claims"` // their ids
 	Author string      `json:"author"` // the agent
 	Usage  actor.Usage `json:"usage"`
+
+	Checks map[string]Draft `json:"checks,omitempty"` // by the claim's id
+}
+
+// A Draft is a check as it was planned.
+type Draft struct {
+	Check string            `json:"check"`
+	Files map[string]string `json:"files,omitempty"` // git's hash of each file that the plan wrote for it
 }
 
 // The trailers of the commit that approves a planned suite. They say who wrote it where the log is not at hand.

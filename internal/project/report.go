@@ -14,6 +14,7 @@ import (
 	"github.com/recurve-go/recurve/internal/report"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/world"
 )
 
 // Report gives the account of the last run or, with a name, of the one with that branch or number. It runs no check.
@@ -25,6 +26,7 @@ func (p *Project) Report(ctx context.Context, name string) (report.Report, error
 	repo := p.repository(ctx, run)
 	if repo.Contract != nil {
 		repo.Planned, err = p.plannedByTrailers(ctx, run, repo.Contract, run.Planned(log))
+		repo.Edited = p.edited(ctx, run, repo.Contract, run.Drafts(log))
 	}
 	return report.New(log, run, repo), cmp.Or(ctx.Err(), err)
 }
@@ -63,6 +65,19 @@ func (p *Project) repository(ctx context.Context, run *report.Run) (repo report.
 	repo.Contract, repo.Unreadable = p.contractAt(ctx, run.Commit)
 	asked.Wait()
 	return repo
+}
+
+// edited lists the planned claims whose checks, at the run's base, are not as they were drafted.
+func (p *Project) edited(ctx context.Context, run *report.Run, contract *claims.Contract, drafts map[string]evidence.Draft) []string {
+	if len(drafts) == 0 {
+		return nil
+	}
+	files, err := p.Repo.List(ctx, world.Tree(run.Base))
+	return lo.FilterMap(contract.Claims, func(c claims.Claim, _ int) (string, bool) {
+		draft, planned := drafts[c.ID]
+		changed := lo.PickBy(draft.Files, func(name, id string) bool { return err == nil && files.Find(name).ID != id })
+		return c.ID, planned && (draft.Check != c.Check() || len(changed) > 0)
+	})
 }
 
 // plannedByTrailers adds the authors of suites that were planned on another clone, or in a log that was set aside.

@@ -3,6 +3,8 @@ package project
 import (
 	"context"
 	"fmt"
+	"path"
+	"strings"
 
 	"github.com/samber/lo"
 
@@ -79,6 +81,19 @@ func (plan *Plan) Accept(ctx context.Context) error {
 	}
 	ids := lo.Uniq(lo.FilterMap(plan.Review.Claims, func(d Drafted, _ int) (string, bool) { return d.Of, d.Claim.File == claims.SuiteFile(plan.Suite) }))
 	p.record(plan.Review.Proposal.baseline)
-	_, err := p.recorder.Append(evidence.Entry{Event: evidence.SuitePlanned, Fields: evidence.Planned{Suite: plan.Suite, Claims: ids, Author: plan.Author, Usage: plan.Usage}})
+	_, err := p.recorder.Append(evidence.Entry{Event: evidence.SuitePlanned, Fields: evidence.Planned{
+		Suite: plan.Suite, Claims: ids, Author: plan.Author, Usage: plan.Usage, Checks: lo.PickByKeys(plan.drafts(), ids),
+	}})
 	return err
+}
+
+// drafts ties each check to the files that the plan wrote, and that hold its tests or that it names.
+func (plan *Plan) drafts() map[string]evidence.Draft {
+	return lo.MapValues(lo.GroupBy(plan.Review.Claims, func(d Drafted) string { return d.Of }), func(parts []Drafted, _ string) evidence.Draft {
+		tests := lo.FlatMap(parts, func(d Drafted, _ int) []sense.Test { return d.Tests })
+		return evidence.Draft{Check: parts[0].Check, Files: lo.FilterSliceToMap(plan.changes, func(c world.Change) (string, string, bool) {
+			holds := lo.SomeBy(tests, func(t sense.Test) bool { return t.File == c.Path })
+			return c.Path, c.New.ID, c.New.Exists() && (holds || strings.Contains(parts[0].Check, path.Base(c.Path)))
+		})}
+	})
 }

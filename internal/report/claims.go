@@ -29,8 +29,9 @@ type Claim struct {
 
 // An Author is who wrote a check.
 type Author struct {
-	Role  string `json:"role"`            // [Owner], [Planner], "unknown", or the role whose test was captured
-	Agent string `json:"agent,omitempty"` // absent for a test that another run captured
+	Role   string `json:"role"`             // [Owner], [Planner], "unknown", or the role whose test was captured
+	Agent  string `json:"agent,omitempty"`  // absent for a test that another run captured
+	Edited bool   `json:"edited,omitempty"` // a planned check, or its file, has changed since
 }
 
 // The authors that have no role in a run.
@@ -93,7 +94,7 @@ func (r *Run) claims(repo Repository, captured []Capture, ran map[outcome]*evide
 		if capture, ok := captures[test]; ok {
 			c.Author, c.SeenRed = capture.Author, cmp.Or(c.SeenRed, capture.SeenRed)
 		} else if agent, ok := repo.Planned[claim.ID]; ok {
-			c.Author = Author{Planner, agent}
+			c.Author = Author{Role: Planner, Agent: agent, Edited: lo.Contains(repo.Edited, claim.ID)}
 		} else {
 			c.Author = Author{Role: Owner}
 		}

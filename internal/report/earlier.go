@@ -29,6 +29,11 @@ func (r *Run) Planned(log evidence.History) map[string]string {
 	return authors
 }
 
+// Drafts returns the checks of those claims, as they were planned.
+func (r *Run) Drafts(log evidence.History) map[string]evidence.Draft {
+	return lo.Assign(lo.Map(plans(log.Records.Before(r.Number)), func(plan evidence.Planned, _ int) map[string]evidence.Draft { return plan.Checks })...)
+}
+
 func (r *Run) planning(log evidence.History) actor.Usage {
 	before := log.Records.Before(r.Number)
 	since := plans(before[before.Last(evidence.RunStarted)+1:])

@@ -62,6 +62,7 @@ type Repository struct {
 	Contract   *claims.Contract  // of its last green
 	Unreadable error             // why there is no Contract
 	Planned    map[string]string // the agent that wrote a claim's check, by the claim's id
+	Edited     []string          // those of them whose check had changed when the run began
 }
 
 // New makes the report of a run, which may be nil.

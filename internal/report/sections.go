@@ -69,6 +69,8 @@ func (a Author) String() string {
 	switch {
 	case a.Role == Owner:
 		return "the owner"
+	case a.Edited:
+		return short(a.Agent) + ", but it or its file has been edited since"
 	case a.Role == Planner:
 		return short(a.Agent) + ", and approved by the owner"
 	case a.Role == "unknown":
