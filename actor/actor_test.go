@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/recurve-go/recurve/actor"
+	"github.com/recurve-go/recurve/actor/preset"
 	"github.com/recurve-go/recurve/internal/seeded"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -30,6 +31,18 @@ func TestShellGetsItsTurn(t *testing.T) {
 	reply, err := agent.Act(t.Context(), job.Plain{}, actor.Turn{Role: actor.Author, Item: "LIM-1", Cycle: 3, Prompt: prompt})
 	if want := (actor.Reply{Output: "author LIM-1 3\n" + prompt}); err != nil || reply != want {
 		t.Errorf("got %+v, %v; want %+v", reply, err, want)
+	}
+}
+
+func TestPromptMayBeLongerThanAnArgument(t *testing.T) {
+	env := []string{"PATH=" + os.Getenv("PATH")}
+	counter := preset.Preset{Program: "wc", Args: []string{"-c"}, Events: []preset.Rule{{Line: `(?P<n>\d+)`, Text: "n"}}}
+	t.Chdir(t.TempDir())
+	for _, agent := range []actor.Actor{actor.Shell{Command: "wc -c", Env: env}, actor.Agent{Preset: counter, Env: env}} {
+		reply, err := agent.Act(t.Context(), job.Plain{}, actor.Turn{Prompt: strings.Repeat("x", 4_000_000)})
+		if err != nil || strings.TrimSpace(reply.Output) != "4000000" {
+			t.Errorf("%T read %q bytes: %v", agent, reply.Output, err)
+		}
 	}
 }
 
