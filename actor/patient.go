@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -73,7 +74,7 @@ func (p Patient) Act(ctx context.Context, checkout job.Runner, turn Turn) (Reply
 			attempt.report(Activity{Doing: oneLine("the fallback takes over, since " + failure.Error())})
 			continue
 		}
-		attempt.report(Activity{Doing: oneLine("waiting, since " + next.last.Error()), Until: next.back})
+		attempt.report(Activity{Doing: text.Line("waiting, since " + next.last.Error()), Until: next.back})
 		if err := sleepUntil(ctx, next.back); err != nil {
 			return Reply{Usage: spent}, err
 		}
