@@ -14,7 +14,7 @@ func readLCOV(text string) (Coverage, error) {
 	var coverage Coverage
 	var record *lcov
 	number, known := 0, false
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
 		number++
 		key, value, _ := strings.Cut(strings.TrimSpace(line), ":")
 		known = known || key == "TN" || key == "SF"

@@ -32,6 +32,11 @@ type chart struct {
 	reports []formats.File
 	points  []point
 	inside  []bool // for each line, whether a point has it
+
+	// The lines of the last point, and what was found of them.
+	span [2]int
+	body string
+	risk frontier.Risk
 }
 
 func pointsOf(name string, source *outline.File, reports []formats.File) []point {
@@ -77,13 +82,13 @@ func pointsOf(name string, source *outline.File, reports []formats.File) []point
 }
 
 func (c *chart) newPoint(name string, top, start, end int) point {
-	for line := max(top, 0); line <= min(end, c.source.Lines()); line++ {
-		c.inside[line] = true
+	if span := [2]int{top, min(end, c.source.Lines())}; span != c.span { // minified code has thousands of points on one line
+		c.span, c.body, c.risk = span, c.source.Hash(top, end), frontier.Risk{Branches: c.source.Branches(top, end)}
+		for line := top; line <= span[1]; line++ {
+			c.inside[line] = true
+		}
 	}
-	return point{
-		Function: frontier.Function{ID: c.name + "#" + name, File: c.name, Line: start, Body: c.source.Hash(top, end)},
-		risk:     frontier.Risk{Branches: c.source.Branches(start, end)}, ranIn: make([]bool, len(c.reports)),
-	}
+	return point{Function: frontier.Function{ID: c.name + "#" + name, File: c.name, Line: start, Body: c.body}, risk: c.risk, ranIn: make([]bool, len(c.reports))}
 }
 
 func (p *point) note(reading int, lines map[int]bool, first, last int) {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -130,10 +131,12 @@ func judge(c claims.Claim, result job.Result, tests []formats.Test) Reading {
 	return conclude(runner.Passed, nil, "%s passed%s", text.Count(ran, "test"), lo.Ternary(len(skipped) > 0, fmt.Sprintf(", %d skipped", len(skipped)), ""))
 }
 
-// gist is the start of the first message.
+var yamlMessage = regexp.MustCompile(`(?ms)\A\w+: .*?^(error|message): *[|>]?-?`)
+
+// gist is the start of the first message, less the keys that come before it in TAP.
 func gist(tests []formats.Test) string {
 	const length = 120
-	if message := text.Line(tests[0].Message); message != "" {
+	if message := text.Line(yamlMessage.ReplaceAllString(tests[0].Message, "")); message != "" {
 		return " (" + lo.Ellipsis(message, length) + ")"
 	}
 	return ""
