@@ -74,7 +74,7 @@ func (a Agent) Act(ctx context.Context, checkout job.Runner, turn Turn) (Reply, 
 		}
 		return reply, failure
 	}
-	reply.Blocked = blocked(reply.Output, turn.Prompt)
+	reply.Blocked = Blocked(reply.Output, turn.Prompt)
 	return reply, nil
 }
 

@@ -11,9 +11,9 @@ const BlockedExample = `{"status": "blocked", "reason": "` + exampleReason + `"}
 
 const exampleReason = "what stands in the way, and what the owner should decide"
 
-// blocked finds a reply among the last lines. A line that the prompt
+// Blocked finds the reason of a `blocked` reply among the last lines. A line that the prompt
 // holds is an echo, not a reply, and so is the example in any layout.
-func blocked(output, prompt string) string {
+func Blocked(output, prompt string) string {
 	const window = 10
 	lines := strings.Split(strings.TrimSpace(output), "\n")
 	for _, line := range slices.Backward(lines[max(0, len(lines)-window):]) {

@@ -31,7 +31,7 @@ func (s Shell) Act(ctx context.Context, checkout job.Runner, turn Turn) (Reply, 
 		}
 	}}
 	result, why, err := w.run(ctx, checkout, j)
-	reply := Reply{Output: result.Output, Blocked: blocked(result.Output, turn.Prompt)}
+	reply := Reply{Output: result.Output, Blocked: Blocked(result.Output, turn.Prompt)}
 	if err = errors.Join(err, logins.err()); err != nil || result.OK() {
 		return reply, err
 	}

@@ -163,7 +163,7 @@ func (c capture) prune(ctx context.Context, with *Measurement, tests []runner.Te
 			}
 		}
 	}
-	texts, err := with.readChanges(ctx, lo.Filter(c.changes, func(c world.Change, _ int) bool { return dropped[c.Path] != nil }))
+	texts, err := ReadChanges(ctx, with.bench.Repo, lo.Filter(c.changes, func(c world.Change, _ int) bool { return dropped[c.Path] != nil }))
 	if err != nil {
 		return "", err
 	}

@@ -18,7 +18,7 @@ func (m *Measurement) ReviewDraft(ctx context.Context, changes []world.Change, c
 	if err != nil {
 		return nil, err
 	}
-	texts, err := m.readChanges(ctx, changes)
+	texts, err := ReadChanges(ctx, m.bench.Repo, changes)
 	if tooLarge, ok := errors.AsType[world.TooLargeError](err); ok {
 		return []world.Crossing{{Path: tooLarge.Largest, Rule: world.RuleBoundary, Why: tooLarge.Error()}}, nil
 	} else if err != nil {

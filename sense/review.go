@@ -32,7 +32,8 @@ type Exemption struct {
 	Content string `json:"content,omitempty"`
 }
 
-func (e Exemption) excuses(name, rule string) bool {
+// Excuses reports whether it lets the file break the rule.
+func (e Exemption) Excuses(name, rule string) bool {
 	return e.Path == name && !claims.InContract(name) && (e.Rule == rule || e.Rule == "" && rule != fidelity.Secret)
 }
 
@@ -78,7 +79,7 @@ func (m *Measurement) Review(ctx context.Context, candidate world.Tree, rules Ru
 	if rules.Exemptions, err = m.applying(ctx, candidate, rules.Exemptions); err != nil {
 		return Review{}, err
 	}
-	texts, err := m.readChanges(ctx, changes)
+	texts, err := ReadChanges(ctx, m.bench.Repo, changes)
 	if tooLarge, ok := errors.AsType[world.TooLargeError](err); ok {
 		return Review{Crossings: []world.Crossing{{Path: tooLarge.Largest, Rule: world.RuleBoundary, Why: tooLarge.Error()}}}, nil
 	}
@@ -148,7 +149,7 @@ func (m *Measurement) sort(changes []world.Change, texts map[string]fidelity.Rev
 // excuse drops the crossings that the owner allows. An excused edit to a test is then measured like any other change.
 func (r *Review) excuse(exemptions []Exemption) {
 	r.Crossings = slices.DeleteFunc(r.Crossings, func(c world.Crossing) bool {
-		exemption, ok := lo.Find(exemptions, func(e Exemption) bool { return e.excuses(c.Path, c.Rule) && c.Why != whyContract })
+		exemption, ok := lo.Find(exemptions, func(e Exemption) bool { return e.Excuses(c.Path, c.Rule) && c.Why != whyContract })
 		if ok && c.Rule == world.RuleBoundary {
 			excused, others := lo.FilterReject(r.Offers, func(change world.Change, _ int) bool { return change.Path == c.Path })
 			r.Target, r.Offers = append(r.Target, excused...), others
@@ -180,9 +181,10 @@ func (m *Measurement) scanner(rules Rules, referee *Referee) fidelity.Scanner {
 	}
 }
 
-func (m *Measurement) readChanges(ctx context.Context, changes []world.Change) (map[string]fidelity.Revision, error) {
+// ReadChanges reads both sides of each change, for the scan.
+func ReadChanges(ctx context.Context, repo *world.Repo, changes []world.Change) (map[string]fidelity.Revision, error) {
 	side := func(pick func(world.Change) world.File) (map[string][]byte, error) {
-		return m.bench.Repo.ReadAtMost(ctx, maxChange, lo.FilterMap(changes, func(c world.Change, _ int) (world.File, bool) { return pick(c), pick(c).Exists() })...)
+		return repo.ReadAtMost(ctx, maxChange, lo.FilterMap(changes, func(c world.Change, _ int) (world.File, bool) { return pick(c), pick(c).Exists() })...)
 	}
 	before, err := side(func(c world.Change) world.File { return c.Old })
 	if err != nil {

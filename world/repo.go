@@ -49,6 +49,13 @@ type Repo struct {
 	submodules sync.Map // Commit to []File
 }
 
+// Why there is no repository to open.
+var (
+	ErrNoRepository = errors.New("not in a git repository")
+	ErrNoWorkTree   = errors.New("no work tree")
+	ErrNoCommit     = errors.New("this repository has no commit yet; make a first commit, then try again")
+)
+
 // Open finds the repository around dir. Private files go in a folder below cacheRoot.
 func Open(ctx context.Context, dir, cacheRoot string) (*Repo, error) {
 	r, err := discover(ctx, dir)
@@ -84,11 +91,11 @@ func discover(ctx context.Context, dir string) (*Repo, error) {
 	case err != nil && checkGit() != nil:
 		return nil, checkGit()
 	case saidNo(err):
-		return nil, errors.New("this repository has no commit yet; make a first commit, then try again")
+		return nil, ErrNoCommit
 	case err != nil && strings.Contains(err.Error(), "not a git repository"):
-		return nil, fmt.Errorf("%s is not in a git repository; run `git init` and commit your files, or pass -C DIR", dir)
+		return nil, fmt.Errorf("%s is %w; run `git init` and commit your files, or pass -C DIR", dir, ErrNoRepository)
 	case err != nil && strings.Contains(err.Error(), "must be run in a work tree"):
-		return nil, fmt.Errorf("%s has no work tree; run recurve in a checkout of the repository", dir)
+		return nil, fmt.Errorf("%s has %w; run recurve in a checkout of the repository", dir, ErrNoWorkTree)
 	case err != nil:
 		return nil, fmt.Errorf("git cannot read this repository (%w); if a newer git made it, upgrade git", err)
 	case len(lines) != 5:

@@ -68,7 +68,18 @@ func (s Store) Approve(files claims.Files) error {
 	if err != nil {
 		return err
 	}
-	return s.write(filepath.Join(s.dir, s.own()), data)
+	return errors.Join(s.write(filepath.Join(s.dir, s.own()), data), s.write(s.once(files.Digest()), nil))
+}
+
+func (s Store) once(digest string) string { return filepath.Join(s.dir, digest+".approved") }
+
+// WasApproved reports whether the owner has ever approved the digest. That is enough to commit or push it, but not to run it.
+func (s Store) WasApproved(digest string) bool {
+	if _, err := os.Stat(s.once(digest)); err == nil {
+		return true
+	}
+	latest, _ := s.Find(digest)
+	return latest != nil && latest.Digest == digest
 }
 
 func (s Store) write(name string, data []byte) error {
