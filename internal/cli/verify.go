@@ -2,12 +2,14 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"os"
 	"strings"
 
 	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
+	"github.com/recurve-go/recurve/internal/ci"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
@@ -44,6 +46,7 @@ an edit to a test hides nothing.`,
 func (a *app) verifyCommand() *cobra.Command {
 	var options project.VerifyOptions
 	var report string
+	var files ci.Files
 	cmd := &cobra.Command{
 		Use:   "verify",
 		Short: "Say whether the work is done, and what to fix next",
@@ -51,15 +54,15 @@ func (a *app) verifyCommand() *cobra.Command {
 the checks must be as the base has them. The base is the one that next has
 pinned, or else HEAD. --base names another, which then also gives the contract.`,
 		Example: `  recurve verify
-  recurve verify --base origin/main
+  recurve verify --base origin/main --junit junit.xml --sarif recurve.sarif --summary summary.md
   echo '{"done": true, "commit": "1a2b3c4", "tests": ["all"]}' | recurve verify --report -`,
 		Args: noArgs,
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) (err error) {
-			if options.Report, err = a.agentReport(ctx, report); err != nil {
-				return err
+			var v project.Verification
+			if options.Report, err = a.agentReport(ctx, report); err == nil {
+				v, err = p.Verify(ctx, options)
 			}
-			v, err := p.Verify(ctx, options)
-			if err != nil {
+			if err = errors.Join(err, files.Write(ci.Outcome{Verification: v, Err: err})); err != nil {
 				return err
 			}
 			if a.answer(v.Passed()); a.json {
@@ -77,6 +80,9 @@ pinned, or else HEAD. --base names another, which then also gives the contract.`
 	flags.StringVar(&options.Base, "base", "", "compare with the commit at which HEAD left `REV`")
 	flags.StringVar(&options.Owner, "owner", "", "answer for the lane of `NAME` alone")
 	flags.StringVar(&report, "report", "", "check each statement of the agent's own report in `FILE`, or - for stdin")
+	flags.StringVar(&files.JUnit, "junit", "", "write a JUnit report to `FILE`")
+	flags.StringVar(&files.SARIF, "sarif", "", "write a SARIF log to `FILE`")
+	flags.StringVar(&files.Summary, "summary", "", "write a summary in Markdown to `FILE`")
 	return cmd
 }
 
