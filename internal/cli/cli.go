@@ -133,7 +133,8 @@ the owner; 3 bad usage, or an invalid contract.`,
 	}{
 		{"Work:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.admitCommand(), a.planCommand(), a.addCommand(), a.importCommand(), a.approveCommand(), a.runCommand(), a.pauseCommand(), a.stopCommand()}},
 		{"Review:", []*cobra.Command{a.statusCommand(), a.reportCommand(), a.receiptCommand()}},
-		{"Measure:", []*cobra.Command{a.senseCommand(), a.matrixCommand(), a.traceCommand(), a.frontierCommand(), a.drillCommand(), a.nextCommand(), a.verifyCommand(), a.proposeCommand(), a.mcpCommand(), a.decideCommand()}},
+		{"Measure:", []*cobra.Command{a.senseCommand(), a.matrixCommand(), a.traceCommand(), a.frontierCommand(), a.drillCommand(), a.nextCommand(), a.verifyCommand(), a.decideCommand()}},
+		{"Integrate:", []*cobra.Command{a.hookCommand(), a.mcpCommand(), a.proposeCommand()}},
 		{"Explore:", []*cobra.Command{a.conjectureCommand(), a.exploreCommand()}},
 		{"Decide as the owner:", []*cobra.Command{a.answerCommand(), a.confirmCommand(), a.waiveCommand(), a.deferCommand(), a.exemptCommand(), a.pinCommand(), a.digestCommand(), a.schemaCommand()}},
 	} {

@@ -24,6 +24,8 @@ type desk struct {
 	Pin     *pin.Pin          `json:"pin,omitempty"`   // set while an item is held
 	Items   map[string]string `json:"items,omitempty"` // by lane
 	Taken   int               `json:"taken"`           // how many items were ever handed out
+	Lane    string            `json:"lane,omitempty"`  // of the last one
+	Turns   map[string]turn   `json:"turns,omitempty"` // by the agent's session
 }
 
 const deskVersion = 1
@@ -31,7 +33,7 @@ const deskVersion = 1
 func deskFile(repo *world.Repo) string { return filepath.Join(repo.GitDir, "recurve", "desk.json") }
 
 func readDesk(repo *world.Repo) (desk, error) {
-	d := desk{Version: deskVersion, Items: map[string]string{}}
+	d := desk{Version: deskVersion, Items: map[string]string{}, Turns: map[string]turn{}}
 	data, err := os.ReadFile(deskFile(repo))
 	if errors.Is(err, fs.ErrNotExist) {
 		return d, nil
@@ -110,6 +112,10 @@ func (p *Project) repin(ctx context.Context, uncommitted []string) error {
 	return changeDesk(p.Repo, func(d *desk) {
 		if d.Pin != nil {
 			d.Pin = &here
+		}
+		for session, t := range d.Turns {
+			t.Pin = here
+			d.Turns[session] = t
 		}
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve"
+	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world"
@@ -43,7 +44,7 @@ func (p *Project) Next(ctx context.Context, owner string) (Assignment, error) {
 		return a, err
 	}
 	return a, changeDesk(p.Repo, func(d *desk) {
-		d.Pin, d.Items[owner] = lo.CoalesceOrEmpty(d.Pin, &here), a.Item
+		d.Pin, d.Items[owner], d.Lane = lo.CoalesceOrEmpty(d.Pin, &here), a.Item, owner
 		d.Taken++
 	})
 }
@@ -56,7 +57,7 @@ func assign(ctx context.Context, v Verification) (item, brief string, err error)
 	case v.Settled():
 		return "", fmt.Sprintf("Nothing is left in the lane of %s. Other lanes are open.\n", text.Line(v.Lane.Owner)), nil
 	case len(v.Crossings) > 0:
-		return world.RuleBoundary, "Nothing is measured while these changes stand:\n\n" + list + "\n" + Undo + "\n", nil
+		return world.RuleBoundary, "Nothing is measured while these changes stand:\n\n" + list + "\n" + Undo + "\n" + wayOut + "\n", nil
 	}
 	turn, ok, err := recurve.Assign(ctx, v.measured, v.Unmet, v.Frontier)
 	if !ok {
@@ -64,6 +65,8 @@ func assign(ctx context.Context, v Verification) (item, brief string, err error)
 	}
 	return turn.Item, turn.Prompt, err
 }
+
+const wayOut = "If the work cannot be done without that, stop, and end your reply with one line in this form, in your own words:\n" + actor.BlockedExample
 
 // Undo says what to do about crossings. It is read by agents, which must not throw the owner's edits away.
 const Undo = "Undo those that are your own. If one is the owner's, or is needed, leave it: the owner accepts it with `recurve approve`."

@@ -1,0 +1,158 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/fidelity"
+	"github.com/recurve-go/recurve/internal/approval"
+	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/world"
+)
+
+// An Inspection is what a git hook has found.
+type Inspection struct {
+	Refusals []Fix `json:"refusals"`
+	// Notes are what an agent may not do and the owner may. Git does not say which of them is committing.
+	Notes []Fix `json:"notes"`
+}
+
+func (i *Inspection) add(more Inspection) {
+	i.Refusals, i.Notes = lo.Union(i.Refusals, more.Refusals), lo.Union(i.Notes, more.Notes)
+}
+
+// PreCommit inspects what is staged. index is GIT_INDEX_FILE, if git has set that.
+func PreCommit(ctx context.Context, o Options, index string) (found Inspection, err error) {
+	found.add(Inspection{})
+	repo, err := hooked(ctx, o)
+	if repo == nil || err != nil {
+		return found, err
+	}
+	tree, parents, err := repo.Staged(ctx, index)
+	if err != nil {
+		return found, err
+	}
+	more, err := inspector{o, repo}.inspect(ctx, tree, parents)
+	found.add(more)
+	return found, err
+}
+
+// An inspector reads commits. It opens no sensor unless it has found something.
+type inspector struct {
+	Options
+	repo *world.Repo
+}
+
+// inspect holds what a tree has, and none of its parents has, to the approval and the scan.
+func (in inspector) inspect(ctx context.Context, tree world.Tree, parents []world.Commit) (found Inspection, err error) {
+	changes, err := in.novelties(ctx, tree, parents)
+	if err != nil || len(changes) == 0 {
+		return found, err
+	}
+	files, folders, err := in.contract(ctx, tree)
+	amended, isAmended := lo.Find(changes, func(c world.Change) bool {
+		return !claims.IsRecorded(c.Path) && lo.SomeBy(folders, func(dir string) bool { return strings.HasPrefix(c.Path, dir+"/") })
+	})
+	if err != nil || !isAmended && len(files) == 0 {
+		return found, err
+	}
+	approvals := approval.Open(in.Home.Config, in.repo)
+	if isAmended && !approvals.WasApproved(files.Digest()) {
+		found.Refusals = []Fix{{File: amended.Path, Rule: "contract", What: "this change to the contract is not approved; the owner reviews and commits it with `recurve approve`"}}
+	}
+	contract, err := claims.Load(lo.PickByKeys(files, []string{claims.SettingsFile}))
+	if err != nil {
+		return found, lo.Ternary(len(found.Refusals) > 0 || errors.Is(err, claims.ErrNoContract), nil, err)
+	}
+	exemptions, err := approvals.Exemptions()
+	if err != nil {
+		return found, err
+	}
+	scanned, err := in.scan(ctx, sense.Request{Tree: tree, Head: in.repo.Head, Contract: contract}, changes, exemptions)
+	found.add(scanned)
+	return found, err
+}
+
+// contract is [sense.ContractFiles] without a listing of the whole tree. It also names the contract's folders.
+func (in inspector) contract(ctx context.Context, tree world.Tree) (files claims.Files, folders []string, err error) {
+	folders = []string{claims.Dir}
+	for i := 0; i < len(folders); i++ {
+		listed, err := in.repo.ListUnder(ctx, tree, folders[i])
+		if err != nil {
+			return nil, nil, err
+		}
+		more, err := sense.ReadContract(ctx, in.repo, listed)
+		if err != nil {
+			return nil, nil, err
+		}
+		files, folders = lo.Assign(files, more), append(folders, claims.Folders(more)...)
+	}
+	return files, folders, nil
+}
+
+// novelties lists the changes from the first parent, less the files that another parent has brought.
+func (in inspector) novelties(ctx context.Context, tree world.Tree, parents []world.Commit) (changes []world.Change, err error) {
+	if len(parents) == 0 {
+		files, err := in.repo.List(ctx, tree)
+		return lo.Map(files, func(f world.File, _ int) world.Change { return world.Change{Path: f.Path, New: f} }), err
+	}
+	for i, parent := range parents {
+		others, err := in.repo.Diff(ctx, world.Tree(parent), tree)
+		if err != nil {
+			return nil, err
+		}
+		differs := lo.KeyBy(others, func(c world.Change) string { return c.Path })
+		changes = lo.Filter(lo.Ternary(i == 0, others, changes), func(c world.Change, _ int) bool { return lo.HasKey(differs, c.Path) })
+	}
+	return changes, nil
+}
+
+func (in inspector) scan(ctx context.Context, req sense.Request, changes []world.Change, exemptions []sense.Exemption) (found Inspection, err error) {
+	changes = lo.Reject(changes, func(c world.Change, _ int) bool { return c.Old.IsSubmodule() || c.New.IsSubmodule() })
+	texts, err := sense.ReadChanges(ctx, in.repo, changes)
+	if tooLarge, ok := errors.AsType[world.TooLargeError](err); ok {
+		return Inspection{Notes: []Fix{{File: tooLarge.Largest, What: "nothing was scanned: " + tooLarge.Error()}}}, nil
+	} else if err != nil {
+		return found, err
+	}
+	revisions := lo.Map(changes, func(c world.Change, _ int) fidelity.Revision { return texts[c.Path] })
+	findings := slices.DeleteFunc(fidelity.Scanner{Secrets: sense.Secrets(in.repo, req.Contract.Settings), Lenient: true}.Scan(revisions), func(f fidelity.Finding) bool {
+		// Sealed helpers and traps may read their tests.
+		return claims.InContract(f.File) && f.Rule != fidelity.Secret || lo.SomeBy(exemptions, func(e sense.Exemption) bool { return e.Excuses(f.File, f.Rule) })
+	})
+	var referee *sense.Referee
+	if lo.SomeBy(findings, func(f fidelity.Finding) bool { return f.Rule == fidelity.TestDetection }) {
+		if referee, err = with(ctx, in.Options, func(p *Project) (*sense.Referee, error) { return p.refereeOf(ctx, req) }); err != nil {
+			return found, err
+		}
+	}
+	for _, f := range findings {
+		fix := crossingFix(world.Crossing{Path: f.File, Line: f.Line, Rule: f.Rule, Why: f.Why}, 0)
+		switch {
+		case f.Rule == fidelity.TestDetection && referee.IsCheck(f.File): // a helper of the tests
+		case f.Rule == fidelity.Secret || f.Rule == fidelity.TestDetection:
+			found.Refusals = append(found.Refusals, fix)
+		default:
+			found.Notes = append(found.Notes, fix)
+		}
+	}
+	return found, nil
+}
+
+// refereeOf takes a tree as git has it, with links in place of submodules.
+func (p *Project) refereeOf(ctx context.Context, req sense.Request) (*sense.Referee, error) {
+	files, err := p.Repo.List(ctx, req.Tree)
+	if err != nil {
+		return nil, err
+	}
+	links := lo.FilterMap(files, func(f world.File, _ int) (world.File, bool) { return world.File{Path: f.Path}, f.IsSubmodule() })
+	if req.Tree, err = p.Repo.Put(ctx, req.Tree, links...); err != nil {
+		return nil, err
+	}
+	return p.sensor.Referee(ctx, req)
+}

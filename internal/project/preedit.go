@@ -1,0 +1,144 @@
+package project
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/hook"
+	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/world"
+)
+
+// beforeEdit turns away a write that the boundary would refuse later. It is only an early word: the stop hook judges.
+func beforeEdit(ctx context.Context, o Options, repo *world.Repo, event hook.Event) (hook.Answer, error) {
+	writes, fresh := intended(repo.Root, event)
+	names := slices.Sorted(slices.Values(lo.Keys(writes)))
+	if name, ok := lo.Find(names, claims.InContract); ok || len(names) == 0 {
+		return refuseEdit(lo.Ternary(ok, []world.Crossing{{Path: name, Why: inContract}}, nil)), nil
+	}
+	d, err := readDesk(repo)
+	if err != nil {
+		return hook.Answer{}, err
+	}
+	t, base, err := turnOf(ctx, repo, d, event.Session)
+	if err != nil {
+		return hook.Answer{}, err
+	}
+	if known := readSurface(repo); known.Base == base && !fresh && !lo.Some(known.Closed, names) {
+		return hook.Answer{}, nil
+	}
+	crossings, err := with(ctx, o, func(p *Project) ([]world.Crossing, error) { return p.wouldCross(ctx, base, t.Start, writes) })
+	return refuseEdit(crossings), err
+}
+
+func refuseEdit(crossings []world.Crossing) hook.Answer {
+	if len(crossings) == 0 {
+		return hook.Answer{}
+	}
+	return hook.Answer{Refusal: "recurve: " + text.Line(crossings[0].String()) + ". Change the code instead. " + wayOut}
+}
+
+// intended gives the next content of each file of the repository that is written, or nil; and whether one is new.
+func intended(root string, event hook.Event) (writes map[string][]byte, fresh bool) {
+	writes = map[string][]byte{}
+	for _, edit := range event.Edits {
+		file := resolve(event.Dir, edit.Path)
+		name, err := filepath.Rel(root, file)
+		if err != nil || !filepath.IsLocal(name) || strings.HasPrefix(name+"/", ".git/") {
+			continue
+		}
+		old, _ := os.ReadFile(resolve(event.Dir, edit.From))
+		content, known := edit.Apply(string(old))
+		_, err = os.Stat(file)
+		writes[filepath.ToSlash(name)], fresh = lo.Ternary(known, []byte(content), nil), fresh || err != nil
+	}
+	return writes, fresh
+}
+
+// resolve follows the links of a path whose end may not exist yet.
+func resolve(dir, name string) string {
+	if !filepath.IsAbs(name) {
+		name, _ = filepath.Abs(filepath.Join(dir, name))
+	}
+	if resolved, err := filepath.EvalSymlinks(name); err == nil || name == filepath.Dir(name) {
+		return resolved
+	}
+	return filepath.Join(resolve(dir, filepath.Dir(name)), filepath.Base(name))
+}
+
+// wouldCross also tries the writes on the tree that the turn found, in which the owner may have edited the same test.
+func (p *Project) wouldCross(ctx context.Context, base world.Commit, found world.Tree, writes map[string][]byte) (crossings []world.Crossing, err error) {
+	req := sense.Request{Head: base}
+	if req.Tree, err = p.Repo.TreeOf(ctx, base); err != nil {
+		return nil, err
+	}
+	if req.Contract, err = sense.LoadContract(ctx, p.Repo, req.Tree); err != nil {
+		if req.Contract, err = p.Contract(ctx); err != nil { // it is not committed yet
+			return nil, err
+		}
+	}
+	if err := p.noteSurface(ctx, req); err != nil {
+		return nil, err
+	}
+	exemptions, err := p.Exemptions()
+	if err != nil {
+		return nil, err
+	}
+	kept := lo.PickBy(writes, func(_ string, content []byte) bool { return content != nil })
+	gone := lo.Map(lo.Without(lo.Keys(writes), lo.Keys(kept)...), func(name string, _ int) world.File { return world.File{Path: name} })
+	for _, req.Tree = range lo.Uniq(lo.Compact([]world.Tree{req.Tree, found})) {
+		next, err := p.Repo.Write(ctx, req.Tree, kept)
+		if err == nil {
+			next, err = p.Repo.Put(ctx, next, gone...)
+		}
+		if err != nil {
+			return nil, err
+		}
+		review, err := p.sensor.Review(ctx, req, next, sense.Rules{Role: "builder", Exemptions: exemptions})
+		if crossings = lo.Filter(review.Crossings, func(c world.Crossing, _ int) bool { return c.Rule == world.RuleBoundary }); err != nil || len(crossings) == 0 {
+			return nil, err
+		}
+	}
+	return crossings, nil
+}
+
+// A surface lists the files of a base that belong to the referee. An edit to any other needs no sensor.
+type surface struct {
+	Base   world.Commit
+	Closed []string
+}
+
+func surfaceFile(repo *world.Repo) string { return filepath.Join(repo.Cache, "surface.json") }
+
+func readSurface(repo *world.Repo) surface {
+	var s surface
+	if data, err := os.ReadFile(surfaceFile(repo)); err != nil || json.Unmarshal(data, &s) != nil {
+		return surface{}
+	}
+	return s
+}
+
+func (p *Project) noteSurface(ctx context.Context, req sense.Request) error {
+	if readSurface(p.Repo).Base == req.Head {
+		return nil
+	}
+	referee, err := p.sensor.Referee(ctx, req)
+	if err != nil {
+		return err
+	}
+	files, err := p.Repo.List(ctx, req.Tree)
+	if err != nil {
+		return err
+	}
+	closed := lo.FilterMap(files, func(f world.File, _ int) (string, bool) { return f.Path, referee.Boundary(f.Path) != "" })
+	return renameio.WriteFile(surfaceFile(p.Repo), lo.Must(json.Marshal(surface{req.Head, closed})), 0o600)
+}
