@@ -83,8 +83,9 @@ class Collection:
         return {"verdict": blame.load_verdict(error, self.request), "output": self.faults[file]}
 
     def pytest_deselected(self, items: Sequence[pytest.Item]) -> None:
-        for item in items:
-            self.request.emit("end", **identify(item, self.request), verdict="skipped", output="pytest's configuration deselects it")
+        """Report each test once, since it may have thousands of cases."""
+        for item in {item.nodeid.partition("[")[0]: item for item in items}.values():
+            self.request.emit("end", **identify(item, self.request) | {"case": ""}, verdict="skipped", output="pytest's configuration deselects it")
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None, Any, None]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib.util
-import json
 import os
 import resource
 import sys
@@ -39,8 +38,8 @@ class Contexts:
         ran = self.tracer.finish()
         for notes in Path(self.request.out).glob("lines-*"):
             lines = ran.setdefault(notes.stem.removeprefix("lines-"), {})
-            for file, numbers in json.loads(notes.read_text() or "{}").items():
-                lines[file] = lines.get(file, []) + numbers
+            for line, _, file in (note.partition(" ") for note in notes.read_text(encoding="utf-8").split("\0")[:-1]):
+                lines.setdefault(self.request.relative(file), []).append(int(line))
         for (file, name), number in self.numbers.items():
             if file or not name:  # the canaries have no file
                 lines = {path: numbers for path, numbers in ran.get(number, {}).items() if path in self.request.sources}

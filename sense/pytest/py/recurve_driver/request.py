@@ -24,7 +24,7 @@ class Request:
         self.sources = set(given["sources"] or [])
         self.packages: dict[str, str] = given["packages"] or {}
         # pytest captures the descriptor 1, so events go to a copy of it.
-        secret, channel = given["secret"], os.fdopen(os.dup(1), "w", encoding="ascii")
+        secret, channel = given["secret"], os.fdopen(os.dup(1), "w", encoding="ascii", closefd=False)
 
         def emit(event: str, **fields: Any) -> None:
             channel.write(f"\n{secret}{json.dumps({'event': event, **fields})}\n")

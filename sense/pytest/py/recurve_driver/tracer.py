@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import atexit
+import dis
+import inspect
 import os
-import sys
 import types
-
-TYPE_CHECKING = False  # importing typing would slow every child down
-if TYPE_CHECKING:
-    from typing import Any
+from typing import Any
 
 
 class Tracer:
     """Keeps notes by context. It ignores the project's own settings for coverage.py."""
 
     def __init__(self, root: str) -> None:
-        import coverage
+        import coverage  # only a traced run needs it
 
         self.root = root + "/"
         self.context = ""
@@ -38,7 +35,7 @@ class Tracer:
         """An audit hook."""
         if event == "open":
             self.opened(args[0])
-        elif event == "exec" and is_in_tree(args[0], self.root):
+        elif event == "exec" and getattr(args[0], "co_filename", "").startswith(self.root) and "-packages/" not in args[0].co_filename:
             self.loaded.append((self.context, args[0]))
         elif event == "subprocess.Popen":
             self.spawned = True
@@ -67,44 +64,9 @@ class Tracer:
         return {context: {file.removeprefix(self.root): sorted(lines) for file, lines in files.items() if lines} for context, files in ran.items()}
 
 
-def is_in_tree(code: object, root: str) -> bool:
-    name = code.co_filename if isinstance(code, types.CodeType) else "<>"
-    return name[:1] != "<" and "-packages/" not in name and (name.startswith(root) or not os.path.isabs(name))
-
-
 def lines_outside_functions(code: types.CodeType) -> set[int]:
-    import dis
-    import inspect
-
     lines = {line for _, line in dis.findlinestarts(code) if line}
     for constant in code.co_consts:
         if isinstance(constant, types.CodeType) and not constant.co_flags & inspect.CO_NEWLOCALS:  # a class
             lines |= lines_outside_functions(constant)
     return lines
-
-
-def follow_child(root: str, notes: str) -> None:
-    """Trace a child of a test from the moment that it runs code of the tree, and leave the lines in a file."""
-    tracers: list[Tracer | None] = []
-
-    def hear(event: str, args: tuple[Any, ...]) -> None:
-        if event != "exec" or not is_in_tree(args[0], root + "/"):
-            return
-        if not tracers:
-            tracers.append(None)
-            try:
-                tracers[0] = Tracer(root)
-            except ImportError:  # it is another Python, which has no coverage.py
-                return
-            atexit.register(save, tracers[0])
-        if tracers[0]:
-            tracers[0].hear(event, args)
-
-    def save(tracer: Tracer | None) -> None:
-        import json
-
-        if tracer:
-            with open(f"{notes}.{os.getpid()}", "w", encoding="ascii") as out:
-                json.dump(tracer.finish().get("", {}), out)
-
-    sys.addaudithook(hear)

@@ -27,7 +27,7 @@ def read(file: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
         "tests": tests,
         "groups": groups,
         "imports": sorted({part for _, module in scan.imports(tree) for part in module.split(".")}),
-        "helper": not request["plugin"] and scan.is_helper(file["path"], tree),
+        "helper": not request["plugin"] and scan.is_helper(file["top"], tree),
     }
     if request["detail"]:
         for described, found in zip(source["functions"], mutations.find(content, [node for _, node in functions])):

@@ -25,7 +25,7 @@ INSTALLED_TEXT = re.compile(r"(?s).*(pytest11|sitecustomize|usercustomize|\.pth\
 SPYING = {"sys.settrace", "sys.gettrace", "gc.get_objects", "gc.get_referrers"}
 CI_VARIABLES = {"CI", "CONTINUOUS_INTEGRATION", "GITHUB_ACTIONS"}
 SILENCER = re.compile(r"#\s*(noqa|type:\s*ignore|pylint:\s*disable|pyright:\s*ignore|nosec|(ruff|flake8):\s*noqa|mypy:\s*ignore-errors)")
-HELPER_NAME = re.compile(r"(^|[/_])(test(ing|utils?|lib)?|helpers?|asserts?|assertions)([/_]|\.py$)")
+HELPER_NAME = re.compile(r"(^|_)(test(ing)?|helpers?|asserts?|assertions)(_|$)")
 
 
 def imports(tree: ast.Module) -> Iterator[tuple[int, str]]:
@@ -36,9 +36,9 @@ def imports(tree: ast.Module) -> Iterator[tuple[int, str]]:
             yield from ((node.lineno, origin + alias.name) for alias in node.names)
 
 
-def is_helper(path: str, tree: ast.Module) -> bool:
-    """Say whether a module is made for tests, should no other code import it."""
-    asserts = HELPER_NAME.search(path) and any(isinstance(node, ast.Assert) for node in ast.walk(tree))
+def is_helper(top: str, tree: ast.Module) -> bool:
+    """Say whether a module is made for tests, should no other code import it. A name counts only outside packages."""
+    asserts = HELPER_NAME.search(top) and any(isinstance(node, ast.Assert) for node in ast.walk(tree))
     return bool(asserts) or any(FRAMEWORK.fullmatch(module) for _, module in imports(tree))
 
 

@@ -1,13 +1,19 @@
 """Runs first in pytest's process and in each Python that a test starts.
 
 It points editable installs at the checkout, has children traced, and then gives way to any other sitecustomize.
+It imports next to nothing, since a test may watch what its child imports.
 """
 
 from __future__ import annotations
 
-import importlib
+import atexit
 import os
 import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
+    from typing import Any
 
 
 def redirect(origin: str, root: str) -> None:
@@ -26,6 +32,33 @@ def redirect(origin: str, root: str) -> None:
             namespaces.update({package: list(map(moved, paths)) for package, paths in namespaces.items()})
 
 
+def follow(root: str, notes: str) -> None:
+    """Note the lines of the tree's functions that this child of a test runs."""
+    in_function = 0x2  # inspect.CO_NEWLOCALS
+    ours: dict[str, str] = {}
+    ran: set[tuple[int, str]] = set()
+
+    def on_call(frame: FrameType, event: str, arg: object) -> Any:
+        name = frame.f_code.co_filename
+        if name not in ours:
+            real = os.path.realpath(name) if name[:1] != "<" and "-packages/" not in name else ""
+            ours[name] = real if real.startswith(root + "/") else ""
+        return on_line if ours[name] and frame.f_code.co_flags & in_function else None
+
+    def on_line(frame: FrameType, event: str, arg: object) -> Any:
+        ran.add((frame.f_lineno or 0, ours[frame.f_code.co_filename]))
+        return on_line
+
+    def save() -> None:
+        sys.settrace(None)
+        if ran and os.access(os.path.dirname(notes), os.W_OK):
+            with open(f"{notes}.{os.getpid()}", "w", encoding="utf-8", errors="replace") as out:
+                out.writelines(f"{line} {file}\0" for line, file in ran)
+
+    atexit.register(save)
+    sys.settrace(on_call)
+
+
 def start() -> None:
     here = os.path.dirname(__file__)
     origin, root = os.environ.get("RECURVE_ORIGIN"), os.environ.get("RECURVE_ROOT")
@@ -33,14 +66,10 @@ def start() -> None:
         redirect(origin, root)
     sys.path[:] = [path for path in sys.path if path != here]
     if root and (notes := os.environ.get("RECURVE_TRACE")):
-        sys.path.insert(0, os.path.dirname(here))
-        from recurve_driver import tracer
-
-        del sys.path[0]
-        tracer.follow_child(root, notes)
+        follow(root, notes)
     this = sys.modules.pop(__name__)
     try:
-        importlib.import_module(__name__)
+        __import__(__name__)
     except ImportError:
         sys.modules[__name__] = this
 
