@@ -37,7 +37,7 @@ func (p *project) run(ctx context.Context, r request) (*session, error) {
 	if w.stop(); err != nil && (w.expired == nil || ctx.Err() != nil) {
 		return nil, err
 	}
-	s := &session{Units: map[string]*unit{}, Changed: result.Changed}
+	s := &session{Paths: r.Paths, Units: map[string]*unit{}, Changed: result.Changed}
 	if fault := p.replay(s, w, r, result); fault != nil {
 		for _, at := range s.having(runner.Passed, runner.Skipped) {
 			s.blame(at, fault.Verdict, fault.Output)

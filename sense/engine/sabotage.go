@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/samber/lo"
@@ -23,11 +24,12 @@ import (
 // So it can also try the mutants of another runner that shares its code.
 type sabotage struct {
 	*project
-	mutants []*frontier.Mutant
+	mutants  []*frontier.Mutant
+	controls *sync.Map // by trial
 }
 
 func (p *project) Sabotage(ctx context.Context, points []int32) (runner.Sabotage, error) {
-	s := sabotage{project: p}
+	s := sabotage{project: p, controls: &sync.Map{}}
 	points = lo.Filter(points, func(i int32, _ int) bool { return p.Unmeasurable(i) == "" })
 	files := lo.UniqMap(points, func(i int32, _ int) world.File { return p.bench.Files.Find(p.points[i].file) })
 	sources, contents, err := p.read(ctx, files, true)
@@ -69,37 +71,4 @@ func (s sabotage) Against(m *frontier.Mutant, j job.Job) job.Job {
 			fmt.Sprint(m.Edit.Start), m.Edit.Text, fmt.Sprint(m.Edit.End + 1)}, j.Command)
 	}
 	return j
-}
-
-func (s sabotage) Try(ctx context.Context, m *frontier.Mutant, trial runner.Trial) (int, runner.Outcome, error) {
-	// A test that runs alone also pays for what the first test of its suite sets up.
-	const toLoad, toSetUp = 30 * time.Second, 2 * time.Second
-	picks := lo.Map(trial.Tests, func(t runner.Test, _ int) Pick { return Pick{t.Path, t.Name} })
-	files := lo.UniqMap(picks, func(at Pick, _ int) string { return at.File })
-	done, err := s.run(ctx, request{
-		Invocation: Invocation{Home: s.Home(files[0]), Paths: slices.Sorted(slices.Values(files)), Only: picks},
-		network:    trial.Network,
-		limit:      func(at Pick) time.Duration { return lo.Max(trial.Limits) + lo.Ternary(at.Name == "", toLoad, toSetUp) },
-		adapt:      func(j job.Job) job.Job { return s.Against(m, j) },
-	})
-	if err != nil {
-		return -1, runner.Outcome{}, err
-	}
-	outcomes := lo.Map(picks, func(at Pick, _ int) runner.Outcome { return done.outcomeOfCase(at) })
-	// A failure explains the tests that never ran, and outranks a later crash.
-	for _, verdict := range []runner.Verdict{runner.Failed, runner.TimedOut, runner.Uncompiled, runner.Unbuilt, runner.Crashed, runner.Absent} {
-		if outcome, i, ok := lo.FindIndexOf(outcomes, func(o runner.Outcome) bool { return o.Verdict == verdict }); ok {
-			return i, outcome, nil
-		}
-	}
-	return -1, runner.Outcome{Verdict: runner.Passed}, nil
-}
-
-func (s *session) outcomeOfCase(at Pick) runner.Outcome {
-	for _, e := range lo.FromPtr(s.Units[at.File]).Tests {
-		if verdict, ok := e.Outcome.Subtests[at.Name]; ok {
-			return runner.Outcome{Verdict: verdict, Panicked: e.Outcome.Panicked}
-		}
-	}
-	return s.outcome(at)
 }

@@ -14,6 +14,7 @@ import (
 
 // A session is what became of the tests of one invocation.
 type session struct {
+	Paths   []string
 	Units   map[string]*unit
 	Seen    seen // before any test file loaded
 	Changed []string

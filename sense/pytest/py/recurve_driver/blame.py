@@ -22,8 +22,8 @@ def root_cause(error: BaseException) -> BaseException:
 
 
 def last_place(error: BaseException, request: Request) -> tuple[str, int]:
-    """Find the last line of the tree that an exception passed through."""
-    places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    """Find the last line of the tree that an exception passed through. A __getattr__ only says what is missing."""
+    places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_name != "__getattr__"]
     if isinstance(error, SyntaxError):
         places.append((error.filename or "", error.lineno or 0))
     ours = [(request.relative(file), line) for file, line in places if request.relative(file) and "-packages/" not in file]
