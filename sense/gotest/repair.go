@@ -19,11 +19,12 @@ import (
 // A repair takes out of a package's test files whatever does not compile, so
 // that a test written ahead of its code leaves the other tests measurable.
 type repair struct {
-	files    overlay
-	removed  map[string]string // by declaration or file, with the compiler's words
-	first    string            // the errors before any repair; later ones follow from them
-	atFault  []string          // the declarations and files that had those errors
-	cutShort bool              // the compiler stopped at its limit of errors
+	files       overlay
+	removed     map[string]string // by declaration or file, with the compiler's words
+	first       string            // the errors before any repair; later ones follow from them
+	atFault     []string          // the declarations and files that had those errors
+	pastImports bool              // an error was not at an import; a missing package keeps the compiler from finding the others
+	cutShort    bool              // the compiler stopped at its limit of errors
 }
 
 // mend reports whether the package is worth building again.
@@ -41,9 +42,11 @@ func (p *Project) mend(ctx context.Context, b *binary, diagnostics []diagnostic)
 	if err != nil {
 		return false, err
 	}
-	changed := false
+	changed, ownErrors := false, !r.pastImports
 	for file, found := range byFile {
 		before := lo.ValueOr(r.files, file, sources[file])
+		imported := importsByLine(before)
+		r.pastImports = r.pastImports || lo.SomeBy(found, func(d diagnostic) bool { return !lo.HasKey(imported, d.at.Line) })
 		after, names := golang.Blank(before, lo.Map(found, func(d diagnostic, _ int) golang.Position { return d.at }))
 		r.files[file], changed = after, changed || !bytes.Equal(before, after)
 		for i, name := range names {
@@ -55,7 +58,7 @@ func (p *Project) mend(ctx context.Context, b *binary, diagnostics []diagnostic)
 				r.removed[name] = r.first
 			}
 			_, missing, _ := strings.Cut(strings.TrimSpace(found[i].text), "undefined: ")
-			if r.removed[name] += found[i].text; firstRound || r.cutShort && (missing == "" || r.removed[missing] == "") {
+			if r.removed[name] += found[i].text; ownErrors || r.cutShort && (missing == "" || r.removed[missing] == "") {
 				r.atFault = append(r.atFault, name)
 			}
 		}
@@ -66,28 +69,31 @@ func (p *Project) mend(ctx context.Context, b *binary, diagnostics []diagnostic)
 // importsOf places a complaint about a package at the test files' imports of it.
 // With coverage on, the go command gives no place for a package that is missing.
 func (p *Project) importsOf(ctx context.Context, b *binary, importPath, complaint string) ([]diagnostic, error) {
+	if len(b.pkg.Files) == 0 { // the tests may import their own package, which is yet to be written
+		importPath = plainImport(importPath)
+	}
 	if slices.Contains(b.pkg.Imports, importPath) {
 		return nil, nil
 	}
 	sources, err := p.read(ctx, b.pkg.TestFiles...)
 	var found []diagnostic
 	for _, file := range b.pkg.TestFiles {
-		for _, line := range importLines(lo.ValueOr(b.repair.files, file, sources[file]), importPath) {
+		if line, ok := lo.FindKey(importsByLine(lo.ValueOr(b.repair.files, file, sources[file])), importPath); ok {
 			found = append(found, diagnostic{file: file, at: golang.Position{Line: line}, text: fmt.Sprintf("%s:%d: %s", file, line, complaint)})
 		}
 	}
 	return found, err
 }
 
-func importLines(src []byte, importPath string) []int {
+func importsByLine(src []byte) map[int]string {
 	fset := token.NewFileSet()
 	tree, err := parser.ParseFile(fset, "", src, parser.ImportsOnly)
 	if err != nil {
 		return nil
 	}
-	return lo.FilterMap(tree.Imports, func(spec *ast.ImportSpec, _ int) (int, bool) {
+	return lo.SliceToMap(tree.Imports, func(spec *ast.ImportSpec) (int, string) {
 		imported, _ := strconv.Unquote(spec.Path.Value)
-		return fset.PositionFor(spec.Pos(), false).Line, imported == importPath
+		return fset.PositionFor(spec.Pos(), false).Line, imported
 	})
 }
 
