@@ -118,9 +118,13 @@ func (a *app) admission(report admission.Report) {
 
 // byLine prints the rows of assertions among the asides, in the goal's order.
 func (a *app) byLine(rows []lo.Entry[int, []string], asides []admission.Aside) {
-	const mostOfAside = 100
+	const mostOfCode = 100
 	for _, aside := range asides {
-		rows = append(rows, lo.Entry[int, []string]{Key: aside.Line, Value: []string{faint(string(aside.Kind)), "", faint(lo.Ellipsis(text.Line(aside.Text), mostOfAside))}})
+		line := text.Line(aside.Text)
+		if aside.Kind == admission.Code {
+			line = lo.Ellipsis(line, mostOfCode)
+		}
+		rows = append(rows, lo.Entry[int, []string]{Key: aside.Line, Value: []string{faint(string(aside.Kind)), "", faint(line)}})
 	}
 	slices.SortStableFunc(rows, func(x, y lo.Entry[int, []string]) int { return x.Key - y.Key })
 	a.table("  ", lo.Map(rows, func(row lo.Entry[int, []string], _ int) []string {

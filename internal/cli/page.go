@@ -6,7 +6,6 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/actor"
-	"github.com/recurve-go/recurve/admission"
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
@@ -33,9 +32,9 @@ func (a *app) page(plan project.Plan) {
 		a.say("\n%s", strong("Also"))
 		a.drafted(others, shown)
 	}
-	if background := lo.Filter(r.Trace.Asides, func(aside admission.Aside, _ int) bool { return aside.Kind == admission.Background }); len(background) > 0 {
-		a.say("\n%s", strong("Taken as background, with no check"))
-		a.byLine(nil, background)
+	if unread := r.Trace.Unasserted(); len(unread) > 0 {
+		a.say("\n%s", strong("Taken to ask for nothing, so not checked"))
+		a.byLine(nil, unread)
 	}
 	a.say("\n%s %s", strong("Files"), faint("(git show "+plan.Ref+")"))
 	a.table("  ", lo.Map(r.Files, func(f project.Written, _ int) []string {
@@ -44,8 +43,8 @@ func (a *app) page(plan project.Plan) {
 	if own := lo.Without(r.Proposal.Uncommitted, append(lo.Map(r.Files, func(f project.Written, _ int) string { return f.Path }), claims.LedgerFile)...); len(own) > 0 {
 		a.say("  with your own uncommitted %s", text.List(own, 20))
 	}
-	for _, c := range lo.Filter(r.Proposal.Changes, func(c claims.Change, _ int) bool { return c.Weakens }) {
-		a.say("  %s %s", bad("weakens the contract:"), text.Line(c.What))
+	for _, what := range r.Weakens {
+		a.say("  %s %s", bad("weakens the contract:"), text.Line(what))
 	}
 	if plan.Unsealed != "" {
 		a.say("\n%s %s", warn("There are no sealed checks:"), text.Line(plan.Unsealed))

@@ -101,7 +101,7 @@ func (a *app) draft(ctx context.Context, p *project.Project, planning *project.P
 		a.exit = lo.Ternary(plan.Blocked == "", exitNo, exitUnsure)
 		return nil
 	}
-	if !consent.yes && !a.asks {
+	if !consent.yes && (a.json || !a.asks) { // nobody has read the page
 		a.exit = exitUnsure
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/sense/runner"
 )
 
 // draftFaults says what the author must mend, given how the claims stood before the draft and how they stand with it.
@@ -29,6 +30,13 @@ func draftFaults(suite string, before map[string]*sense.Result, draft *sense.Mea
 		faults = append(faults, "every claim of the suite holds today, so it asks for no work")
 	}
 	return faults
+}
+
+// ignoredFaults names test data that no tree will hold. The test that reads it would be RED today, and for ever.
+func ignoredFaults(ignored []string) []string {
+	return lo.FilterMap(ignored, func(name string, _ int) (string, bool) {
+		return "git ignores " + name + ", so it is not kept; give it another name, or delete it if no check reads it", runner.IsGolden(name)
+	})
 }
 
 // checkFault says why a check could show nothing, or "". was is nil for a new claim.

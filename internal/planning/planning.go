@@ -101,19 +101,19 @@ func (p *Planner) revise(ctx context.Context, stage Stage, start world.Tree, bas
 	for n := 1; n <= p.Tries && !d.Sound() && d.Blocked == ""; n++ {
 		p.Observe(Try{Stage: stage, Number: n})
 		brief := prompt.Plan{Sealing: stage == Sealing, Suite: p.Suite, Assertions: p.Goal.Assertions, Claims: base.Contract.Claims, Faults: d.Faults}
-		tree, reply, notes, err := p.turn(ctx, from, actor.Turn{Role: actor.Author, Item: string(stage), Cycle: n, Prompt: brief.String()})
-		if d = (Draft{Tree: tree, Blocked: reply.Blocked}); err != nil || d.Blocked != "" {
+		product, reply, notes, err := p.turn(ctx, from, actor.Turn{Role: actor.Author, Item: string(stage), Cycle: n, Prompt: brief.String()})
+		if d = (Draft{Tree: product.Tree, Blocked: reply.Blocked}); err != nil || d.Blocked != "" {
 			return d, err
 		}
 		var kept []world.Change
 		var undone []string
-		if from, kept, undone, err = p.confine(ctx, start, tree, base, closed); err != nil {
+		if from, kept, undone, err = p.confine(ctx, start, product.Tree, base, closed); err != nil {
 			return d, err
 		}
 		if d, err = examine(ctx, from, kept); err != nil {
 			return Draft{Tree: from}, err
 		}
-		if d.Faults = slices.Concat(undone, d.Faults); len(d.Faults) > 0 {
+		if d.Faults = slices.Concat(undone, ignoredFaults(product.Ignored), d.Faults); len(d.Faults) > 0 {
 			d.Faults = slices.Concat(notes, d.Faults)
 		}
 		p.Observe(Try{stage, n, true, d.Faults})
@@ -122,28 +122,33 @@ func (p *Planner) revise(ctx context.Context, stage Stage, start world.Tree, bas
 }
 
 // turn calls the author once. A failure that only costs a try is a note, since the checkout may hold good work.
-func (p *Planner) turn(ctx context.Context, from world.Tree, turn actor.Turn) (tree world.Tree, reply actor.Reply, notes []string, err error) {
+func (p *Planner) turn(ctx context.Context, from world.Tree, turn actor.Turn) (product lab.Product, reply actor.Reply, notes []string, err error) {
+	product.Tree = from
 	limits := p.Base.Contract.Settings.Limits
 	turn.Limit, turn.Idle, turn.Report = time.Duration(limits.Turn), time.Duration(limits.Idle), p.Report
 	var left bool
 	if turn.Budget, left = (actor.Usage{Tokens: limits.Tokens, Dollars: limits.Dollars}).Left(p.Spent); !left {
-		return from, reply, nil, &actor.Failure{Fault: actor.OverBudget, Ending: "its budget spent", Fix: "raise limits.dollars or limits.tokens"}
+		return product, reply, nil, &actor.Failure{Fault: actor.OverBudget, Ending: "its budget spent", Fix: "raise limits.dollars or limits.tokens"}
 	}
 	bench, err := p.Lab.Bench(ctx, from, p.Lab.Repo.Head, p.Base.Contract.Settings, p.Base.Tools())
 	if err != nil {
-		return from, reply, nil, err
+		return product, reply, nil, err
 	}
 	var actErr error
-	product, err := bench.Work(ctx, func(checkout job.Runner) { reply, actErr = p.Author.Act(ctx, checkout, turn) })
+	product, err = bench.Work(ctx, func(checkout job.Runner) { reply, actErr = p.Author.Act(ctx, checkout, turn) })
 	p.Spent = p.Spent.Plus(reply.Usage)
 	if failure, ok := errors.AsType[*actor.Failure](actErr); ok && !failure.Fault.Halts() {
 		notes, actErr = []string{failure.Error()}, nil
 	}
-	return lo.CoalesceOrEmpty(product.Tree, from), reply, notes, errors.Join(err, actErr)
+	product.Tree = lo.CoalesceOrEmpty(product.Tree, from)
+	return product, reply, notes, errors.Join(err, actErr)
 }
 
 // confine undoes each change that the author may not make, and says which those were.
 func (p *Planner) confine(ctx context.Context, start, tree world.Tree, base *sense.Measurement, closed world.Boundary) (_ world.Tree, kept []world.Change, undone []string, err error) {
+	if tree, err = base.Swept(ctx, tree); err != nil {
+		return "", nil, nil, err
+	}
 	changes, err := p.Lab.Repo.Diff(ctx, start, tree)
 	if err != nil {
 		return "", nil, nil, err

@@ -57,8 +57,19 @@ func (p *Project) StartPlan(ctx context.Context, goal *GoalFile, o PlanOptions) 
 	o.Suite = cmp.Or(o.Suite, suiteFor(goal, contract.Files))
 	traces, err := Traces(contract)
 	others := lo.FlatMap(traces, func(t Trace, _ int) []error { return lo.Ternary(t.Suite == o.Suite, nil, t.Faults()) })
-	err = cmp.Or(err, lo.FirstOrEmpty(others), checkSuite(o.Suite), team.Ready(actor.Author), p.requireSandbox(), sense.CheckRails(p.Repo, contract.Settings))
+	err = cmp.Or(err, lo.FirstOrEmpty(others), checkSuite(o.Suite), keepsGoal(goal, o.Suite, traces), team.Ready(actor.Author), p.requireSandbox(), sense.CheckRails(p.Repo, contract.Settings))
 	return &Planning{o, team.Of(actor.Author), p, contract, goal, team}, err
+}
+
+// keepsGoal refuses to put a goal in the place of a suite's own, if that would drop one of its assertions.
+func keepsGoal(goal *GoalFile, suite string, traces []Trace) error {
+	old, _ := lo.Find(traces, func(t Trace) bool { return t.Suite == suite })
+	kept := lo.KeyBy(goal.Assertions, func(a admission.Assertion) string { return a.ID })
+	if lost, ok := lo.Find(old.Assertions, func(a Traced) bool { return !lo.HasKey(kept, a.ID) }); ok {
+		return Usagef("the suite %s has a goal, and this one would drop %q from it; to extend that goal, edit %s and give that file to `recurve plan`",
+			suite, lo.Ellipsis(lost.Text, 80), GoalOf(suite))
+	}
+	return nil
 }
 
 // HasBuilder reports whether the settings name the agent that a run needs.
@@ -87,6 +98,9 @@ func (s *Planning) Draft(ctx context.Context, report admission.Report) (plan Pla
 		return plan, errors.New("the goal is not admitted, so no author may see it")
 	}
 	plan.Suite, plan.Author = s.Suite, s.Author.name()
+	if err := s.takeAnswers(ctx); err != nil {
+		return plan, err
+	}
 	base, err := p.sensor.Start(ctx, p.tree, p.Repo.Head, s.contract, sense.Incremental)
 	if err != nil {
 		return plan, err
@@ -115,6 +129,17 @@ func (s *Planning) Draft(ctx context.Context, report admission.Report) (plan Pla
 		err = plan.review(ctx, goal, base, draft.Baseline)
 	}
 	return plan, err
+}
+
+// takeAnswers reads the work tree again if the interview has written to the contract.
+func (s *Planning) takeAnswers(ctx context.Context) (err error) {
+	if _, _, inSuite := s.goal.Suite(); !inSuite || !s.goal.Saved {
+		return nil
+	}
+	if s.project.tree, err = s.project.Repo.Snapshot(ctx); err == nil {
+		s.contract, err = s.project.Contract(ctx)
+	}
+	return err
 }
 
 // untraced words the faults of the traces for an author, who cannot change a goal.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/samber/lo"
@@ -13,13 +14,15 @@ import (
 	"github.com/recurve-go/recurve/internal/evidence"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world"
 )
 
 // A Review is the one page on which the owner judges a draft.
 type Review struct {
 	Trace    Trace     `json:"trace"`
-	Claims   []Drafted `json:"claims"` // the suite's, and others that the draft changes the status of
+	Claims   []Drafted `json:"claims"` // the suite's, and others that the draft adds, or changes the check or the status of
+	Weakens  []string  `json:"weakens"`
 	Files    []Written `json:"files"`
 	Proposal *Proposal `json:"contract"`
 }
@@ -52,7 +55,8 @@ func (plan *Plan) review(ctx context.Context, goal *admission.Goal, before, toda
 	proposal.subject = "Plan " + text.Line(plan.Suite)
 	proposal.trailers = []string{evidence.SuiteTrailer + ": " + text.Line(plan.Suite), evidence.AuthorTrailer + ": " + plan.Author}
 	file, was := claims.SuiteFile(plan.Suite), before.ByID()
-	r := &Review{Proposal: proposal}
+	checks := lo.SliceToMap(before.Contract.Claims, func(c claims.Claim) (string, string) { return c.ID, c.Check() })
+	r := &Review{Proposal: proposal, Weakens: weakenings(proposal, before, today)}
 	r.Claims = lo.FilterMap(today.Results, func(result *sense.Result, _ int) (Drafted, bool) {
 		c := result.Claim
 		d := Drafted{result, c.ID, c.Kind, c.Says, c.Check(), "", result.Unseen}
@@ -60,7 +64,7 @@ func (plan *Plan) review(ctx context.Context, goal *admission.Goal, before, toda
 			d.Sealed = unseen.Check()
 		}
 		old := was[result.ID]
-		return d, c.File == file || result.Status != sense.Green && (old == nil || old.Status != result.Status && old.Status != sense.Waiting)
+		return d, c.File == file || checks[c.ID] != d.Check || result.Status != sense.Green && (old == nil || old.Status != result.Status && old.Status != sense.Waiting)
 	})
 	r.Trace = TraceGoal(plan.Suite, goal, lo.Filter(today.Contract.Claims, func(c claims.Claim, _ int) bool { return c.File == file }))
 	// What a builder could not have done is more than adding tests.
@@ -71,6 +75,39 @@ func (plan *Plan) review(ctx context.Context, goal *admission.Goal, before, toda
 	})
 	plan.Review = r
 	return err
+}
+
+// weakenings does not rest on the proposal, which has no changes until a first contract is approved.
+func weakenings(proposal *Proposal, before, today *sense.Measurement) []string {
+	changes := slices.Concat(proposal.Changes, claims.Diff(before.Contract, today.Contract))
+	all := lo.Uniq(lo.FilterMap(changes, func(c claims.Change, _ int) (string, bool) { return c.What, c.Weakens }))
+	was, is := requiredTests(before), requiredTests(today)
+	var lost, rewritten []string
+	for key, body := range was {
+		if now, kept := is[key]; !kept {
+			lost = append(lost, key.Name)
+		} else if now != body {
+			rewritten = append(rewritten, key.Name)
+		}
+	}
+	if slices.Sort(lost); len(lost) > 0 {
+		all = append(all, "it no longer requires "+text.List(lost, 10))
+	}
+	if slices.Sort(rewritten); len(rewritten) > 0 {
+		all = append(all, "it rewrites "+text.List(rewritten, 10))
+	}
+	return all
+}
+
+// requiredTests has the hash of each test's body, by its unit and its name.
+func requiredTests(m *sense.Measurement) map[runner.Test]string {
+	bodies := map[runner.Test]string{}
+	for _, r := range m.Results {
+		for _, t := range lo.Ternary(r.Claim.Optional || r.OnlyBuilds(), nil, r.Tests) {
+			bodies[runner.Test{Unit: t.Unit, Name: t.Name}] = t.Body
+		}
+	}
+	return bodies
 }
 
 // Accept puts a reviewed draft into the work tree, for [Project.Approve] and [Project.Commit] to take.

@@ -90,6 +90,14 @@ func (t Trace) Claimed() []string {
 	return lo.FilterMap(t.Assertions, func(a Traced, _ int) (string, bool) { return a.ID, len(a.Claims) > 0 })
 }
 
+// Unasserted is all of the goal that no assertion holds. A requirement may lie in a heading, a comment or code too.
+func (t Trace) Unasserted() []admission.Aside {
+	contexts := strings.Join(lo.UniqMap(t.Assertions, func(a Traced, _ int) string { return a.Context }), "\n")
+	return lo.Reject(t.Asides, func(a admission.Aside, _ int) bool {
+		return a.Kind == admission.LeadIn && strings.Contains(contexts, strings.TrimSuffix(a.Text, ":")+":")
+	})
+}
+
 // Claimed is [Trace.Claimed] for one suite of a contract.
 func Claimed(contract *claims.Contract, suite string) ([]string, error) {
 	traces, err := Traces(contract)
