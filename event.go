@@ -100,7 +100,7 @@ func (e *Event) drop() {
 type Summary struct {
 	Cycles    int            `json:"cycles"`
 	Commits   int            `json:"commits"`
-	Saved     []string       `json:"saved,omitempty"` // every ref of this run
+	Saved     []string       `json:"saved,omitempty"` // the refs of what was not committed
 	Alerts    []string       `json:"alerts,omitempty"`
 	Questions []Question     `json:"questions,omitempty"` // those with no answer
 	Waivers   []sense.Waiver `json:"waivers,omitempty"`

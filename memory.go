@@ -74,6 +74,9 @@ func (m *Memory) noteTurn(e Event) {
 		m.Cycles = e.Cycle - 1
 	}
 	m.noteUnfinished(e)
+	if e.Outcome == Committed {
+		m.Saved = lo.Without(m.Saved, e.Resumes)
+	}
 	if e.Ref != "" && !slices.Contains(m.Saved, e.Ref) {
 		m.Saved = append(m.Saved, e.Ref)
 	}
