@@ -23,9 +23,9 @@ func (c *Checkout) Assume(ctx context.Context, tree Tree) error {
 
 // Full reports whether an error, git's or the system's, comes from a disk with no room.
 func Full(err error) bool {
-	return err != nil && lo.SomeBy([]error{syscall.ENOSPC, syscall.EDQUOT}, func(cause error) bool {
-		return strings.Contains(strings.ToLower(err.Error()), cause.Error())
-	})
+	// After a short write, or one of the index, git has words of its own.
+	signs := []string{syscall.ENOSPC.Error(), syscall.EDQUOT.Error(), "out of diskspace", "unable to write index", "unable to write new index", "unable to write new_index"}
+	return err != nil && lo.SomeBy(signs, func(sign string) bool { return strings.Contains(strings.ToLower(err.Error()), sign) })
 }
 
 // Unjam removes the lock files that a killed git has left on a ref, or on the refs below it.

@@ -51,3 +51,17 @@ func TestUnjam(t *testing.T) {
 	r.Unjam("refs/recurve/run/")
 	ok(t, errors.Join(r.SetRef(ctx, "refs/heads/work", "", r.Head), r.SetRef(ctx, "refs/recurve/run/cycle-1", "", r.Head)))
 }
+
+// A checkout that is unreadable for any other reason is wiped.
+func TestFullKnowsGitsWords(t *testing.T) {
+	for message, want := range map[string]bool{
+		"fatal: unable to write loose object file: No space left on device": true,
+		"fatal: sha1 file 'index.lock' write error. Out of diskspace":       true,
+		"fatal: Unable to write new index file":                             true,
+		"error: open(\"a\"): Permission denied":                             false,
+	} {
+		if got := world.Full(errors.New(message)); got != want {
+			t.Errorf("%s: got %t", message, got)
+		}
+	}
+}
