@@ -104,16 +104,22 @@ func (v *victim) run() *exec.Cmd {
 	return v.command("recurve", "run", "--yes", "--branch", "work", "--agent", killedAgent, fmt.Sprint("--resume=", begun), fmt.Sprint("--no-sandbox=", !v.sandbox))
 }
 
-// kill starts or resumes the run, and kills it a random time after a random record. It reports whether the run was still at work.
+// steps leaves out the records of a measurement, which are written at once and would draw most kills to one point.
+func (v *victim) steps() int {
+	records := v.history().Records
+	return len(records) - len(records.Named(evidence.CheckRan, evidence.TreeMeasured))
+}
+
+// kill starts or resumes the run, and kills it a random time after a random step. It reports whether the run was still at work.
 func (v *victim) kill(random *rand.Rand) bool {
-	records, wait := v.history().End.Seq+random.IntN(24), time.Duration(random.Float64()*random.Float64()*float64(60*time.Millisecond))
+	steps, wait := v.steps()+random.IntN(10), time.Duration(random.Float64()*random.Float64()*float64(60*time.Millisecond))
 	group, tear, hurry := random.IntN(2) == 0, random.IntN(4) == 0, random.IntN(2) == 0
 	var out bytes.Buffer
 	cmd := v.run()
 	cmd.Stdout, cmd.Stderr = &out, &out
 	lo.Must0(cmd.Start())
 	ended := lo.Async(cmd.Wait)
-	for v.history().End.Seq < records && len(ended) == 0 {
+	for v.steps() < steps && len(ended) == 0 {
 		time.Sleep(time.Millisecond)
 	}
 	if time.Sleep(wait); len(ended) == 0 {
