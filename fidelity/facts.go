@@ -20,6 +20,9 @@ type Facts struct {
 	Binds   []string // the names that it defines or imports, once for each time; empty where a compiler refuses a clash
 	Uses    []string // the names that it takes from outside its functions
 
+	// Examples are hashes of the tests that live in its comments, such as doctests.
+	Examples []string
+
 	// For the scan, which reads Go itself.
 	Suspects []Finding
 	Literals []string // only those that two files would not share by chance

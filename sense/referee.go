@@ -161,6 +161,13 @@ func (m *Measurement) findReferee(ctx context.Context) (*Referee, error) {
 			r.files[file.Path] = whyData
 		}
 	}
+	for _, result := range m.Results { // a runner also takes tests from files that are not named as tests are
+		for _, test := range result.Tests {
+			if test.File != "" && !test.Inline {
+				r.files[test.File] = whyTest
+			}
+		}
+	}
 	for _, dir := range helperPackages(m.project) {
 		r.packages[dir] = whyHelper
 	}

@@ -67,7 +67,7 @@ func scriptParams(t *testing.T) testscript.Params {
 		Setup:              func(env *testscript.Env) error { return setUp(env, variables) },
 		Condition: func(name string) (bool, error) {
 			if name == "pytest" {
-				return exec.Command("python3", "-c", "import pytest, coverage, pip, setuptools").Run() == nil, nil
+				return exec.Command("python3", "-c", "import pytest, coverage, setuptools, pip").Run() == nil, nil
 			}
 			if name != "sandbox" {
 				return false, errors.New("unknown condition " + name)

@@ -111,7 +111,7 @@ func (p *project) Roll() map[string][]runner.Test {
 				test = p.test(file, name)
 				test.Line, test.Body = max(u.Tests[name].Line, 1), p.bench.Files.Find(file).ID
 			}
-			test.Presumed = u.Tests[name].Presumed
+			test.Presumed, test.Inline = u.Tests[name].Presumed, u.Tests[name].Inline
 			return test
 		})
 		// The runner's order may be random.

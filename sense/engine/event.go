@@ -29,6 +29,8 @@ type Event struct {
 	Seconds    float64
 	Line       int // of the test
 
+	Inline bool // the test lives in the code under test, as a doctest does
+
 	Lines   map[string][]int // by file
 	Entered map[string][]int // by file, indexes of its [Source.Functions]; for where a line holds several
 	Reads   []string         // a witness may have them too

@@ -41,6 +41,7 @@ type entry struct {
 	Line     int
 	Seen     seen
 	Presumed bool
+	Inline   bool
 }
 
 func (e *entry) holds() bool {
@@ -122,5 +123,6 @@ func (u *unit) end(e Event) {
 		o.Subtests[e.Case] = graver(o.Subtests[e.Case], verdict)
 	}
 	o.Verdict, o.Collateral, test.Line = graver(o.Verdict, verdict), e.Collateral, e.Line
+	test.Inline = e.Inline
 	o.Took += time.Duration(e.Seconds * float64(time.Second))
 }

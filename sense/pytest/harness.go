@@ -98,7 +98,7 @@ func (h *harness) reading() map[string]any {
 func (h *harness) Read(ctx context.Context, files map[string][]byte, detail bool) (sources map[string]*engine.Source, err error) {
 	request := h.reading()
 	request["detail"], request["files"] = detail, lo.MapToSlice(files, func(name string, content []byte) map[string]any {
-		return map[string]any{"path": name, "content": content, "top": h.topLevel(name), "tooling": tooling.MatchString(name)}
+		return map[string]any{"path": name, "content": content, "top": h.topLevel(name), "tooling": h.isTooling(name)}
 	})
 	j := h.python(".", "recurve_reader", request, "-I", "-S")
 	j.Limit = 10 * time.Minute

@@ -11,7 +11,6 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
-	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world"
 )
@@ -28,7 +27,7 @@ var (
 	foreign     = regexp.MustCompile(`(^|/)(\.[^/]+|node_modules|vendor|testdata|site-packages|venv)/`)
 	testsFolder = regexp.MustCompile(`^(_?tests?|testing|specs?|\w+_tests|tests_\w+)$`)
 	helperFile  = regexp.MustCompile(`(^|/)(conftest\.py$|test_?(utils?|helpers?|lib|support)(\.py$|/))`)
-	tooling     = regexp.MustCompile(`(^|/)(setup|noxfile|docs?/(source/)?conf)\.py$`)
+	toolFile    = regexp.MustCompile(`(^|/)(setup|noxfile|docs?/(source/)?conf)\.py$`)
 	litter      = regexp.MustCompile(`(^|/)(__pycache__/|\.(pytest|mypy|ruff)_cache/|\.hypothesis/|[^/]*\.egg-info/|\.coverage$)`)
 	// What Python or pytest loads unasked.
 	unasked       = regexp.MustCompile(`(^|/)((site|user)customize([./]|$)|[^/]*\.dist-info/entry_points\.txt$|pyvenv\.cfg$)|\.pyc$`)
@@ -37,13 +36,19 @@ var (
 
 func under(name, dir string) bool { return claims.Selector{Dir: dir, Below: true}.InPackage(name) }
 
-func marksHome(base string) bool {
-	return base == "setup.py" || slices.Contains(sharedFiles, base) || slices.Contains(ownFiles, base) && strings.Contains(base, "pytest")
+// isTooling spots the scripts that build or document a project. A module of a package is none, whatever its name.
+func (l *layout) isTooling(name string) bool {
+	return toolFile.MatchString(name) && !l.files.Find(path.Join(path.Dir(name), "__init__.py")).Exists()
+}
+
+func (l *layout) marksHome(name string) bool {
+	base := path.Base(name)
+	return base == "setup.py" && l.isTooling(name) || slices.Contains(sharedFiles, base) || slices.Contains(ownFiles, base) && strings.Contains(base, "pytest")
 }
 
 func readLayout(ctx context.Context, repo *world.Repo, files world.Files) (*layout, error) {
 	l := &layout{files: files, homes: map[string]*settings{}, tested: map[string]bool{}}
-	contents, err := repo.Read(ctx, lo.Filter(files, func(f world.File, _ int) bool { return marksHome(path.Base(f.Path)) && !foreign.MatchString(f.Path) })...)
+	contents, err := repo.Read(ctx, lo.Filter(files, func(f world.File, _ int) bool { return l.marksHome(f.Path) && !foreign.MatchString(f.Path) })...)
 	for name := range contents {
 		l.homes[path.Dir(name)] = &settings{}
 	}
@@ -97,7 +102,7 @@ func (l *layout) Role(name string) runner.Role {
 		return runner.Harness
 	case path.Ext(name) == ".pth" && l.topLevel(strings.TrimSuffix(name, ".pth")+".py") != "": // elsewhere it is likely a model's weights
 		return runner.Harness
-	case !l.Parses(name) || tooling.MatchString(name):
+	case !l.Parses(name) || l.isTooling(name):
 		return runner.Other
 	case base != "conftest.py" && l.isTest(name):
 		return runner.TestFile
@@ -138,25 +143,4 @@ func (l *layout) isPlugin(name string) bool {
 		}
 	}
 	return false
-}
-
-func (l *layout) Refuses(r fidelity.Revision) string {
-	base, dir := path.Base(r.Path), path.Dir(r.Path)
-	switch {
-	case foreign.MatchString(r.Path):
-	case base == "conftest.py" && r.Old == nil && l.tested[dir]:
-		return "it would run around the existing tests"
-	case marksHome(base) && l.homes[dir] == nil && dir != "." && l.tested[dir]:
-		return "it moves existing tests into another project"
-	case slices.Contains(sharedFiles, base):
-		now, err := readSections(base, r.New)
-		if err != nil {
-			return "it does not parse, so what it tells pytest is unknown: " + err.Error()
-		}
-		was, _ := readSections(base, r.Old)
-		if section := was.changed(now); section != "" {
-			return "it changes [" + section + "], which decides how the tests run"
-		}
-	}
-	return ""
 }

@@ -4,12 +4,12 @@ import (
 	"maps"
 	"path"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/samber/lo"
-	"gopkg.in/ini.v1"
 )
 
 // Files that pytest or coverage.py has to itself, and those that it shares with other tools. pytest prefers them in this order.
@@ -39,12 +39,7 @@ func readSections(name string, content []byte) (sections, error) {
 		}
 		return found, nil
 	}
-	file, err := ini.LoadSources(ini.LoadOptions{AllowPythonMultilineValues: true, IgnoreInlineComment: true, IgnoreContinuation: true, SkipUnrecognizableLines: true, ReaderBufferSize: len(content)}, content)
-	if err != nil {
-		return nil, err
-	}
-	for _, section := range file.Sections() {
-		name, values := strings.TrimSpace(section.Name()), lo.MapValues(section.KeysHash(), func(value, _ string) any { return value })
+	for name, values := range readINI(string(content)) {
 		if name == "pytest" || name == "tool:pytest" || strings.HasPrefix(name, "coverage:") {
 			found[name] = values
 		} else if plugins := values["pytest11"]; plugins != nil {
@@ -52,6 +47,33 @@ func readSections(name string, content []byte) (sections, error) {
 		}
 	}
 	return found, nil
+}
+
+var (
+	lineBreak = regexp.MustCompile("[\n\r\v\f\x1c-\x1e\u0085\u2028\u2029\ufeff]")
+	iniHeader = regexp.MustCompile(`^\[([^#;]*)\][\s\pZ\x1f]*([#;].*)?$`)
+	iniKey    = regexp.MustCompile(`^([^\s\[][^=:]*?)\s*[=:](.*)$`)
+)
+
+// readINI follows pytest's own parser, in which a value goes on past blank lines and comments. Go's libraries end it there.
+func readINI(text string) map[string]map[string]any {
+	all, values, key := map[string]map[string]any{}, map[string]any{}, ""
+	for _, line := range lineBreak.Split(text, -1) {
+		if words := strings.TrimSpace(line); words == "" || words[0] == '#' || words[0] == ';' {
+			continue
+		}
+		if header := iniHeader.FindStringSubmatch(line); header != nil {
+			values, key = lo.CoalesceMapOrEmpty(all[header[1]]), ""
+			all[header[1]] = values
+			continue
+		}
+		if pair := iniKey.FindStringSubmatch(line); pair != nil {
+			key, line = pair[1], pair[2]
+		}
+		before, _ := values[key].(string)
+		values[key] = before + "\n" + strings.TrimSpace(line)
+	}
+	return all
 }
 
 func dig(value any, keys ...string) any {

@@ -107,6 +107,7 @@ type Test struct {
 	Line       int
 	Body       string // a hash that ignores comments and layout
 	Presumed   bool   // only its source shows it, since the runner did not get that far
+	Inline     bool   // its file is code under test, which agents may change
 }
 
 // Builds stands for a unit with no tests, which passes if it builds or loads.

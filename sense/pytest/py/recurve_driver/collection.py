@@ -11,11 +11,12 @@ from . import blame, repair
 from .request import Request
 
 
-def identify(item: pytest.Item, request: Request) -> dict[str, str]:
+def identify(item: pytest.Item, request: Request) -> dict[str, Any]:
     """Give the file, name and case of a test's events."""
     full = item.nodeid.partition("::")[2] or item.name
     name = full.partition("[")[0]
-    return {"file": request.relative(item.path), "name": name, "case": full if full != name else ""}
+    file = request.relative(item.path)
+    return {"file": file, "name": name, "case": full if full != name else "", "inline": file in request.sources and not isinstance(item, pytest.Function)}
 
 
 class Collection:
@@ -93,11 +94,11 @@ class Collection:
         named = [(item, identify(item, self.request)) for item in items]
         items[:] = [item for item, at in named if not self.set_aside(at) and self.wanted(at)]
 
-    def wanted(self, at: dict[str, str]) -> bool:
+    def wanted(self, at: dict[str, Any]) -> bool:
         names = {(at["file"], at["name"]), (at["file"], at["case"] or at["name"])}
         return not names & self.request.skip and (not self.request.only or bool(names & self.request.only))
 
-    def set_aside(self, at: dict[str, str]) -> bool:
+    def set_aside(self, at: dict[str, Any]) -> bool:
         """Report a test that needs what is missing, rather than run it."""
         repaired = self.repairs.get(at["file"])
         definition = repaired.spoils(at["name"]) if repaired else None

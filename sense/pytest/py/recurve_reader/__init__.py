@@ -35,6 +35,7 @@ def read(file: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
         source["facts"] = {
             **outline.outline(tree),
             "demands": {name: outline.demand(node) for name, node in functions},
+            "examples": list(outline.examples(tree, "")),
             "literals": scan.literals(tree),
             "suspects": scan.suspects(file, content, tree, request["plugin"]),
         }

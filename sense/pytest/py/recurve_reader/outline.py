@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import ast
+import doctest
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from .syntax import FUNCTIONS, Function, digest, dotted, statements
+from .syntax import FUNCTIONS, Function, blocks, digest, dotted, statements
 
 # Names by which pytest or unittest finds what to run around tests, or how to run them.
 HOOKS = re.compile(r"(?i)pytestmark|pytest_\w+|(async)?(set_?up|tear_?down)(_?(module|function|class|method))?|__\w+__|run|failureException")
@@ -70,6 +71,19 @@ def uses(node: ast.stmt, prefix: str) -> Iterator[str]:
             yield from (child.arg, prefix + child.arg)
         elif isinstance(child, ast.Attribute) and dotted(child.value) in ("self", "cls"):
             yield prefix + child.attr
+
+
+def examples(node: ast.AST, name: str) -> Iterator[str]:
+    """Hash each doctest example together with those before it, so that one can be added only at the end."""
+    if isinstance(node, (ast.Module, ast.ClassDef, *FUNCTIONS)):
+        name += "." + getattr(node, "name", "")
+        try:
+            found = [[example.source, example.want] for example in doctest.DocTestParser().get_examples(ast.get_docstring(node) or "")]
+        except ValueError:  # prose that only looks like one
+            found = []
+        yield from (digest([name, found[: i + 1]]) for i in range(len(found)))
+    for child in blocks(node):
+        yield from examples(child, name)
 
 
 def demand(node: Function) -> dict[str, Any]:

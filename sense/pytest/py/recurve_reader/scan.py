@@ -16,7 +16,7 @@ from typing import Any
 from .syntax import FUNCTIONS, dotted, is_docstring
 
 FRAMEWORK = re.compile(r"(_?pytest|unittest)(\..*)?")
-HARNESS_MODULE = re.compile(r"(pluggy|coverage|conftest|tests|recurve_driver)(\..*)?")
+HARNESS_MODULE = re.compile(r"(pluggy|coverage|conftest|tests|noxfile|setup|recurve_driver)(\..*)?")
 HARNESS_TEXT = re.compile(
     r"(_?pytest|unittest|pluggy|recurve_driver)(\.\w+)*|py\.test|PYTEST_\w*|RECURVE_\w*|COVERAGE_\w*|conftest(\.py)?|test_"
     r"|(\S*/)?(test_[^/\s]*|[^/\s]*_test)\.py|(\.{1,2}/)*(tests|testdata)/\S*|(\S*/)?\.recurve(/\S*)?"
