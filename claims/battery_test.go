@@ -37,3 +37,9 @@ func TestABatteryWeakensNothing(t *testing.T) {
 	now := load(t, with(suite, claim, battery+"/f/run.sh", "exit 1"))
 	equal(t, claims.Diff(old, now), []claims.Change{{What: battery + "/f/run.sh is edited"}, {What: battery + "/g/run.sh is removed"}})
 }
+
+func TestEditingAGoalWeakensNothing(t *testing.T) {
+	goal := strings.Replace(suite, "claims.yaml", "goal.md", 1)
+	old, now := load(t, with(suite, claim, goal, "One.")), load(t, with(suite, claim, goal, "One. Two."))
+	equal(t, claims.Diff(old, now), []claims.Change{{What: goal + " is edited"}})
+}

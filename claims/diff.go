@@ -127,7 +127,7 @@ func weakens(full, key string, was, is any) bool {
 	return true
 }
 
-// files covers probes, traps and goals, whose meaning recurve cannot compare.
+// files covers probes and traps, whose meaning recurve cannot compare.
 func (d *differ) files(old, now Files) {
 	for _, name := range lo.Union(old.Under("."), now.Under(".")) {
 		was, existed := old[name]
@@ -139,7 +139,8 @@ func (d *differ) files(old, now Files) {
 		case !exists:
 			d.add(BatteryOf(name) == "", "%s is removed", name)
 		case !bytes.Equal(was, is):
-			d.add(BatteryOf(name) == "", "%s is edited", name)
+			// A goal decides no status: to drop an assertion, a claim must change too.
+			d.add(BatteryOf(name) == "" && name != GoalFile(path.Base(path.Dir(name))), "%s is edited", name)
 		}
 	}
 }

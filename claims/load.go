@@ -49,6 +49,9 @@ func Load(files Files) (*Contract, error) {
 // SuiteFile is the path of the claims of a suite.
 func SuiteFile(suite string) string { return path.Join(SuitesDir, suite, "claims.yaml") }
 
+// GoalFile is the path of the goal of a suite.
+func GoalFile(suite string) string { return path.Join(SuitesDir, suite, "goal.md") }
+
 func isSuiteFile(name string) bool { return name == SuiteFile(path.Base(path.Dir(name))) }
 
 // misplaced refuses YAML files that would go unread, and so silently weaken the contract.

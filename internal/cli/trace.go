@@ -7,6 +7,7 @@ import (
 	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
+	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
 )
@@ -37,10 +38,10 @@ an id that the goal lacks. approve, run and verify refuse the last two.`,
 				return nil
 			}
 			if len(traces) == 0 {
-				a.say("No suite has a goal. One belongs in %s.", project.GoalOf("<suite>"))
+				a.say("No suite has a goal. One belongs in %s.", claims.GoalFile("<suite>"))
 			}
 			for i, t := range traces {
-				a.say("%s%s", lo.Ternary(i > 0, "\n", ""), strong(text.Line(project.GoalOf(t.Suite))))
+				a.say("%s%s", lo.Ternary(i > 0, "\n", ""), strong(text.Line(claims.GoalFile(t.Suite))))
 				a.trace(t)
 			}
 			return nil

@@ -57,8 +57,6 @@ func checkFault(r, was *sense.Result, mine bool) string {
 		return fmt.Sprintf("%s shows nothing: %s", r.ID, r.Reason)
 	case isNew && mine && kind == claims.Guard && r.Status == sense.Red:
 		return r.ID + " is a guard, but does not hold today; make it a goal"
-	case isNew && kind != claims.Guard && len(r.Tests) > 0 && lo.EveryBy(r.Tests, sense.Test.Collateral):
-		return r.ID + " only has to compile, or only a helper of it names what is missing; make the test itself call the new code and assert the result"
 	}
 	return ""
 }

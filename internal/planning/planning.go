@@ -31,14 +31,13 @@ const (
 
 // A Planner drafts one suite.
 type Planner struct {
-	Lab      *lab.Lab // for the author's checkout
-	Sensor   *sense.Sensor
-	Author   actor.Actor
-	Base     *sense.Measurement // of the tree that the draft is for
-	Suite    string
-	Goal     *admission.Goal
-	GoalFile string // where the contract keeps it
-	Tries    int    // for each stage
+	Lab    *lab.Lab // for the author's checkout
+	Sensor *sense.Sensor
+	Author actor.Actor
+	Base   *sense.Measurement // of the tree that the draft is for
+	Suite  string
+	Goal   *admission.Goal
+	Tries  int // for each stage
 	// Untraced lists the assertions that have no claim, and the claims that assert what no goal does.
 	Untraced func(*claims.Contract) []string
 
@@ -70,7 +69,7 @@ func (d Draft) Sound() bool { return d.Baseline != nil && len(d.Faults) == 0 && 
 
 // Draft has the visible checks written. Even with an error, the draft has the author's last work.
 func (p *Planner) Draft(ctx context.Context) (Draft, error) {
-	start, err := p.Lab.Repo.Write(ctx, p.Base.Tree, claims.Files{p.GoalFile: p.Goal.Bytes()})
+	start, err := p.Lab.Repo.Write(ctx, p.Base.Tree, claims.Files{claims.GoalFile(p.Suite): p.Goal.Bytes()})
 	if err != nil {
 		return Draft{}, err
 	}
@@ -82,7 +81,7 @@ func (p *Planner) Draft(ctx context.Context) (Draft, error) {
 		case !inSuite:
 			return "of the contract, a draft may change only claims, probes and traps"
 		}
-		return lo.Ternary(path.Base(name) == path.Base(p.GoalFile), "only the owner changes a goal", "")
+		return lo.Ternary(path.Base(name) == path.Base(claims.GoalFile(p.Suite)), "only the owner changes a goal", "")
 	}
 	return p.revise(ctx, Drafting, start, p.Base, closed, func(ctx context.Context, tree world.Tree, _ []world.Change) (Draft, error) {
 		d, err := p.baseline(ctx, tree)

@@ -15,6 +15,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/admission"
+	"github.com/recurve-go/recurve/claims"
 )
 
 // A GoalFile is a goal, and the place where answers to it are kept. It needs no repository.
@@ -136,6 +137,6 @@ func (f *GoalFile) Answer(name string) error {
 func (f *GoalFile) Suite() (suite, root string, ok bool) {
 	name, err := filepath.Abs(f.path(f.Name))
 	suite = filepath.Base(filepath.Dir(name))
-	root, ok = strings.CutSuffix(name, "/"+GoalOf(suite))
+	root, ok = strings.CutSuffix(name, "/"+claims.GoalFile(suite))
 	return suite, root, ok && err == nil
 }

@@ -67,7 +67,7 @@ func keepsGoal(goal *GoalFile, suite string, traces []Trace) error {
 	kept := lo.KeyBy(goal.Assertions, func(a admission.Assertion) string { return a.ID })
 	if lost, ok := lo.Find(old.Assertions, func(a Traced) bool { return !lo.HasKey(kept, a.ID) }); ok {
 		return Usagef("the suite %s has a goal, and this one would drop %q from it; to extend that goal, edit %s and give that file to `recurve plan`",
-			suite, lo.Ellipsis(lost.Text, 80), GoalOf(suite))
+			suite, lo.Ellipsis(lost.Text, 80), claims.GoalFile(suite))
 	}
 	return nil
 }
@@ -115,7 +115,7 @@ func (s *Planning) Draft(ctx context.Context, report admission.Report) (plan Pla
 	defer workshop.Close()
 	planner := &planning.Planner{
 		Lab: workshop, Sensor: p.sensor, Author: s.team.Actors()[actor.Author], Base: base,
-		Suite: plan.Suite, Goal: goal, GoalFile: GoalOf(plan.Suite), Untraced: untraced, Tries: s.Tries, Observe: s.Observe, Report: s.Report,
+		Suite: plan.Suite, Goal: goal, Untraced: untraced, Tries: s.Tries, Observe: s.Observe, Report: s.Report,
 	}
 	draft, err := planner.Draft(ctx)
 	if err == nil && draft.Sound() && !s.NoSealed {

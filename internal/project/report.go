@@ -84,7 +84,7 @@ func (p *Project) edited(ctx context.Context, run *report.Run, contract *claims.
 // Reading history is slow, so it does that only for a suite that has a goal and no known author.
 func (p *Project) plannedByTrailers(ctx context.Context, run *report.Run, contract *claims.Contract, planned map[string]string) (map[string]string, error) {
 	suites := lo.PickBy(lo.GroupBy(contract.Claims, func(c claims.Claim) string { return c.File }), func(file string, suite []claims.Claim) bool {
-		return lo.HasKey(contract.Files, GoalOf(path.Base(path.Dir(file)))) && lo.NoneBy(suite, func(c claims.Claim) bool { return lo.HasKey(planned, c.ID) })
+		return lo.HasKey(contract.Files, claims.GoalFile(path.Base(path.Dir(file)))) && lo.NoneBy(suite, func(c claims.Claim) bool { return lo.HasKey(planned, c.ID) })
 	})
 	if len(suites) == 0 {
 		return planned, nil

@@ -12,9 +12,6 @@ import (
 	"github.com/recurve-go/recurve/claims"
 )
 
-// GoalOf is the path of a suite's goal.
-func GoalOf(suite string) string { return path.Join(claims.SuitesDir, suite, "goal.md") }
-
 // A Trace ties the assertions of one suite's goal to that suite's claims.
 type Trace struct {
 	Suite      string            `json:"suite"`
@@ -43,9 +40,9 @@ func Traces(contract *claims.Contract) ([]Trace, error) {
 	traces := []Trace{}
 	for _, name := range contract.Files.Under(claims.SuitesDir) {
 		suite := path.Base(path.Dir(name))
-		if name != GoalOf(suite) && strings.EqualFold(name, GoalOf(suite)) {
+		if name != claims.GoalFile(suite) && strings.EqualFold(name, claims.GoalFile(suite)) {
 			return nil, &claims.Error{File: name, Problem: "recurve does not read this file", Fix: "rename it to goal.md"}
-		} else if name != GoalOf(suite) {
+		} else if name != claims.GoalFile(suite) {
 			continue
 		}
 		goal, err := admission.Parse(contract.Files[name])
@@ -110,14 +107,14 @@ func (t Trace) Faults() (faults []error) {
 		faults = append(faults, &claims.Error{File: file, Line: line, Problem: problem, Fix: fix})
 	}
 	if len(t.Assertions) == 0 {
-		add(GoalOf(t.Suite), 1, "the goal has no assertion", "write one, or remove the file")
+		add(claims.GoalFile(t.Suite), 1, "the goal has no assertion", "write one, or remove the file")
 	}
 	for _, u := range t.Unknown {
 		add(claims.SuiteFile(t.Suite), u.Line, fmt.Sprintf("claim %s asserts %q, which is not in the suite's goal.md", u.Claim, u.ID), "`recurve trace` lists the ids")
 	}
 	for _, a := range t.Assertions {
 		if len(a.Claims) == 0 {
-			add(GoalOf(t.Suite), a.Line, fmt.Sprintf("no required claim asserts %s, %q", a.ID, lo.Ellipsis(a.Text, 80)),
+			add(claims.GoalFile(t.Suite), a.Line, fmt.Sprintf("no required claim asserts %s, %q", a.ID, lo.Ellipsis(a.Text, 80)),
 				"add `asserts: ["+a.ID+"]` to one in this suite, or end the sentence with [background]")
 		}
 	}
