@@ -86,7 +86,7 @@ func (m *Measurement) shellGroup(ctx context.Context) (*errgroup.Group, context.
 func shellSlot(r *Result) string { return cache.Key("shell", r.ID, r.Claim.Check()) }
 
 func (m *Measurement) shellKey(r *Result) string {
-	inputs := m.bench.Setting
+	inputs := m.bench.Setting + m.bench.Carried()
 	for _, glob := range r.Claim.Inputs {
 		// Only the part of the tree below the glob's fixed start can match.
 		start := path.Clean(glob)

@@ -41,7 +41,7 @@ func (b *Bench) setAside(name string) {
 
 func (b *Bench) copyIn(name, source string) error {
 	kept := b.Scratch(aside(name))
-	state := func() string { return Fingerprint(source) + Fingerprint(kept) }
+	state := func() string { return Fingerprint(source) + fingerprint(kept, isPackages(name)) }
 	var was string
 	if !b.Cache.Get(cache.Key(kept), &was) || was != state() {
 		if err := errors.Join(world.RemoveAll(kept), os.CopyFS(kept, os.DirFS(source))); err != nil {
@@ -51,6 +51,11 @@ func (b *Bench) copyIn(name, source string) error {
 			return err
 		}
 		b.Cache.Put(cache.Key(kept), state())
+	}
+	for _, dir := range lo.Ternary(isPackages(name), packageCaches, nil) {
+		if err := world.RemoveAll(filepath.Join(kept, dir)); err != nil {
+			return err
+		}
 	}
 	return b.move(aside(name), b.inSlot(name))
 }

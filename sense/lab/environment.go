@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -73,21 +72,8 @@ func (b *Bench) settingKey() string {
 	h := cache.NewHasher(resultsVersion, b.Tools.ID, b.Root(), b.setupKey())
 	h.Add(b.environment(false)...)
 	for _, name := range b.Settings.Carry {
-		h.Add(name, Fingerprint(filepath.Join(b.Repo.Root, name)))
+		h.Add(name, glance(filepath.Join(b.Repo.Root, name)))
 	}
 	return h.Key()
 }
 
-// Fingerprint identifies a file or a folder outside the tree by sizes and times.
-func Fingerprint(name string) string {
-	h := cache.NewHasher()
-	if real, err := filepath.EvalSymlinks(name); err == nil {
-		_ = filepath.Walk(real, func(name string, info os.FileInfo, err error) error {
-			if err == nil {
-				h.Add(name, fmt.Sprint(info.Size(), info.ModTime().UnixNano()))
-			}
-			return nil
-		})
-	}
-	return h.Key()
-}

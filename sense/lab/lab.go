@@ -88,6 +88,8 @@ type Bench struct {
 
 	// Setting identifies all that is outside the tree and can change a result.
 	Setting string
+	// Carried identifies every carried file. Of a node_modules, Setting has only the packages, which is enough for a check that says what it read there.
+	Carried func() string
 	// Content identifies the setting and the whole tree, but for the ledger.
 	Content func() string
 
@@ -107,6 +109,7 @@ func (l *Lab) Bench(ctx context.Context, tree world.Tree, head world.Commit, set
 	}
 	b := &Bench{Lab: l, Tree: tree, Head: head, Files: files, Settings: settings, Tools: tools}
 	b.Setting = b.settingKey()
+	b.Carried = sync.OnceValue(b.carriedKey)
 	b.Content = sync.OnceValue(func() string {
 		return cache.Key(b.Setting, Key(files, func(name string) bool { return name != claims.LedgerFile }))
 	})
@@ -114,7 +117,7 @@ func (l *Lab) Bench(ctx context.Context, tree world.Tree, head world.Commit, set
 }
 
 // Everything identifies all that a job can see of the project.
-func (b *Bench) Everything() string { return cache.Key(b.Content(), string(b.Head)) }
+func (b *Bench) Everything() string { return cache.Key(b.Content(), b.Carried(), string(b.Head)) }
 
 // Key identifies the files that keep accepts; nil accepts all.
 func Key(files world.Files, keep func(name string) bool) string {
