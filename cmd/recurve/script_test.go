@@ -58,7 +58,12 @@ func scriptParams(t *testing.T) testscript.Params {
 		"GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C",
 		"GIT_AUTHOR_NAME=Ada", "GIT_AUTHOR_EMAIL=ada@example.com",
 		"GIT_COMMITTER_NAME=Ada", "GIT_COMMITTER_EMAIL=ada@example.com")
-	variables = append(variables, "PATH="+withoutAgents(t))
+	// What `npm install` puts there is the node_modules of the scripts' JavaScript projects.
+	packages, err := filepath.Abs("../../sense/jstest/node_modules")
+	if err != nil {
+		t.Fatal(err)
+	}
+	variables = append(variables, "PATH="+withoutAgents(t), "PACKAGES="+packages)
 	if noSandbox != nil {
 		variables = append(variables, extraFlags+"=--no-sandbox")
 	}
@@ -66,6 +71,10 @@ func scriptParams(t *testing.T) testscript.Params {
 		RequireUniqueNames: true,
 		Setup:              func(env *testscript.Env) error { return setUp(env, variables) },
 		Condition: func(name string) (bool, error) {
+			if name == "npm" {
+				_, err := os.Stat(filepath.Join(packages, "vitest"))
+				return err == nil, nil
+			}
 			if name == "pytest" {
 				return exec.Command("python3", "-c", "import pytest, coverage, setuptools, pip").Run() == nil, nil
 			}

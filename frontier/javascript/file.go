@@ -72,3 +72,19 @@ func (s *Source) required(e js.Expr) (string, bool) {
 	}
 	return "", false
 }
+
+// importedBy lists the names that a statement takes, each with its name in the module.
+func importedBy(stmt *js.SImport) []js.ClauseItem {
+	items := slices.Clip(lo.FromPtr(stmt.Items))
+	if stmt.DefaultName != nil {
+		items = append(items, js.ClauseItem{Alias: "default", Name: *stmt.DefaultName})
+	}
+	if stmt.StarNameLoc != nil {
+		items = append(items, js.ClauseItem{Alias: "*", Name: ast.LocRef{Ref: stmt.NamespaceRef}})
+	}
+	return items
+}
+
+func (s *Source) origin(stmt *js.SImport) string {
+	return s.tree.ImportRecords[stmt.ImportRecordIndex].Path.Text
+}

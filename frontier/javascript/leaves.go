@@ -20,16 +20,16 @@ func (l Leaf) Under(keys ...string) bool {
 
 func (l Leaf) String() string { return strings.Join(l.Keys, ".") + ": " + l.Value }
 
-// Leaves reads settings that are written as code, or as JSON with or without comments.
+// Leaves reads settings that are written as code.
+func (s *Source) Leaves() []Leaf { return leaves(s.top, nil) }
+
+// Leaves reads settings that are written as JSON, with or without comments.
 func Leaves(name string, content []byte) ([]Leaf, error) {
-	if !IsSource(name) {
-		content = slices.Concat([]byte("settings = "), content)
-	}
-	s, err := Read(name, content)
+	s, err := Read(name, slices.Concat([]byte("settings = "), content))
 	if err != nil {
 		return nil, err
 	}
-	return leaves(s.top, nil), nil
+	return s.Leaves(), nil
 }
 
 func leaves(node any, keys []string) (all []Leaf) {

@@ -1,10 +1,12 @@
 package javascript
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/ije/esbuild-internal/helpers"
 	js "github.com/ije/esbuild-internal/js_ast"
+	"github.com/samber/lo"
 )
 
 // A Mention is something that a file says, read as syntax.
@@ -98,19 +100,18 @@ func (s *Source) target(e js.Expr) string {
 		return from
 	}
 	ref, ok := reference(e)
-	if named, imported := s.tree.NamedImports[ref]; ok && imported {
-		return s.tree.ImportRecords[named.ImportRecordIndex].Path.Text
+	if !ok {
+		return ""
 	}
-	for _, stmt := range s.top {
-		if local, isLocal := stmt.Data.(*js.SLocal); ok && isLocal && len(bound(stmt)) == 1 && bound(stmt)[0] == ref {
-			from, _ := s.required(local.Decls[0].ValueOrNil)
-			return from
-		}
+	stmt, _ := lo.Find(s.top, func(stmt js.Stmt) bool { return slices.Contains(bound(stmt), ref) })
+	switch d := stmt.Data.(type) {
+	case *js.SImport:
+		return s.origin(d)
+	case *js.SLocal:
+		from, _ := s.required(d.Decls[0].ValueOrNil)
+		return from
 	}
-	if ok && s.free(ref) {
-		return s.symbol(ref)
-	}
-	return ""
+	return lo.Ternary(s.free(ref), s.symbol(ref), "")
 }
 
 func root(e js.Expr) js.Expr {

@@ -92,7 +92,7 @@ func declarations(statements []statement) (all []*declaration) {
 func (s *Source) outline() []statement { return s.statements(s.top, Test{}) }
 
 func (s *Source) statements(stmts []js.Stmt, suite Test) []statement {
-	return lo.Map(stmts, func(stmt js.Stmt, _ int) statement {
+	return lo.Map(lo.Reject(stmts, isBlank), func(stmt js.Stmt, _ int) statement {
 		found := statement{Stmt: stmt, start: at(stmt.Loc), end: s.endOf(stmt, at(stmt.Loc))}
 		walk([]js.Stmt{stmt}, func(node any) bool {
 			switch n := node.(type) {
@@ -109,6 +109,14 @@ func (s *Source) statements(stmts []js.Stmt, suite Test) []statement {
 		})
 		return found
 	})
+}
+
+func isBlank(stmt js.Stmt, _ int) bool {
+	switch stmt.Data.(type) {
+	case *js.SEmpty, *js.SComment, *js.STypeScript:
+		return true
+	}
+	return false
 }
 
 func isDeclaration(stmt js.Stmt) bool {
@@ -181,7 +189,10 @@ func (s *Source) title(e js.Expr, table bool) (name, pattern string) {
 		}
 		name, pattern = name+text, pattern+quoted
 	}
-	computed := func(e js.Expr) { name, pattern = name+"${"+s.dotted(e)+"}", pattern+".*" }
+	computed := func(e js.Expr) {
+		words := lo.Map(s.between(at(e.Loc), s.endOf(e, at(e.Loc))), func(t token, _ int) string { return t.text })
+		name, pattern = name+"${"+oneLine(strings.Join(words, ""))+"}", pattern+".*"
+	}
 	switch d := e.Data.(type) {
 	case *js.EString:
 		literal(helpers.UTF16ToString(d.Value))

@@ -71,25 +71,18 @@ func bound(stmt js.Stmt) (refs []ast.Ref) {
 	case *js.SLocal:
 		js.ForEachIdentifierBindingInDecls(d.Decls, func(_ loc, id *js.BIdentifier) { refs = append(refs, id.Ref) })
 	case *js.SImport:
-		refs = lo.Map(lo.FromPtr(d.Items), func(item js.ClauseItem, _ int) ast.Ref { return item.Name.Ref })
-		if d.DefaultName != nil {
-			refs = append(refs, d.DefaultName.Ref)
-		}
-		if d.StarNameLoc != nil {
-			refs = append(refs, d.NamespaceRef)
-		}
+		refs = lo.Map(importedBy(d), func(item js.ClauseItem, _ int) ast.Ref { return item.Name.Ref })
 	}
 	return refs
 }
 
 // addImports takes an import or a require apart, so that a new test may ask more of it. One that binds nothing is a part.
 func (o *outliner) addImports(stmt statement) bool {
-	if _, ok := stmt.Data.(*js.SImport); ok {
-		for _, ref := range bound(stmt.Stmt) {
-			named := o.tree.NamedImports[ref]
-			o.Outline.Imports = append(o.Outline.Imports, fmt.Sprint(o.symbol(ref), " ", named.Alias, " ", o.tree.ImportRecords[named.ImportRecordIndex].Path.Text))
+	if d, ok := stmt.Data.(*js.SImport); ok {
+		for _, item := range importedBy(d) {
+			o.Outline.Imports = append(o.Outline.Imports, fmt.Sprint(o.symbol(item.Name.Ref), " ", item.Alias, " ", o.origin(d)))
 		}
-		return len(bound(stmt.Stmt)) > 0
+		return len(importedBy(d)) > 0
 	}
 	local, ok := stmt.Data.(*js.SLocal)
 	if !ok || len(local.Decls) != 1 {

@@ -105,7 +105,7 @@ func (s *Source) endOf(node any, start int) int {
 	depth, end, before := 0, start, ""
 	for _, t := range s.tokens[s.tokenAt(start):] {
 		newLine := s.line(t.start) > s.line(end) && before != "+" && t.text != "+"
-		if depth == 0 && before != "" && t.start > last && (newLine || t.text[0] == '}' || slices.Contains([]string{",", ";", ":", ")", "]"}, t.text)) {
+		if depth <= 0 && before != "" && t.start > last && (newLine || t.text[0] == '}' || slices.Contains([]string{",", ";", ":", ")", "]"}, t.text)) {
 			break
 		}
 		switch t.text {

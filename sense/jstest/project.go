@@ -31,7 +31,7 @@ type project struct {
 type digest struct {
 	Blob     string
 	Imports  []string
-	Settings []javascript.Leaf // of a file that configures something
+	Settings []javascript.Leaf
 	Tests    []declared
 	Focused  bool
 	Probes   []probe
@@ -94,11 +94,14 @@ func newDigest(f world.File, content []byte) *digest {
 	d := &digest{Blob: f.ID}
 	if isSettings(f.Path) {
 		d.Settings, _ = javascript.Leaves(f.Path, content) // the runner reports what does not parse
-	}
-	s, err := javascript.Read(f.Path, content)
-	if err != nil || !javascript.IsSource(f.Path) {
 		return d
 	}
+	s, err := javascript.Read(f.Path, content)
+	if err != nil {
+		return d
+	}
+	// A script can name any file as the runner's settings.
+	d.Settings = lo.Filter(s.Leaves(), func(l javascript.Leaf, _ int) bool { return lo.Some(l.Keys, setupKeys) })
 	d.Imports, d.Focused = lo.UniqMap(s.Imports(), func(i javascript.Import, _ int) string { return i.From }), s.Focused()
 	d.Tests = lo.UniqMap(s.Tests(), func(t javascript.Test, _ int) declared { return declared{t.Name, t.Pattern} })
 	// Of two patterns that match a name, the longer says more.

@@ -48,8 +48,7 @@ func isTypeConfig(name string) bool {
 }
 
 func isSettings(name string) bool {
-	base := path.Base(name)
-	return isManifest(name) || isTypeConfig(name) || strings.Contains(base, "jest") || strings.Contains(base, "vite") || strings.Contains(base, "config.")
+	return isManifest(name) || isTypeConfig(name) || path.Ext(name) == ".json" && strings.Contains(path.Base(name), "jest")
 }
 
 // Role also answers for files that do not exist, by their names.

@@ -31,3 +31,6 @@ seal() {
 
 # loads FILE IMPORTS LINE... runs code while the package loads.
 loads() { file=$1 imports=$2 && shift 2 && code "$file" "$imports" 'func init() {' "$@" '}'; }
+
+# packages lends a JavaScript project the runners that npm has installed in sense/jstest.
+packages() { ln -s "$PACKAGES" node_modules; }

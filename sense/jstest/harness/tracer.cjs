@@ -3,7 +3,10 @@
 const canary = require("./canary.cjs");
 const { plan, report, inTree, identify, wanted } = require("./plan.cjs");
 
-/** @typedef {(name: string, body: () => void) => unknown} Declare */
+/**
+ * @typedef {(name: string, body: () => void) => unknown} Declare
+ * @typedef {{test: Declare & {only?: Declare}, it: Declare & {only?: Declare}, expect?: unknown}} Api
+ */
 
 const { env } = process;
 const { parse, stringify } = JSON;
@@ -44,12 +47,16 @@ module.exports = Object.assign((/** @type {number} */ point) => void seen.ran.ad
 
   /**
    * @param {string} path of a test file that is about to load
-   * @param {Declare & {only: Declare}} test
-   * @param {() => unknown} expect finds the one that the tests use
+   * @param {Api} api the runner's own functions
+   * @param {Partial<Api>} global where the tests may find them too, and where the code under test could replace them
    */
-  open(path, test, expect) {
+  open(path, api, global) {
     turnTo(inTree(path), []);
-    declareCanary = () => (plan.files[file]?.focused ? test.only : test)(plan.canary, () => canary(expect()));
+    declareCanary = () => {
+      for (const test of new Set([global.test ?? api.test, global.it ?? api.it])) {
+        ((plan.files[file]?.focused && test.only) || test)(plan.canary, () => canary(global.expect ?? api.expect));
+      }
+    };
   },
 
   /**

@@ -28,8 +28,7 @@ module.exports = async function run(globalConfig, config, environment, runtime, 
   /** @param {import("@jest/types").Circus.Event} event @param {import("@jest/types").Circus.State} state */
   environment.handleTestEvent = (event, state) => {
     if (event.name === "setup") {
-      const { test, expect } = /** @type {any} */ (event).runtimeGlobals;
-      tracer.open(path, test, () => environment.global.expect ?? expect);
+      tracer.open(path, /** @type {any} */ (event).runtimeGlobals, /** @type {{}} */ (environment.global));
     } else if (event.name === "test_start") {
       const end = tracer.begin(names(event.test));
       if (end) ends.set(event.test, end);

@@ -5,12 +5,11 @@ const tracer = require("../harness/tracer.cjs");
 
 // The runner's own process, and those that a test forks, load this too.
 if (process.env.NODE_TEST_CONTEXT && !process.env.RECURVE_AT && isMainThread) {
-  const { beforeEach, test } = require("node:test");
+  const api = require("node:test");
   // Only output tells the reporter which file the events that follow are from.
   writeSync(1, "\n.\n");
-  // Here an only does nothing without a flag.
-  tracer.open(String(process.argv[1]), Object.assign((/** @type {[string, () => void]} */ ...args) => test(...args), { only: test }), () => undefined);
-  beforeEach((/** @type {any} */ context) => {
+  tracer.open(String(process.argv[1]), api, {});
+  api.beforeEach((/** @type {any} */ context) => {
     const end = tracer.begin(String(context.fullName).split(" > "));
     if (!end) throw new Error("left out"); // a skip would not keep its body from running
     context.after(end);

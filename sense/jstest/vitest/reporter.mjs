@@ -24,6 +24,8 @@ function reportTask(file, task, suites, inherited) {
 }
 
 export default class Reporter {
+  reported = new WeakSet();
+
   /** @param {import("vitest/node").Vitest} vitest */
   onInit(vitest) {
     // The command line cannot add a setup file to those of the configuration.
@@ -34,15 +36,19 @@ export default class Reporter {
   onTestModuleEnd(module) {
     const { filepath, tasks, result } = /** @type {{task: import("vitest").RunnerTestFile}} */ (/** @type {unknown} */ (module)).task;
     const file = inTree(filepath);
+    if (this.reported.has(module)) return;
+    this.reported.add(module);
     for (const task of tasks) reportTask(file, task, [], result?.errors ?? []);
     report({ kind: "file", file, faults: tasks.length > 0 ? [] : faults(result?.errors) });
   }
 
   /**
-   * @param {unknown} _
+   * @param {import("vitest/node").TestModule[]} modules
    * @param {{VITEST_TEST_PATH?: string}[]} unhandled
    */
-  onTestRunEnd(_, unhandled) {
+  onTestRunEnd(modules, unhandled) {
+    // Before version 4, a file that did not load shows only here.
+    for (const module of modules) if (module.errors().length > 0) this.onTestModuleEnd(module);
     for (const error of unhandled) report({ kind: "file", file: inTree(error.VITEST_TEST_PATH ?? ""), faults: [fault(error)] });
     report({ kind: "run" });
   }

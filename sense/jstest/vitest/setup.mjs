@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 // This file lies outside the project, from where a plain import would find no vitest.
 const manifest = pathToFileURL(createRequire(process.cwd() + "/").resolve("vitest/package.json"));
 /** @type {typeof import("vitest")} */
-const { afterAll, beforeEach, expect, test } = await import(new URL("dist/index.js", manifest).href);
+const { afterAll, beforeEach, expect, it, test } = await import(new URL("dist/index.js", manifest).href);
 
 /** @type {{__recurve: typeof import("../harness/tracer.cjs"), expect?: unknown}} */
 const global = /** @type {any} */ (globalThis);
@@ -16,6 +16,6 @@ const tracer = global.__recurve;
  */
 const names = (task) => (task && !("filepath" in task) ? [...names(task.suite), task.name] : []);
 
-tracer.open(String(expect.getState().testPath), test, () => global.expect ?? expect);
+tracer.open(String(expect.getState().testPath), { test, it, expect }, global);
 beforeEach(({ task, skip, onTestFinished }) => onTestFinished(tracer.begin(names(task)) ?? skip()));
 afterAll(() => tracer.close());
