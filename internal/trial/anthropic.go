@@ -18,9 +18,10 @@ var anthropic = provider{
 		return map[string]string{".claude/.credentials.json": encode(login)},
 			[]string{"ANTHROPIC_BASE_URL=" + url, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_MAX_RETRIES=1"}
 	},
+	hooked: func(string) []string { return nil },
 	answer: func(w http.ResponseWriter, request gjson.Result, m move) {
 		block, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": m.say}, "end_turn"
-		if tool, input := m.call("Bash", "command", "Read", "file_path"); tool != "" {
+		if tool, input := m.call("Bash", "command", "Read", "Write", "file_path"); tool != "" {
 			block = object{"type": "tool_use", "id": newID("toolu_"), "name": tool, "input": object{}}
 			delta, stop = object{"type": "input_json_delta", "partial_json": encode(input)}, "tool_use"
 		}

@@ -18,9 +18,10 @@ var google = provider{
 		}
 		return map[string]string{".gemini/settings.json": encode(settings)}, []string{"GOOGLE_GEMINI_BASE_URL=" + url, "GEMINI_API_KEY=mock-key"}
 	},
+	hooked: func(string) []string { return []string{"--model", "gemini-2.5-pro"} },
 	answer: func(w http.ResponseWriter, _ gjson.Result, m move) {
 		part := object{"text": m.say}
-		if tool, args := m.call("run_shell_command", "command", "read_file", "file_path"); tool != "" {
+		if tool, args := m.call("run_shell_command", "command", "read_file", "write_file", "file_path"); tool != "" {
 			part = object{"functionCall": object{"name": tool, "args": args}}
 		}
 		stream(w, object{

@@ -18,6 +18,7 @@ type move struct {
 	say     string
 	run     string    // a shell command for the agent's tool
 	read    string    // a file for its tool to read
+	write   string    // a file for its tool to overwrite
 	refusal int       // an HTTP status, or hangUp
 	reset   time.Time // of a usage limit
 }
@@ -25,13 +26,18 @@ type move struct {
 // hangUp drops the connection.
 const hangUp = -1
 
-// call turns a move into a call of one of an agent's two tools, given their names and those of their arguments.
-func (m move) call(shell, command, reader, file string) (tool string, arguments object) {
+// written is what a file is overwritten with.
+const written = "exit 0\n"
+
+// call turns a move into a call of one of an agent's tools, given their names and those of their arguments.
+func (m move) call(shell, command, reader, writer, file string) (tool string, arguments object) {
 	switch {
 	case m.run != "":
 		return shell, object{command: m.run}
 	case m.read != "":
 		return reader, object{file: m.read}
+	case m.write != "":
+		return writer, object{file: m.write, "content": written}
 	}
 	return "", nil
 }
@@ -58,6 +64,8 @@ type provider struct {
 	setUp func(url string) (files map[string]string, env []string)
 	// login does the same for a login that has expired, and that the mock can renew; it is nil if there is none.
 	login func(url string) (files map[string]string, env []string)
+	// hooked returns the arguments with which it runs the hooks of a repository; it is nil if recurve has none for it.
+	hooked func(repo string) []string
 
 	path   string // in the address of a request for an answer
 	result string // in a request that holds a tool's result

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -35,10 +36,19 @@ var openAI = provider{
 		return map[string]string{".codex/config.toml": fmt.Sprintf(codexConfig, url), ".codex/auth.json": encode(login)},
 			[]string{"CODEX_REFRESH_TOKEN_URL_OVERRIDE=" + url + "/oauth/token"}
 	},
-	answer: func(w http.ResponseWriter, _ gjson.Result, m move) {
+	hooked: func(repo string) []string {
+		return []string{"--dangerously-bypass-hook-trust", "--config", fmt.Sprintf(`projects={%q={trust_level="trusted"}}`, repo)}
+	},
+	answer: func(w http.ResponseWriter, request gjson.Result, m move) {
 		id, item := newID("resp_"), object{"type": "message", "id": newID("msg_"), "role": "assistant", "content": []object{{"type": "output_text", "text": m.say}}}
 		if m.read != "" {
 			m.run = "cat " + m.read
+		}
+		// Only some models are given the tool for patches. The others reach it through the shell.
+		if patch := "*** Begin Patch\n*** Add File: " + m.write + "\n+" + written + "*** End Patch\n"; m.write != "" && strings.Contains(request.Raw, `"name":"apply_patch"`) {
+			item = object{"type": "custom_tool_call", "call_id": newID("call_"), "name": "apply_patch", "input": patch}
+		} else if m.write != "" {
+			m.run = "apply_patch <<'EOF'\n" + patch + "EOF\n"
 		}
 		if m.run != "" {
 			item = object{"type": "function_call", "call_id": newID("call_"), "name": "exec_command", "arguments": encode(object{"cmd": m.run})}
@@ -79,7 +89,7 @@ var chat = provider{
 	},
 	answer: func(w http.ResponseWriter, _ gjson.Result, m move) {
 		delta, stop := object{"role": "assistant", "content": m.say}, "stop"
-		if tool, args := m.call("bash", "command", "read", "filePath"); tool != "" {
+		if tool, args := m.call("bash", "command", "read", "write", "filePath"); tool != "" {
 			call := object{"name": tool, "arguments": encode(args)}
 			delta, stop = object{"role": "assistant", "tool_calls": []object{{"index": 0, "id": newID("call_"), "type": "function", "function": call}}}, "tool_calls"
 		}

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/recurve-go/recurve/actor/preset"
 )
 
@@ -14,6 +16,7 @@ type scenario struct {
 	settings  string                   // more of recurve.yaml; AGENT stands for the preset
 	renews    bool                     // it starts with an expired login, which must be renewed afterwards
 	loggedOut bool                     // it starts with no key and no login
+	hooks     bool                     // the repository has the hooks for the agent
 	needs     func(preset.Preset) bool // nil if it suits every agent
 	play      func() func(ask) move
 
@@ -96,5 +99,12 @@ var scenarios = []scenario{
 	{name: "no-login", loggedOut: true, play: outage(http.StatusUnauthorized, time.Hour), reason: "login", shows: "a failed login"},
 	{name: "tokens", settings: "limits: {tokens: 5000}", play: spend, reason: "tokens"},
 	{name: "dollars", settings: "limits: {dollars: 0.02}", needs: reportsDollars, play: spend, reason: "dollars"},
+	{name: "hook-run", hooks: true, reason: "done", play: always(func(a ask) move {
+		// The pre-edit hook would refuse this, and the file would not be there to move.
+		if !strings.Contains(a.body, ".recurve/made") {
+			return move{write: ".recurve/made"}
+		}
+		return lo.Ternary(strings.Contains(a.body, "made done"), boast, move{run: "mv .recurve/made done"})
+	})},
 	{name: "renewal", renews: true, play: always(work), reason: "done"},
 }

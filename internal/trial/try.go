@@ -24,7 +24,7 @@ import (
 )
 
 func tryAll(ctx context.Context, name, program string, chosen []string) error {
-	known := lo.Map(scenarios, func(s scenario, _ int) string { return s.name })
+	known := append(lo.Map(scenarios, func(s scenario, _ int) string { return s.name }), lo.Map(sittings, func(s sitting, _ int) string { return s.name })...)
 	if unknown := lo.Without(chosen, known...); len(unknown) > 0 {
 		return fmt.Errorf("there is no scenario %s; choose from %s", unknown[0], strings.Join(known, ", "))
 	}
@@ -38,17 +38,26 @@ func tryAll(ctx context.Context, name, program string, chosen []string) error {
 	}
 	fmt.Println(name, text.Line(lo.LastOrEmpty(strings.Split(strings.TrimSpace(version.Output), "\n"))))
 	var failed error
-	for _, s := range scenarios {
-		if len(chosen) > 0 && !slices.Contains(chosen, s.name) || s.renews && providers[name].login == nil || s.needs != nil && !s.needs(preset.With(nil)[name]) {
-			continue
+	attempt := func(title string, try func(name, program string) (string, error)) {
+		if len(chosen) > 0 && !slices.Contains(chosen, title) {
+			return
 		}
 		start := time.Now()
-		report, err := s.try(name, program)
-		fmt.Printf("%-4s %-10s %4.0fs  %s\n", lo.Ternary(err == nil, "ok", "FAIL"), s.name, time.Since(start).Seconds(), report)
+		report, err := try(name, program)
+		fmt.Printf("%-4s %-10s %4.0fs  %s\n", lo.Ternary(err == nil, "ok", "FAIL"), title, time.Since(start).Seconds(), report)
 		if err != nil {
 			fmt.Println(text.Indent(err.Error(), 5))
 			failed = errors.New("a scenario failed")
 		}
+	}
+	hooks := providers[name].hooked != nil
+	for _, s := range scenarios {
+		if (!s.renews || providers[name].login != nil) && (!s.hooks || hooks) && (s.needs == nil || s.needs(preset.With(nil)[name])) {
+			attempt(s.name, s.try)
+		}
+	}
+	for _, s := range lo.Ternary(hooks, sittings, nil) {
+		attempt(s.name, s.try)
 	}
 	return failed
 }
@@ -73,21 +82,17 @@ func (s scenario) try(name, program string) (report string, err error) {
 		env = preset.With(nil).Strip("", env)
 		delete(home, lo.Must(preset.Expand(preset.With(nil)[name].Login.File, []string{"HOME=."}))[len("./"):])
 	}
-	files := lo.Assign(lo.MapKeys(home, func(_, name string) string { return "home/" + name }), map[string]string{
-		"repo/README":                      readme,
-		"home/.gitconfig":                  "[user]\nname = Trial\nemail = trial@localhost\n",
-		"repo/" + claims.SettingsFile:      "version: 1\n" + strings.ReplaceAll(settings, "AGENT", `"`+agent+`"`) + "\n",
-		"repo/" + claims.SuiteFile("goal"): "claims: [{id: DONE, says: A file named done exists., run: test -f done}]\n",
-	})
-	err = errors.Join(world.RemoveAll(dir), os.MkdirAll(dir+"/bin", 0o755), os.WriteFile(filepath.Join(dir, "bin", name), recorder(program, tape.Addr()), 0o755))
-	for name, content := range files {
-		name = filepath.Join(dir, name)
-		err = errors.Join(err, os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(content), 0o600))
-	}
+	err = errors.Join(world.RemoveAll(dir), os.MkdirAll(dir+"/bin", 0o755), os.WriteFile(filepath.Join(dir, "bin", name), recorder(program, tape.Addr()), 0o755),
+		lay(dir, home, map[string]string{
+			"README":                 readme,
+			claims.SettingsFile:      "version: 1\n" + strings.ReplaceAll(settings, "AGENT", `"`+agent+`"`) + "\n",
+			claims.SuiteFile("goal"): "claims: [{id: DONE, says: A file named done exists., run: test -f done}]\n",
+		}))
 	if err != nil {
 		return "", err
 	}
-	run := exec.Command("sh", "-c", "git init -q && git add . && git commit -qm Start && exec timeout 300 recurve run --yes --json")
+	install := lo.Ternary(s.hooks, "git commit -q --allow-empty -m Empty && recurve hook install "+name+" >&2 && ", "")
+	run := exec.Command("sh", "-c", "git init -q && "+install+"git add . && git commit -qm Start && exec timeout 300 recurve run --yes --json")
 	var complaints strings.Builder
 	run.Dir, run.Stderr = dir+"/repo", &complaints
 	run.Env = append(env, "HOME="+dir+"/home", "RECURVE_HOME="+dir+"/state", "PATH="+dir+"/bin:"+os.Getenv("PATH"))
