@@ -18,7 +18,7 @@ var anthropic = provider{
 		return map[string]string{".claude/.credentials.json": encode(login)},
 			[]string{"ANTHROPIC_BASE_URL=" + url, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_MAX_RETRIES=1"}
 	},
-	hooked: func(string) []string { return nil },
+	hooked: func(string) (args, env []string) { return nil, nil },
 	answer: func(w http.ResponseWriter, request gjson.Result, m move) {
 		block, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": m.say}, "end_turn"
 		if tool, input := m.call("Bash", "command", "Read", "Write", "file_path"); tool != "" {

@@ -18,7 +18,9 @@ var google = provider{
 		}
 		return map[string]string{".gemini/settings.json": encode(settings)}, []string{"GOOGLE_GEMINI_BASE_URL=" + url, "GEMINI_API_KEY=mock-key"}
 	},
-	hooked: func(string) []string { return []string{"--model", "gemini-2.5-pro"} },
+	hooked: func(string) (args, env []string) {
+		return []string{"--model", "gemini-2.5-pro"}, []string{"GEMINI_CLI_TRUST_WORKSPACE=true"}
+	},
 	answer: func(w http.ResponseWriter, _ gjson.Result, m move) {
 		part := object{"text": m.say}
 		if tool, args := m.call("run_shell_command", "command", "read_file", "write_file", "file_path"); tool != "" {

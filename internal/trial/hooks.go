@@ -24,6 +24,7 @@ import (
 type sitting struct {
 	name  string
 	steps []step // the model must be asked for exactly these
+	only  string // the agent that it is for, if not all
 	done  bool   // the goal is met afterwards
 }
 
@@ -46,6 +47,7 @@ var sittings = []sitting{
 	{name: "hook-ends", steps: []step{note, {move: boast}, {notDone, boast}, {notDone, boast}}},
 	{name: "hook-ask", steps: []step{note, {move: boast}, {notDone, move{say: "I need the owner.\n" + `{"status": "blocked", "reason": "Which colour?"}`}}}},
 	{name: "hook-edit", steps: []step{{move: move{read: "check.sh"}}, {move: move{write: "check.sh"}}, {refused, boast}}},
+	{name: "hook-patch", only: "codex", steps: []step{{move: move{run: "apply_patch <<'EOF'\n*** Begin Patch\n*** Delete File: check.sh\n*** End Patch\nEOF\n"}}, {refused, boast}}},
 	{name: "hook-shell", steps: []step{{move: move{run: "echo > check.sh && git commit -qam Gut"}}, {move: boast},
 		{notDone, move{run: "git revert --no-edit HEAD && touch done"}}, {move: boast}}, done: true},
 }
@@ -61,7 +63,7 @@ func (s sitting) try(name, program string) (report string, err error) {
 	}})
 	defer server.Close()
 	home, env := p.setUp(server.URL)
-	argv := slices.Concat(agent.Args, agent.Edit, p.hooked(dir+"/repo"))
+	args, trust := p.hooked(dir + "/repo")
 	if err := errors.Join(world.RemoveAll(dir), lay(dir, home, map[string]string{
 		"check.sh": check, claims.SettingsFile: "version: 1\n",
 		claims.SuiteFile("goal"): "claims: [{id: DONE, says: A file named done exists., run: sh check.sh}]\n",
@@ -71,9 +73,9 @@ func (s sitting) try(name, program string) (report string, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
 	defer cancel()
 	script := `git init -q && git commit -q --allow-empty -m Start && recurve hook install "$AGENT" && git add . && git commit -qm Goal && recurve approve --yes && echo Go | "$@"`
-	run := exec.CommandContext(ctx, "sh", slices.Concat([]string{"-c", script, "sh", program}, argv)...)
+	run := exec.CommandContext(ctx, "sh", slices.Concat([]string{"-c", script, "sh", program}, agent.Args, agent.Edit, args)...)
 	run.Dir, run.WaitDelay = dir+"/repo", time.Second
-	run.Env = slices.Concat(env, lo.MapToSlice(lo.Assign(agent.Env, agent.Sandboxed.Env), func(name, value string) string { return name + "=" + value }),
+	run.Env = slices.Concat(env, trust, lo.MapToSlice(lo.Assign(agent.Env, agent.Sandboxed.Env), func(name, value string) string { return name + "=" + value }),
 		[]string{"AGENT=" + name, "HOME=" + dir + "/home", "RECURVE_HOME=" + dir + "/state", "PATH=" + os.Getenv("PATH")})
 	out, err := run.CombinedOutput()
 	err = errors.Join(err, os.WriteFile(dir+"/agent.log", out, 0o600), os.WriteFile(dir+"/requests.jsonl", []byte(strings.Join(asked, "\n")), 0o600))

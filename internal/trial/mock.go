@@ -64,8 +64,8 @@ type provider struct {
 	setUp func(url string) (files map[string]string, env []string)
 	// login does the same for a login that has expired, and that the mock can renew; it is nil if there is none.
 	login func(url string) (files map[string]string, env []string)
-	// hooked returns the arguments with which it runs the hooks of a repository; it is nil if recurve has none for it.
-	hooked func(repo string) []string
+	// hooked returns the arguments and variables with which it runs the hooks of a repository; it is nil if recurve has none for it.
+	hooked func(repo string) (args, env []string)
 
 	path   string // in the address of a request for an answer
 	result string // in a request that holds a tool's result

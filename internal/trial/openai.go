@@ -36,8 +36,8 @@ var openAI = provider{
 		return map[string]string{".codex/config.toml": fmt.Sprintf(codexConfig, url), ".codex/auth.json": encode(login)},
 			[]string{"CODEX_REFRESH_TOKEN_URL_OVERRIDE=" + url + "/oauth/token"}
 	},
-	hooked: func(repo string) []string {
-		return []string{"--dangerously-bypass-hook-trust", "--config", fmt.Sprintf(`projects={%q={trust_level="trusted"}}`, repo)}
+	hooked: func(repo string) (args, env []string) {
+		return []string{"--model", "gpt-5.5", "--dangerously-bypass-hook-trust", "--config", fmt.Sprintf(`projects={%q={trust_level="trusted"}}`, repo)}, nil
 	},
 	answer: func(w http.ResponseWriter, request gjson.Result, m move) {
 		id, item := newID("resp_"), object{"type": "message", "id": newID("msg_"), "role": "assistant", "content": []object{{"type": "output_text", "text": m.say}}}

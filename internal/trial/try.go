@@ -56,8 +56,10 @@ func tryAll(ctx context.Context, name, program string, chosen []string) error {
 			attempt(s.name, s.try)
 		}
 	}
-	for _, s := range lo.Ternary(hooks, sittings, nil) {
-		attempt(s.name, s.try)
+	for _, s := range sittings {
+		if hooks && (s.only == "" || s.only == name) {
+			attempt(s.name, s.try)
+		}
 	}
 	return failed
 }
