@@ -38,7 +38,7 @@ var keys = lo.Assign(presetKeys, reportKeys, map[string]key{
 	"Claim.scope":         {"Globs that a change for this claim may touch.", nil},
 	"Claim.see":           {"Places where the agent can start reading.", nil},
 	"Claim.asserts":       {"The ids of the assertions in goal.md that this claim checks.", nil},
-	"Claim.owner":         {"Who answers for the claim. It changes no status.", nil},
+	"Claim.owner":         {"Whose lane the claim is in, for `next --owner`. It changes no status.", nil},
 	"Claim.inputs":        {"Globs that a command or a manual check depends on. The default is the whole tree.", nil},
 	"Claim.network":       {"Gives the check the network. Its result is never reused.", nil},
 	"Claim.traps":         {"Patches, from the suite's folder, that turn the check RED.", nil},
