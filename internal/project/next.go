@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -35,6 +36,9 @@ func (p *Project) Next(ctx context.Context, owner string) (Assignment, error) {
 	if err != nil {
 		return Assignment{}, err
 	}
+	if v.Base == "" {
+		return Assignment{}, errors.New(noBase)
+	}
 	a := Assignment{Done: v.Done, Lane: v.Lane, Base: v.Base, Vector: v.Vector, Fixes: v.Fixes}
 	if a.Item, a.Brief, err = assign(ctx, v); err != nil || a.Item == "" {
 		return a, err
@@ -65,6 +69,8 @@ func assign(ctx context.Context, v Verification) (item, brief string, err error)
 	}
 	return turn.Item, turn.Prompt, err
 }
+
+const noBase = "the contract is not committed, so there is no base to compare the checks with; the owner commits it with `recurve approve`"
 
 const wayOut = "If the work cannot be done without that, stop, and end your reply with one line in this form, in your own words:\n" + actor.BlockedExample
 

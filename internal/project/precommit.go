@@ -134,7 +134,7 @@ func (in inspector) scan(ctx context.Context, req sense.Request, changes []world
 	for _, f := range findings {
 		fix := crossingFix(world.Crossing{Path: f.File, Line: f.Line, Rule: f.Rule, Why: f.Why}, 0)
 		switch {
-		case f.Rule == fidelity.TestDetection && referee.IsCheck(f.File): // a helper of the tests
+		case f.Rule == fidelity.TestDetection && referee.Boundary(f.File) != "": // a helper of the tests, or vendored
 		case f.Rule == fidelity.Secret || f.Rule == fidelity.TestDetection:
 			found.Refusals = append(found.Refusals, fix)
 		default:

@@ -101,6 +101,7 @@ func (p *Project) gate(ctx context.Context, tip world.Commit) ([]Fix, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.sensor.Owner.WorkTree = "" // or a `pushed` claim would refuse the push that meets it
 	m, err := p.sensor.Sense(ctx, sense.Request{Tree: tree, Head: tip, Contract: contract})
 	if err != nil {
 		return nil, err

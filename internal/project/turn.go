@@ -134,7 +134,7 @@ func (p *Project) decideTurn(ctx context.Context, t *turn, lane string, own, fou
 		vector = lo.FromPtr(v.before).Vector
 		vector.Broken++
 	}
-	t.History, t.Clean = append(t.History, vector), len(v.Crossings)+len(v.Exempted) == 0
+	t.History, t.Clean = append(t.History, vector), v.Base != "" && len(v.Crossings)+len(v.Exempted) == 0
 	decision := controller.Decide(t.History, controller.Limits{Patience: limits.Patience})
 	if v.Settled() {
 		return hook.Answer{Notice: settledNotice(v)}, nil
@@ -181,6 +181,8 @@ func settledNotice(v Verification) string {
 	switch edited := lo.Uniq(lo.Map(v.Exempted, func(e sense.Exemption, _ int) string { return e.Path })); {
 	case len(edited) > 0:
 		return "recurve: unverified. The checks pass, but only you can accept the changes to " + text.List(edited, 5) + "; review them, and run `recurve approve`."
+	case v.Base == "":
+		return "recurve: unverified. The checks pass, but " + noBase + "."
 	case !v.Done:
 		return fmt.Sprintf("recurve: the lane of %s is done. The whole is not: %s.", text.Line(v.Lane.Owner), v.Vector)
 	case v.Vector.Waived > 0:
