@@ -58,20 +58,20 @@ func (p *project) replay(s *session, w *watch, r request, result job.Result) (fa
 	var canaries []string
 	for _, e := range w.events {
 		s.Reads = append(s.Reads, e.Reads...)
-		switch outcome := (&runner.Outcome{Verdict: verdicts[e.Verdict], Output: e.Output}); {
-		case e.Event == "loaded":
+		switch outcome := (&runner.Outcome{Verdict: verdicts[e.Verdict], Output: e.Output}); e.Event {
+		case "loaded":
 			s.unit(e.File).Fault = lo.Ternary(e.Verdict == "", s.unit(e.File).Fault, outcome)
-		case e.Event == "end":
+		case "end":
 			s.unit(e.File).end(e)
-		case e.Event == "trace":
+		case "trace":
 			if to := s.seenBy(Pick{e.File, e.Name}); to != nil {
 				*to = to.with(seen{p.trace(e.Lines).With(p.entered(e.Entered)), e.Reads})
 			}
-		case e.Event == "canary":
+		case "canary":
 			canaries = append(canaries, e.Verdict)
-		case e.Event == "fault":
+		case "fault":
 			fault = lo.CoalesceOrEmpty(fault, outcome)
-		case e.Event == "witness":
+		case "witness":
 			witnessed, s.Watched, s.Outside = true, e.Watched, e.Outside
 		}
 	}

@@ -76,4 +76,3 @@ func (b *Bench) settingKey() string {
 	}
 	return h.Key()
 }
-
