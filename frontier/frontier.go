@@ -36,6 +36,7 @@ type Point struct {
 	Reasons []string `json:"reasons"`
 	Claims  []string `json:"claims"` // the passing claims that run it
 
+	End  int    `json:"-"` // its last line
 	Body string `json:"-"` // a hash that ignores comments and layout
 	Note string `json:"-"` // why it is unmeasurable, or is on the frontier although it is run
 	Risk Risk   `json:"-"`

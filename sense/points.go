@@ -44,7 +44,7 @@ func (m *Measurement) findFrontier(ctx context.Context) error {
 	coverers := m.coverers()
 	m.points = make([]frontier.Point, len(coverers))
 	for i, f := range m.runners.Functions {
-		p := frontier.Point{ID: f.ID, File: f.File, Line: f.Line, Body: f.Body}
+		p := frontier.Point{ID: f.ID, File: f.File, Line: f.Line, End: f.End, Body: f.Body}
 		if coverers[i] == 0 {
 			p.Note = m.runners.Unmeasurable(int32(i))
 		}

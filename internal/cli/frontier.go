@@ -39,7 +39,7 @@ riskiest first. With no contract, every Go test counts as a claim.`,
 				if err != nil {
 					return err
 				}
-				ranked, err := m.Points(ctx, all)
+				ranked, err := p.Points(ctx, m, all)
 				if err == nil {
 					a.frontier(ranked, m.States(), gate)
 				}

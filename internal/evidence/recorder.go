@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -63,6 +64,10 @@ func (r *Recorder) Event(e recurve.Event) error {
 	if e.Measurement != nil {
 		measured := Describe(e.Measurement)
 		measured.Cycle, measured.Commit = e.Cycle, e.Commit
+		if e.Commit != "" {
+			ranked, _ := e.Measurement.Points(context.Background(), false) // no verdict rests on it, so it may be missing
+			measured.Frontier = Top(ranked)
+		}
 		entries = append(entries, Entry{TreeMeasured, measured})
 	}
 	_, err := r.Append(append(entries, Entry{e.Event, e})...)

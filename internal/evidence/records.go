@@ -61,6 +61,8 @@ type Measured struct {
 	Claims   []Claim           `json:"claims"`
 
 	Inputs map[string]sense.Inputs `json:"inputs,omitempty"` // by the id of each claim of the contract
+
+	Frontier []Point `json:"frontier,omitempty"` // the top of it, if Tree is a run's last green
 }
 
 // A Claim is one status. A guard with a pattern has one for each test that is not GREEN,

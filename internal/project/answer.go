@@ -41,13 +41,15 @@ func (p *Project) Questions(ctx context.Context, id int) (Questions, error) {
 			return Questions{}, err
 		}
 	}
-	return Questions{run.Branch, p.working(run), lo.Map(open, func(q recurve.Question, _ int) OpenQuestion {
-		diff, err := p.edit(ctx, q)
-		if err != nil {
-			q.Text += "\nIts edit cannot be read: " + err.Error()
-		}
-		return OpenQuestion{q, diff, err == nil && q.Approvable() == nil}
-	})}, ctx.Err()
+	return Questions{run.Branch, p.working(run), lo.Map(open, func(q recurve.Question, _ int) OpenQuestion { return p.openQuestion(ctx, q) })}, ctx.Err()
+}
+
+func (p *Project) openQuestion(ctx context.Context, q recurve.Question) OpenQuestion {
+	diff, err := p.edit(ctx, q)
+	if err != nil {
+		q.Text += "\nIts edit cannot be read: " + err.Error()
+	}
+	return OpenQuestion{q, diff, err == nil && q.Approvable() == nil}
 }
 
 func (p *Project) edit(ctx context.Context, q recurve.Question) (string, error) {

@@ -29,7 +29,11 @@ func (p *Project) Explore(ctx context.Context) (explore.Report, error) {
 	if err != nil {
 		return explore.Report{}, err
 	}
-	return explore.Run(ctx, m)
+	found, err := explore.Run(ctx, m)
+	if err == nil {
+		remember(p, lastExplore, found.Conjectures)
+	}
+	return found, err
 }
 
 // A Sketch describes a conjecture to scaffold.

@@ -20,9 +20,13 @@ import (
 // Report gives the account of the last run or, with a name, of the one with that branch or number. It runs no check.
 func (p *Project) Report(ctx context.Context, name string) (report.Report, error) {
 	log, run, err := p.namedRun(name)
-	if err != nil || run == nil {
+	if err != nil {
 		return report.New(log, nil, report.Repository{}), err
 	}
+	return p.report(ctx, log, run)
+}
+
+func (p *Project) report(ctx context.Context, log evidence.History, run *report.Run) (_ report.Report, err error) {
 	repo := p.repository(ctx, run)
 	if repo.Contract != nil {
 		repo.Planned, err = p.plannedByTrailers(ctx, run, repo.Contract, run.Planned(log))

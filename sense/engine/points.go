@@ -41,7 +41,7 @@ func (p *project) findPoints() {
 
 func (p *project) Functions() []frontier.Function {
 	return lo.Map(p.points, func(f point, _ int) frontier.Function {
-		return frontier.Function{ID: f.id, File: f.file, Line: f.Line, Body: f.Body}
+		return frontier.Function{ID: f.id, File: f.file, Line: f.Line, End: f.End, Body: f.Body}
 	})
 }
 

@@ -28,7 +28,7 @@ type goRunner struct{ *Project }
 
 func (g goRunner) Functions() []frontier.Function {
 	return lo.Map(g.Surface.Functions, func(f golang.Function, _ int) frontier.Function {
-		return frontier.Function{ID: f.ID, File: f.File.Path, Line: f.Start.Line, Body: f.Body}
+		return frontier.Function{ID: f.ID, File: f.File.Path, Line: f.Start.Line, End: f.End.Line, Body: f.Body}
 	})
 }
 

@@ -88,7 +88,7 @@ func (c *chart) newPoint(name string, top, start, end int) point {
 			c.inside[line] = true
 		}
 	}
-	return point{Function: frontier.Function{ID: c.name + "#" + name, File: c.name, Line: start, Body: c.body}, risk: c.risk, ranIn: make([]bool, len(c.reports))}
+	return point{Function: frontier.Function{ID: c.name + "#" + name, File: c.name, Line: start, End: end, Body: c.body}, risk: c.risk, ranIn: make([]bool, len(c.reports))}
 }
 
 func (p *point) note(reading int, lines map[int]bool, first, last int) {
