@@ -132,7 +132,7 @@ the owner; 3 bad usage, or an invalid contract.`,
 		commands []*cobra.Command
 	}{
 		{"Work:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.admitCommand(), a.planCommand(), a.addCommand(), a.importCommand(), a.approveCommand(), a.runCommand(), a.pauseCommand(), a.stopCommand()}},
-		{"Review:", []*cobra.Command{a.statusCommand(), a.reportCommand(), a.receiptCommand()}},
+		{"Review:", []*cobra.Command{a.statusCommand(), a.reportCommand(), a.uiCommand(), a.receiptCommand()}},
 		{"Measure:", []*cobra.Command{a.senseCommand(), a.matrixCommand(), a.traceCommand(), a.frontierCommand(), a.drillCommand(), a.nextCommand(), a.verifyCommand(), a.decideCommand()}},
 		{"Integrate:", []*cobra.Command{a.hookCommand(), a.mcpCommand(), a.proposeCommand()}},
 		{"Explore:", []*cobra.Command{a.conjectureCommand(), a.exploreCommand()}},

@@ -39,7 +39,7 @@ changed since it was measured is STALE.`,
 }
 
 func (a *app) reportCommand() *cobra.Command {
-	var markdown bool
+	var markdown, html bool
 	cmd := &cobra.Command{
 		Use:   "report [RUN]",
 		Short: "Say what a run proved, what it dropped, and how to merge it",
@@ -48,15 +48,21 @@ No check is run.
 
 Exit codes: 0 whatever the verdict; 2 if the evidence log is not to be relied on.`,
 		Example: `  recurve report
-  recurve report rate-limit --markdown | gh pr create --body-file -`,
+  recurve report rate-limit --markdown | gh pr create --body-file -
+  recurve report --html > report.html`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if markdown && a.json {
 				return errors.New("pass --markdown or --json, not both")
+			} else if html && (markdown || a.json) {
+				return errors.New("--html goes with neither --markdown nor --json")
 			}
 			return oneRun(args)
 		},
 		Annotations: readsOnly,
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+			if html {
+				return a.reportPage(ctx, p, lo.FirstOrEmpty(args))
+			}
 			r, err := p.Report(ctx, lo.FirstOrEmpty(args))
 			switch {
 			case err != nil:
@@ -72,6 +78,7 @@ Exit codes: 0 whatever the verdict; 2 if the evidence log is not to be relied on
 		}),
 	}
 	cmd.Flags().BoolVar(&markdown, "markdown", false, "print Markdown")
+	cmd.Flags().BoolVar(&html, "html", false, "print the page of \"recurve ui\" as one file, with no actions")
 	return cmd
 }
 

@@ -2,10 +2,8 @@ package cli
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +14,8 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/colorprofile"
 	"golang.org/x/term"
+
+	"github.com/recurve-go/recurve/internal/document"
 )
 
 var (
@@ -69,19 +69,8 @@ func (s *screen) print(w io.Writer, format string, args []any) {
 
 // document prints the fields of the parts as one JSON object on one line.
 func (s *screen) document(kind string, parts ...any) {
-	out := fmt.Appendf(nil, `{"schema":"recurve.%s/1"`, kind)
-	for _, part := range parts {
-		var object bytes.Buffer
-		encoder := json.NewEncoder(&object)
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(part); err != nil {
-			panic(err) // every part is plain data
-		}
-		if fields := object.Bytes()[1 : object.Len()-len("}\n")]; len(fields) > 0 {
-			out = append(append(out, ','), fields...)
-		}
-	}
-	s.above(func() { _, _ = s.raw.Write(append(out, "}\n"...)) })
+	out := document.Encode(kind, parts...)
+	s.above(func() { _, _ = s.raw.Write(out) })
 }
 
 // confirm asks the owner, unless yes has answered already. A signal or the end of input is no answer, but an error.
