@@ -19,11 +19,12 @@ type Moment struct {
 	Seq  int       `json:"seq"` // its record in the log
 	Time time.Time `json:"time"`
 	Turn
-	Vector  *controller.Vector `json:"vector,omitempty"` // absent if the turn was not judged
-	Verdict controller.Verdict `json:"verdict,omitempty"`
-	Reason  controller.Reason  `json:"reason,omitempty"`
-	Proof   *actor.Proof       `json:"proof,omitempty"`
-	Used    recurve.Spend      `json:"used,omitzero"`
+	Vector    *controller.Vector   `json:"vector,omitempty"` // absent if the turn was not judged
+	Verdict   controller.Verdict   `json:"verdict,omitempty"`
+	Reason    controller.Reason    `json:"reason,omitempty"`
+	Overruled *controller.Decision `json:"overruled,omitempty"` // the controller's own, where the loop did otherwise
+	Proof     *actor.Proof         `json:"proof,omitempty"`
+	Used      recurve.Spend        `json:"used,omitzero"`
 }
 
 // Candidate names the commit that holds the turn's work: the certified one, or else the saved one. It may be empty.
@@ -36,7 +37,7 @@ func (r *Run) Timeline() ([]Moment, error) {
 	records := r.records.Named(recurve.BaseMeasured, recurve.TurnEnded)
 	events, err := records.Events()
 	return lo.Map(events, func(e recurve.Event, i int) Moment {
-		return Moment{records[i].Seq, records[i].Time(), turnOf(&e), e.Vector, e.Verdict, e.Reason, e.Proof, e.Used}
+		return Moment{records[i].Seq, records[i].Time(), turnOf(&e), e.Vector, e.Verdict, e.Reason, e.Overruled, e.Proof, e.Used}
 	}), err
 }
 

@@ -33,6 +33,7 @@ function candidateRow(m) {
       ['The agent said', m.said && h('q', null, m.said)],
       ['The prover', m.proof && `${m.proof.verdict}: ${m.proof.reason}`],
       ['Verdict', m.verdict && `${m.verdict}${m.reason ? ` (${m.reason})` : ''}${m.vector ? `, with ${vectorWords(m.vector)}` : ''}`],
+      ['The controller', m.overruled && `said ${m.overruled.verdict}, which the loop overruled`],
       ['Repeats the tests’', m.echoes?.join(', ')],
       ['Exemptions', bullets(m.exempted?.map((e) => `${e.path}: ${e.reason}`))],
       ['Ended', when(m.time) + (m.used ? `, after ${spent(m.used)}` : '')],

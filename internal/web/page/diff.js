@@ -5,10 +5,12 @@
  */
 function patchView(id, patch) {
   let old = 0, now = 0, inHunk = false;
-  const lines = patch.replace(/\n$/, '').split('\n').map((text) => {
+  const lines = patch.replace(/\n$/, '').split('\n').flatMap((text) => {
     const hunk = /^@@ -(\d+)(?:,\d+)? \+(\d+)/.exec(text);
     if (hunk) [old, now, inHunk] = [+hunk[1], +hunk[2], true];
     else if (text.startsWith('diff ')) inHunk = false;
+    if (!inHunk && /^(index|---|\+\+\+) /.test(text)) return [];
+    if (!inHunk && text.startsWith('diff ')) return { kind: 'heading', at: '', text: text.replace(/^diff --git a\/(.+) b\/\1$/, '$1') };
     if (hunk || !inHunk || text[0] === '\\') return { kind: 'meta', at: '', text };
     if (text[0] === '-') return { kind: 'removed', at: old++, text };
     if (text[0] === '+') return { kind: 'added', at: now++, text };

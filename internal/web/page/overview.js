@@ -6,8 +6,8 @@ function overviewTab(story) {
   }
   return [
     verdictCard(story),
-    questions.map((question) => questionCard(story, question)),
     timeline.length > 0 && card('progress', 'The vector over the cycles', chart(timeline)),
+    questions.map((question) => questionCard(story, question)),
     report.denied.length > 0 && card('denied', 'Claimed by an agent, and denied by the measurement', paged('denials', report.denied.toReversed(), (d) =>
       h('li', null, h('p', null, h('span.faint', null, `Cycle ${d.cycle}, the ${d.role}: `), h('q', null, d.said)), bullets(d.found)), { name: 'ul.quotes', step: 3 })),
     card('record', 'On the record', recordFacts(report)),
@@ -16,16 +16,19 @@ function overviewTab(story) {
 
 /** @param {Story} story */
 function verdictCard({ headline, summary, report, questions, frontier }) {
-  const green = report.claims.filter((c) => c.status === 'GREEN').length;
+  const required = report.claims.filter((c) => !c.optional), green = required.filter((c) => c.status === 'GREEN').length;
   /** @type {(href: string, value: string, label: string) => Child} */
   const figure = (href, value, label) => h(href ? 'a.figure' : 'div.figure', { href: href || undefined }, h('strong', null, value), h('span', null, label));
   const steps = report.next.filter((step) => !(source.owner && questions.length && step.command === 'recurve answer'));
   return h(`section.card.verdict.${toneOf(headline)}`, { id: 'verdict' },
-    h('h1', null, headline),
+    h('div.tools', null, h('h1.grow', null, headline), questions.length > 0 && button('to-questions', `${count(questions.length, 'question')} ↓`, () => {
+      document.querySelector('.question')?.scrollIntoView();
+      focusOn('.question');
+    }, source.owner && 'primary')),
     h('p.why', null, sentence(summary.replace(/^\(\S+\) /, ''))),
     bullets(report.notes),
     h('div.figures', null,
-      figure('#claims', report.measured ? `${number(green)} of ${number(report.claims.length)}` : '–', 'claims GREEN'),
+      figure('#claims', report.measured ? `${number(green)} of ${number(required.length)}` : '–', 'required claims GREEN'),
       figure('#candidates', number(report.commits.length), report.commits.length === 1 ? 'certified commit' : 'certified commits'),
       figure('#frontier', frontier ? number(frontier.size) : '–', 'uncovered'),
       figure('', duration(report.spent.seconds), usage(report.spent) || `${report.cycles} of ${count(report.limits.cycles, 'cycle')}`)),
@@ -39,11 +42,11 @@ function verdictCard({ headline, summary, report, questions, frontier }) {
  */
 function questionCard(story, q) {
   const id = `question-${story.report.run}-${q.id}`, turn = q.ref ? story.timeline.findLast((m) => m.ref === q.ref) : undefined;
-  return h('section.card.question', { id },
+  return h('section.card.question', { id, tabindex: -1 },
     h('h2', null, `Question ${q.id}, on ${q.item} `, badge(q.kind)),
     h('p.prose', null, q.text),
     !!q.crossings?.length && [h('p.faint', null, `Its edit breaks these rules${q.approvable ? ', which an approval lifts for this edit alone' : ''}:`),
-      bullets(q.crossings.map((c) => [h('code', null, c.path, c.line ? `:${c.line}` : ''), ` ${c.why} (${c.rule})`]))],
+      bullets(q.crossings.map((c) => [h('code', null, c.path, c.line ? `:${c.line}` : ''), `: ${c.why} (${c.rule})`]))],
     q.points && paged(`${id}-points`, q.points, (point) => h('li', null, h('code', null, point.replace(/@\w+$/, ''))), { name: 'ul.bullets', step: 10 }),
     q.diff ? h('div.file', null, patchView(`${id}-diff`, q.diff)) : !source.owner && turn && diffView(id, source.diff(turn)),
     story.latest && source.owner?.answer(story, q));

@@ -11,7 +11,7 @@ interface Crossing { path: string; line?: number; rule: string; why: string }
 interface Moment {
   seq: number; time: string; cycle: number; role: string; item: string; outcome: string;
   commit?: string; ref?: string; said?: string; notes?: string[]; echoes?: string[]; exempted?: { path: string; reason: string }[];
-  vector?: Vector; verdict?: string; reason?: string; used?: Spend; proof?: { verdict: string; reason: string };
+  vector?: Vector; verdict?: string; reason?: string; overruled?: { verdict: string }; used?: Spend; proof?: { verdict: string; reason: string };
 }
 
 interface Claim {
