@@ -8,6 +8,7 @@
 //	go run ./internal/bench hooks         what the hooks add to a commit and to an edit
 //	go run ./internal/bench long          memory and disk through a run of 500 cycles
 //	go run ./internal/bench report        status and report on a long evidence log
+//	go run ./internal/bench ui            the page and its API, with 500 claims and with 5,000
 //	go run ./internal/bench mcp PATH      each MCP tool beside its command
 //	go run ./internal/bench replay PATH   real commits as honest candidates
 //	go run ./internal/bench admit [TSV]   the built-in rater's speed, or its score on labelled sentences
@@ -38,7 +39,7 @@ func main() {
 			dir(".").must("go", "build", "-o", b.recurve, "github.com/recurve-go/recurve/cmd/recurve")
 		}
 	}
-	root.AddCommand(b.speedCommand(), b.runnerCommand(), b.scaleCommand(), b.longCommand(), b.exploreCommand(), b.hooksCommand(), b.reportCommand(), b.replayCommand(), b.admitCommand(), b.mcpCommand())
+	root.AddCommand(b.speedCommand(), b.runnerCommand(), b.scaleCommand(), b.longCommand(), b.exploreCommand(), b.hooksCommand(), b.reportCommand(), b.uiCommand(), b.replayCommand(), b.admitCommand(), b.mcpCommand())
 	var err error
 	lo.TryCatchWithErrorValue(root.Execute, func(cause any) { err = fmt.Errorf("%v", cause) })
 	if _ = world.RemoveAll(work); err != nil {

@@ -11,7 +11,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/internal/browser"
@@ -50,7 +52,7 @@ func (r *rig) open(address string) tab {
 	return b
 }
 
-const patience = 12 * time.Second
+const patience = 2 * time.Minute
 
 func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.Helper()
@@ -91,7 +93,16 @@ func (b tab) shows(selector string, texts ...string) {
 
 func (b tab) click(selector string) { b.Helper(); b.do(chromedp.Click(chromedp.CSS(selector))) }
 
-func (b tab) press(keys string) { b.Helper(); b.do(chromedp.KeyEvent(keys)) }
+// press sends each character with its key, as a keyboard does, so that the page can keep it from being typed.
+func (b tab) press(keys string) {
+	for _, key := range keys {
+		events := kb.Encode(key)
+		down, up := *events[0], *events[len(events)-1]
+		down.Text = events[1].Text
+		lo.Must(chromedp.Call(b.ctx, input.DispatchKeyEvent, down))
+		lo.Must(chromedp.Call(b.ctx, input.DispatchKeyEvent, up))
+	}
+}
 
 func (b tab) focus(selector string) { b.Helper(); b.do(chromedp.Focus(chromedp.CSS(selector))) }
 

@@ -54,10 +54,10 @@ function chart(timeline) {
     onclick: (event) => { follow(event); if (event.pointerType !== 'touch') showCandidate(timeline[state.cursor ?? at]); },
     onkeydown: (event) => {
       const to = new Map([['ArrowLeft', at - 1], ['ArrowRight', at + 1], ['Home', 0], ['End', timeline.length - 1]]).get(event.key);
-      if (to !== undefined) event.preventDefault();
+      if (to !== undefined || event.key === 'Enter') event.preventDefault();
+      if (event.key === 'Enter') showCandidate(chosen);
       point(to);
     },
-    onkeyup: (event) => { if (event.key === 'Enter') showCandidate(chosen); },
   },
   h('rect.cursor', { x: x(at) - Math.max(pitch, 3) / 2, y: top - 18, width: Math.max(pitch, 3), height: height - top + 18, rx: 6 }),
   (high % 2 ? [0, high] : [0, high / 2, high]).map((n) => level(y(n), n)),

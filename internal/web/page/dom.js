@@ -1,7 +1,7 @@
 // Every string reaches the document through h, as a text node or an attribute's value.
 
 const svgTags = new Set(['svg', 'g', 'path', 'text', 'rect']);
-const handlers = ['onclick', 'oninput', 'onchange', 'onsubmit', 'onkeydown', 'onkeyup', 'onpointermove', 'onpointerleave'];
+const handlers = ['onclick', 'oninput', 'onchange', 'onsubmit', 'onkeydown', 'onpointermove', 'onpointerleave'];
 
 /**
  * Makes an element from a name such as "p.note". Properties that are false or missing are left out.
