@@ -173,7 +173,7 @@ func (s *Sensor) describe(ctx context.Context, req Request) (*Measurement, error
 	var tools lab.Tools
 	if gotest.HasModule(files) {
 		if s.toolchain == nil || !maps.Equal(s.env, settings.Env) {
-			found, err := gotest.FindToolchain(ctx, s.lab.Repo.Root, settings.Env)
+			found, err := gotest.FindToolchain(ctx, s.lab.Cache, s.lab.Repo.Root, settings.Env)
 			if err != nil {
 				return nil, err
 			}

@@ -38,20 +38,42 @@ var goVariables = []string{
 }
 
 // FindToolchain asks the go command about itself, with the contract's env on top of the user's.
-func FindToolchain(ctx context.Context, root string, env map[string]string) (Toolchain, error) {
-	if _, err := exec.LookPath("go"); err != nil {
+// Asking takes a quarter of a measurement that runs nothing, so the answer is kept while all that it rests on stays the same.
+func FindToolchain(ctx context.Context, kept cache.Dir, root string, env map[string]string) (Toolchain, error) {
+	program, err := exec.LookPath("go")
+	if err != nil {
 		return Toolchain{}, errors.New("this repository has a go.mod, but the go command is not on PATH; install Go from https://go.dev/dl")
 	}
+	environ := slices.Concat(os.Environ(), lo.MapToSlice(env, func(name, value string) string { return name + "=" + value }))
+	const slot = "go-toolchain"
+	var known struct {
+		Key string
+		Toolchain
+	}
+	if !kept.Get(slot, &known) || known.Key != known.key(program, root, environ) {
+		if known.Toolchain, err = askGo(ctx, root, environ); err != nil {
+			return Toolchain{}, err
+		}
+		// A version manager's shim, or a switch to another toolchain, may answer otherwise next time.
+		if lab.Fingerprint(program) == lab.Fingerprint(known.command()) && env["PATH"] == "" {
+			known.Key = known.key(program, root, environ)
+			kept.Put(slot, known)
+		}
+	}
+	t := known.Toolchain
+	t.path = filepath.Join(t.GOROOT, "bin") + string(os.PathListSeparator) + lo.ValueOr(env, "PATH", os.Getenv("PATH")) // as `go test` does
+	return t, errors.Join(os.MkdirAll(t.GOCACHE, 0o755), os.MkdirAll(t.GOMODCACHE, 0o755))
+}
+
+func askGo(ctx context.Context, root string, environ []string) (t Toolchain, err error) {
 	result, err := job.Plain{}.Run(ctx, job.Job{
-		Tree:    job.Tree{Dir: root},
+		Tree: job.Tree{Dir: root}, Env: environ,
 		Command: strings.Fields("go env -json GOROOT GOVERSION GOCACHE GOMODCACHE GOPATH GOENV GOFLAGS"),
-		Env:     slices.Concat(os.Environ(), lo.MapToSlice(env, func(name, value string) string { return name + "=" + value })),
 		Limit:   10 * time.Minute, // it may download the toolchain that go.mod asks for
 	})
 	if err != nil {
-		return Toolchain{}, err
+		return t, err
 	}
-	t := Toolchain{path: lo.ValueOr(env, "PATH", os.Getenv("PATH"))}
 	_, document, _ := strings.Cut(result.Output, "{")
 	if !result.OK() || json.NewDecoder(strings.NewReader("{"+document)).Decode(&t) != nil {
 		return t, fmt.Errorf("`go env` fails in this repository: %s", strings.TrimSpace(result.Output))
@@ -59,8 +81,20 @@ func FindToolchain(ctx context.Context, root string, env map[string]string) (Too
 	if !filepath.IsAbs(t.GOCACHE) || !filepath.IsAbs(t.GOMODCACHE) {
 		return t, errors.New("the go command has no build cache or no module cache; set HOME, or GOCACHE and GOMODCACHE")
 	}
-	t.path = filepath.Join(t.GOROOT, "bin") + string(os.PathListSeparator) + t.path // as `go test` does
-	return t, errors.Join(os.MkdirAll(t.GOCACHE, 0o755), os.MkdirAll(t.GOMODCACHE, 0o755))
+	return t, nil
+}
+
+// key identifies what the go command read to give this answer.
+func (t Toolchain) key(program, root string, environ []string) string {
+	h := cache.NewHasher(slices.Sorted(slices.Values(lo.Filter(environ, func(pair string, _ int) bool {
+		return lo.SomeBy([]string{"GO", "HOME=", "PATH=", "XDG_"}, func(prefix string) bool { return strings.HasPrefix(pair, prefix) })
+	})))...)
+	h.Add(lab.Fingerprint(program))
+	for _, name := range []string{t.GOENV, filepath.Join(t.GOROOT, "go.env"), filepath.Join(root, "go.mod"), filepath.Join(root, "go.work")} {
+		content, _ := os.ReadFile(name)
+		h.Add(string(content))
+	}
+	return h.Key()
 }
 
 // Tools is what every job of a Go repository needs. The contract's env has the last word.
