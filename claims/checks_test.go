@@ -108,3 +108,10 @@ func TestChecksAreSpelledAsEver(t *testing.T) {
 		equal(t, load(t, checked(keys)).Claims[0].Check(), want)
 	}
 }
+
+func TestTheMedianOfABenchmarkIsWeakerThanEachResult(t *testing.T) {
+	const metric = "metric: {run: x, bench: BenchmarkA, unit: allocs/op, max: 1"
+	if changes := claims.Diff(load(t, checked(metric+"}")), load(t, checked(metric+", timed: true}"))); len(changes) != 1 || !changes[0].Weakens {
+		t.Error(changes)
+	}
+}

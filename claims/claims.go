@@ -40,6 +40,12 @@ type Contract struct {
 	Files     Files
 }
 
+// Has reports whether a file is part of the contract, also in a suite's `dir`.
+func (c *Contract) Has(name string) bool {
+	_, ok := c.Files[name]
+	return ok || InContract(name)
+}
+
 // A Kind says what a claim is for.
 type Kind string
 

@@ -64,6 +64,7 @@ var ByMetric = &CheckKind{
 	weakens: func(was, is Claim) bool {
 		a, b := was.Metric, is.Metric
 		laxer := a.Tolerance != nil && (b.Tolerance == nil || *b.Tolerance > *a.Tolerance || a.Prefers() != b.Prefers())
-		return a.Run != b.Run || a.Name() != b.Name() || b.widerThan(a.Bounds) || laxer || a.IsTimed() && !b.IsTimed()
+		median := b.Bench != "" && b.IsTimed() && !a.IsTimed() // then not every result must meet the bounds
+		return median || a.Run != b.Run || a.Name() != b.Name() || b.widerThan(a.Bounds) || laxer || a.IsTimed() && !b.IsTimed()
 	},
 }

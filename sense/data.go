@@ -35,15 +35,14 @@ func (m *Measurement) judgeData(ctx context.Context, r *Result) (check.Verdict, 
 	c := *r.Claim.Data
 	if c.Run != "" {
 		run := asRun(r.Claim, c.Run)
-		return m.reuse(r, m.shellKey(run)+subject(m.bench.Files, []string{c.Path + "*"}), func() (check.Verdict, error) { return m.produceData(ctx, r, run) })
+		return m.reuse(r, m.shellKey(run)+subject(m.bench.Seen(), []string{c.Path + "*"}), func() (check.Verdict, error) { return m.produceData(ctx, r, run) })
 	}
 	var read world.Files
 	files := map[string]opener{}
 	for _, ending := range dataEndings(c) {
-		named := m.bench.Files.Find(path.Clean(c.Path) + ending)
-		file, err := m.follow(ctx, named)
-		if err != nil || file.Exists() != named.Exists() {
-			return deadLink(named), err
+		file := m.bench.Seen().Find(path.Clean(c.Path) + ending)
+		if file.IsLink() {
+			return deadLink(file), nil
 		}
 		if file.Exists() {
 			read, files[ending] = append(read, file), m.opener(ctx, file)
@@ -67,9 +66,16 @@ func (m *Measurement) opener(ctx context.Context, file world.File) opener {
 }
 
 // The script hands back the file and its journals, and marks each that exists, since one that is too large is left behind.
-const produce = `sh -c "$1" || exit
-out=$2 file=$3; shift 3
-for ending; do if [ -f "$file$ending" ]; then : >"$out/found$ending"; cat <"$file$ending" >"$out/data$ending" || exit; fi; done`
+// It dates those that were there before, to tell whether the command wrote any.
+const produce = `run=$1 out=$2 file=./$3; shift 3
+touch -t 200001010000 "$out/before"
+for ending; do touch -c -r "$out/before" "$file$ending"; done
+sh -c "$run" || exit
+for ending; do
+	[ -f "$file$ending" ] || continue
+	if [ "$file$ending" -nt "$out/before" ] || [ "$file$ending" -ot "$out/before" ]; then : >"$out/written"; fi
+	: >"$out/found$ending"; cat <"$file$ending" >"$out/data$ending" || exit
+done`
 
 func (m *Measurement) produceData(ctx context.Context, r, run *Result) (check.Verdict, error) {
 	c := *r.Claim.Data
@@ -89,6 +95,8 @@ func (m *Measurement) produceData(ctx context.Context, r, run *Result) (check.Ve
 	}
 	if files[""] == nil {
 		return check.Unmet.Saying("`%s` leaves no file %s; have it write that", c.Run, c.Path), nil
+	} else if !lo.HasKey(result.Files, "written") {
+		return check.Unmet.Saying("`%s` does not write %s, which was there before; have it write that", c.Run, c.Path), nil
 	}
 	return m.query(ctx, r.Claim, files)
 }

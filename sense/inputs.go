@@ -53,7 +53,7 @@ func (m *Measurement) Inputs() map[string]Inputs {
 		}
 		if c.By().Owners { // no tree shows the remote, or what the owner has said
 			v, err := m.wordOn(c)
-			key, head, known = cache.Key(ManualInputs(c, m.bench.Files), v.Reason), false, c.Manual != "" && err == nil
+			key, head, known = cache.Key(m.manualInputs(c), v.Reason), false, c.Manual != "" && err == nil
 		}
 		if c.Probe != "" { // no tree shows an empty trap folder
 			key = cache.Key(key, fmt.Sprint(m.bench.Repo.HasFolder(c.TrapDir())))

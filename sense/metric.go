@@ -79,7 +79,8 @@ func (m *Measurement) reading(ctx context.Context, r *Result, ofBase bool) (_ *r
 	}
 	on := m
 	if ofBase {
-		if on, err = m.base(ctx); err != nil || subject(on.bench.Files, run.Claim.Inputs) == subject(m.bench.Files, run.Claim.Inputs) {
+		inputs := lo.Ternary(m.Rigour == Incremental, run.Claim.Inputs, nil) // they only save time, and may be incomplete
+		if on, err = m.base(ctx); err != nil || subject(on.bench.Seen(), inputs) == subject(m.bench.Seen(), inputs) {
 			return nil, err
 		}
 		r = &Result{}

@@ -2,6 +2,7 @@ package sense
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -39,25 +40,48 @@ func (m *Measurement) Doable() []*Result {
 	return slices.DeleteFunc(m.Unmet(), func(r *Result) bool { return r.Status == Manual })
 }
 
-// ManualInputs identifies all that a word on a `manual` claim is about.
-func ManualInputs(c claims.Claim, files world.Files) string {
-	return cache.Key(c.Says, c.Manual, subject(files, c.Inputs))
+// manualInputs identifies all that a word on a `manual` claim is about.
+func (m *Measurement) manualInputs(c claims.Claim) string {
+	return cache.Key(c.Says, c.Manual, subject(m.bench.Seen(), c.Inputs))
+}
+
+// noInputs says why a yes to a `manual` claim could never lapse, or "".
+func (m *Measurement) noInputs(c claims.Claim) string {
+	if len(c.Inputs) == 0 || subject(m.bench.Seen(), c.Inputs) != subject(nil, nil) {
+		return ""
+	}
+	return "git has no file among its inputs, " + text.List(c.Inputs, 3) + ", so there is nothing to look at; add one, or correct them"
+}
+
+// About ties a word to its claim's inputs in a tree.
+func (s *Sensor) About(ctx context.Context, req Request, c claims.Claim, word Word) (Word, error) {
+	m, err := s.describe(ctx, req)
+	if err != nil {
+		return word, err
+	}
+	if why := m.noInputs(c); why != "" && word.Holds {
+		return word, fmt.Errorf("%s cannot be confirmed: %s", c.ID, why)
+	}
+	word.Inputs = m.manualInputs(c)
+	return word, nil
 }
 
 func (m *Measurement) judgeManual(_ context.Context, r *Result) (check.Verdict, error) {
-	r.Inputs = ManualInputs(r.Claim, m.bench.Files)
+	r.Inputs = m.manualInputs(r.Claim)
 	return m.wordOn(r.Claim)
 }
 
 func (m *Measurement) wordOn(c claims.Claim) (_ check.Verdict, err error) {
-	inputs := ManualInputs(c, m.bench.Files)
+	inputs := m.manualInputs(c)
 	var words []Word
 	if read := m.sensor.Owner.Words; read != nil {
 		words, err = read()
 	}
 	words = lo.Filter(words, func(w Word, _ int) bool { return w.Claim == c.ID })
 	word, _, said := lo.FindLastIndexOf(words, func(w Word) bool { return w.Inputs == inputs })
-	switch {
+	switch why := m.noInputs(c); {
+	case why != "" && (!said || word.Holds):
+		return check.Owed.Saying("%s", why), err
 	case said && word.Holds:
 		return check.Met.Saying("the owner says so"), err
 	case said:

@@ -48,7 +48,7 @@ func (m *Measurement) findFrontier(ctx context.Context) error {
 		if coverers[i] == 0 {
 			p.Note = m.runners.Unmeasurable(int32(i))
 		}
-		deferred := m.Contract.Deferrals.Holds(p.ID, p.Body)
+		deferred := m.Contract.Deferrals.Holds(p.ID, p.Body) || m.Contract.Has(p.File) // no agent could test or delete that
 		p.State = frontier.Classify(coverers[i] > 0, deferred, p.Note == "")
 		if p.State == frontier.Uncovered && lo.HasKey(m.Contract.Deferrals, p.ID) {
 			p.Note = "changed since it was deferred"

@@ -22,7 +22,7 @@ func (m *Measurement) traced(ctx context.Context) ([]frontier.Point, error) {
 
 func (m *Measurement) judgeCoverage(ctx context.Context, r *Result) (check.Verdict, error) {
 	points, err := m.traced(ctx)
-	return check.Coverage(*r.Claim.Coverage, points), err
+	return check.Coverage(*r.Claim.Coverage, slices.DeleteFunc(points, func(p frontier.Point) bool { return m.Contract.Has(p.File) })), err
 }
 
 // gainsByTests reports whether it is honest that new tests have given the claim its status.

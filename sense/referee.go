@@ -189,7 +189,7 @@ func (m *Measurement) findReferee(ctx context.Context) (*Referee, error) {
 		r.files, r.packages = lo.Assign(m.inherited.files, r.files), lo.Assign(m.inherited.packages, r.packages)
 	}
 	for name, why := range maps.Clone(r.files) { // a link is only as safe as its target
-		if target := m.project.Resolve(name); target != name {
+		if target := m.bench.Links.Resolve(name); target != name {
 			for _, file := range append(slices.Clip(m.bench.Files.Under(target)), world.File{Path: target}) {
 				r.files[file.Path] = why
 			}

@@ -93,7 +93,7 @@ func (m *Measurement) shellKey(r *Result) string {
 		if wild := strings.IndexAny(start, "*?[{"); wild >= 0 {
 			start = path.Dir(start[:wild] + "x")
 		}
-		files := append(world.Files{m.bench.Files.Find(start)}, m.bench.Files.Under(start)...)
+		files := append(world.Files{m.bench.Seen().Find(start)}, m.bench.Seen().Under(start)...)
 		inputs += lab.Key(files, func(name string) bool { return claims.Match([]string{glob}, name) })
 	}
 	if len(r.Claim.Inputs) == 0 {

@@ -56,7 +56,7 @@ func (p *Project) adoptProbe(e *extension, contract *claims.Contract, dir string
 	if errors.Join(err, readErr) != nil {
 		return Usagef("cannot read the probe %s; write it first, and name it from here or from %s", given, e.claim.Folder())
 	}
-	if inside, _ := filepath.Rel(p.Repo.Root, name); claims.InContract(inside) || lo.HasKey(contract.Files, inside) {
+	if inside, _ := filepath.Rel(p.Repo.Root, name); contract.Has(inside) {
 		e.claim.Probe, err = filepath.Rel(e.claim.Folder(), inside)
 		return err
 	}

@@ -19,11 +19,13 @@ func (p *Project) Confirm(ctx context.Context, word sense.Word) error {
 	if claim.Manual == "" {
 		return Usagef("%s is measured, so no word can settle it; `recurve waive` says that a claim does not apply", word.Claim)
 	}
-	files, err := p.Repo.List(ctx, p.tree)
+	contract, err := p.Contract(ctx)
 	if err != nil {
 		return err
 	}
-	word.Inputs = sense.ManualInputs(claim, files)
+	if word, err = p.sensor.About(ctx, sense.Request{Tree: p.tree, Head: p.Repo.Head, Contract: contract}, claim, word); err != nil {
+		return err
+	}
 	return p.give(word)
 }
 

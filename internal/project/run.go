@@ -133,7 +133,7 @@ func (r *Run) requireCommitted(ctx context.Context, contract *claims.Contract) (
 		return err
 	}
 	missing := lo.Filter(r.Left, func(name string, _ int) bool {
-		return (claims.InContract(name) || lo.HasKey(contract.Files, name)) && name != claims.LedgerFile || slices.Contains(named, name)
+		return contract.Has(name) && name != claims.LedgerFile || slices.Contains(named, name)
 	})
 	if len(missing) > 0 {
 		return fmt.Errorf("a run starts from HEAD, and these files of the contract and its checks are not committed: %s; `recurve approve` offers to commit them", text.List(missing, 8))

@@ -94,6 +94,9 @@ func readJSON(key, stdout string) ([]*big.Rat, Verdict) {
 	case len(found) > 1:
 		return nil, Unknown.Saying("the command prints %s on %d lines; have it print one", key, len(found))
 	}
+	if lo.SomeBy(documents, func(document string) bool { return Repeats(document, key) }) {
+		return nil, Unknown.Saying("the command's JSON has %s twice; have it print that key once", key)
+	}
 	if value, ok := number(lo.Ternary(found[0].Type == gjson.String, found[0].Str, found[0].Raw)); ok {
 		return []*big.Rat{value}, Verdict{}
 	}

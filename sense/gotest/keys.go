@@ -70,7 +70,7 @@ func (p *Project) dataKey() string {
 // readKey identifies what a test finds at a path: a file's content, a folder's names, or nothing.
 func (p *Project) readKey(name string) string {
 	return remember(p, "read "+name, func() string {
-		file, dir := p.file(name), p.Resolve(name)
+		file, dir := p.file(name), p.bench.Links.Resolve(name)
 		h, last := cache.NewHasher(dir, file.Mode, file.ID), ""
 		for _, below := range p.bench.Files.Under(dir) {
 			entry, _, _ := strings.Cut(strings.TrimPrefix(below.Path, dir+"/"), "/")

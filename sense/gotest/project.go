@@ -27,8 +27,7 @@ type Project struct {
 
 	bench     *lab.Bench
 	toolchain Toolchain
-	links     map[string]string // the tree's links, each with the path that it leads to
-	measured  map[string]*task  // the last measurement of each package
+	measured  map[string]*task // the last measurement of each package
 	memo      sync.Map
 	work      tally
 }
@@ -44,9 +43,6 @@ func isModuleFile(f world.File) bool {
 func Open(ctx context.Context, bench *lab.Bench, toolchain Toolchain, previous *Project) (*Project, error) {
 	p := &Project{bench: bench, toolchain: toolchain, Packages: map[string]*Package{}, Source: map[string]*golang.File{}, measured: map[string]*task{}}
 	if HasModule(bench.Files) {
-		if err := p.readLinks(ctx); err != nil {
-			return nil, err
-		}
 		if err := p.readSource(ctx, previous); err != nil {
 			return nil, err
 		}
@@ -58,29 +54,9 @@ func Open(ctx context.Context, bench *lab.Bench, toolchain Toolchain, previous *
 	return p, nil
 }
 
-func (p *Project) readLinks(ctx context.Context) error {
-	targets, err := p.bench.Repo.Read(ctx, lo.Filter(p.bench.Files, func(f world.File, _ int) bool { return f.IsLink() })...)
-	p.links = lo.MapValues(targets, func(target []byte, name string) string { return path.Join(path.Dir(name), string(target)) })
-	return err
-}
-
-// Resolve follows the links on the way to a path of the tree.
-func (p *Project) Resolve(name string) string {
-	const mostLinks = 40
-	for hops, at := 0, name; len(p.links) > 0 && hops < mostLinks && at != "." && at != "/"; {
-		if target, ok := p.links[at]; ok {
-			name = path.Join(target, name[len(at):])
-			hops, at = hops+1, name
-		} else {
-			at = path.Dir(at)
-		}
-	}
-	return name
-}
-
 // file returns what a path holds, through any links.
 func (p *Project) file(name string) world.File {
-	f := p.bench.Files.Find(p.Resolve(name))
+	f := p.bench.Files.Find(p.bench.Links.Resolve(name))
 	if strings.HasPrefix(f.Path, claims.SealedDir+"/") { // no checkout has it
 		f = world.File{}
 	}

@@ -65,7 +65,7 @@ func (p *Project) spawningKey(pkg *Package) string {
 		h := cache.NewHasher(string(p.bench.Head), p.dataKey()) // a child can learn a file's size without opening it
 		for _, f := range p.bench.Files {
 			if f.Path != claims.LedgerFile {
-				h.Add(f.Path, f.Mode, p.links[f.Path])
+				h.Add(f.Path, f.Mode, p.bench.Links[f.Path])
 			}
 		}
 		return h.Key()

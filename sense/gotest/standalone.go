@@ -15,7 +15,7 @@ import (
 
 // On returns the project on another bench, whose tree has the same Go code.
 func (p *Project) On(bench *lab.Bench) *Project {
-	return &Project{Modules: p.Modules, Packages: p.Packages, Source: p.Source, Surface: p.Surface, bench: bench, toolchain: p.toolchain, links: p.links}
+	return &Project{Modules: p.Modules, Packages: p.Packages, Source: p.Source, Surface: p.Surface, bench: bench, toolchain: p.toolchain}
 }
 
 // Standalone links the tests of the package in dir, with no harness, and with

@@ -6,14 +6,13 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
 
-// Generate runs a check whose writes are kept, and returns the tree that it leaves. No other job may be under way.
-func (b *Bench) Generate(ctx context.Context, j job.Job) (result job.Result, left world.Tree, err error) {
+// Generate runs a check whose writes are kept, and returns what it leaves. No other job may be under way.
+func (b *Bench) Generate(ctx context.Context, j job.Job) (result job.Result, left Product, err error) {
 	j.Env = slices.Concat(b.environment(j.Network), j.Env)
 	b.Settle()
-	product, workErr := b.Work(ctx, func(checkout job.Runner) { result, err = checkout.Run(ctx, j) })
-	return result, product.Tree, lo.CoalesceOrEmpty(err, workErr)
+	left, workErr := b.Work(ctx, func(checkout job.Runner) { result, err = checkout.Run(ctx, j) })
+	return result, left, lo.CoalesceOrEmpty(err, workErr)
 }

@@ -83,9 +83,12 @@ type Bench struct {
 	Tree     world.Tree
 	Head     world.Commit // what the checkout's own repository says HEAD is
 	Files    world.Files
+	Links    world.Links
 	Settings claims.Settings
 	Tools    Tools
 
+	// Seen lists the files as a program finds them, through links. None leads into the contract, which may be sealed.
+	Seen func() world.Files
 	// Setting identifies all that is outside the tree and can change a result.
 	Setting string
 	// Carried identifies every carried file. Of a node_modules, Setting has only the packages, which is enough for a check that says what it read there.
@@ -108,6 +111,10 @@ func (l *Lab) Bench(ctx context.Context, tree world.Tree, head world.Commit, set
 		return nil, err
 	}
 	b := &Bench{Lab: l, Tree: tree, Head: head, Files: files, Settings: settings, Tools: tools}
+	if b.Links, err = l.Repo.Links(ctx, files); err != nil {
+		return nil, err
+	}
+	b.Seen = sync.OnceValue(func() world.Files { return b.Links.Through(files, claims.InContract) })
 	b.Setting = b.settingKey()
 	b.Carried = sync.OnceValue(b.carriedKey)
 	b.Content = sync.OnceValue(func() string {

@@ -40,6 +40,9 @@ func readLines(r io.Reader, columns []string, emit func(check.Row) bool) error {
 			return check.Fault{At: row.At, Problem: "this line is not one JSON object; write each row as an object on a line of its own, with no NaN, comment or trailing comma, and end lines with LF"}
 		}
 		for i, column := range columns {
+			if check.Repeats(line, column) {
+				return check.Fault{At: row.At, Problem: fmt.Sprintf("this row has the key %q twice; keep one", column)}
+			}
 			value := gjson.Get(line, gjson.Escape(column))
 			if !value.Exists() {
 				value = gjson.Get(line, column)
