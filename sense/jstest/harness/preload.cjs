@@ -10,7 +10,7 @@ const vm = require("node:vm");
 const { plan, inTree } = require("./plan.cjs");
 const tracer = require("./tracer.cjs");
 
-const loaders = /node:internal\/modules\/|\/node_modules\/(jest-runtime|@jest\/transform|(rolldown-)?vite|vite-node|vitest|tsx|ts-node|ts-jest|typescript|jiti|@swc-node\/\w+)\//;
+const loaders = /node:internal\/modules\/|\/node_modules\/(jest-\w+|@jest\/transform|(rolldown-)?vite|vite-node|vitest|tsx|ts-node|ts-jest|typescript|jiti|@swc-node\/\w+)\//;
 const cwd = process.cwd.bind(process);
 
 /** @param {object} global */
@@ -67,15 +67,24 @@ function nameOf(file) {
   return typeof file === "string" ? inTree(resolve(cwd(), file)) : "";
 }
 
+let reading = false; // readFileSync may go through openSync
+
 for (const [owner, keys] of /** @type {const} */ ([[fs, ["readFileSync", "readFile", "openSync", "open"]], [fs.promises, ["readFile", "open"]]])) {
   for (const key of keys) {
     const whole = key === (owner === fs ? "readFileSync" : "readFile");
     wrap(owner, key, (call, [path], wrapper) => {
-      const name = nameOf(path);
+      const name = reading ? "" : nameOf(path);
+      if (!name) return call();
       const file = Object.hasOwn(plan.files, name) && plan.files[name];
-      if (name && !file) tracer.read(name);
-      if (!file || !whole || !calledByLoader(wrapper)) return call();
-      return owner === fs ? edited(file, call()) : call().then((/** @type {Buffer} */ content) => edited(file, content));
+      // What a loader reads is no test data, and is an input anyway, but for prose and installed packages.
+      if (!file && (/(^|\/)node_modules\/|\.(md|rst|go)$/.test(name) || !calledByLoader(wrapper))) tracer.read(name);
+      const edit = file && whole && calledByLoader(wrapper) ? (/** @type {Buffer} */ content) => edited(file, content) : undefined;
+      try {
+        reading = true;
+        return !edit ? call() : owner === fs ? edit(call()) : call().then(edit);
+      } finally {
+        reading = false;
+      }
     });
   }
 }
