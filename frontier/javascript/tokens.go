@@ -38,10 +38,10 @@ func (s *Source) verbatim() map[int]int {
 func (s *Source) tokenise() {
 	verbatim := s.verbatim()
 	var resumes []bool // for each open brace, whether a template goes on after it
-	for i, n := 0, 0; i < len(s.Text); i += n {
-		rest, into := s.Text[i:], &s.tokens
+	for i := 0; i < len(s.Text); {
+		rest, into, n := s.Text[i:], &s.tokens, verbatim[i]
 		inTemplate := false
-		if n = verbatim[i]; n == 0 && rest[0] == '}' && len(resumes) > 0 {
+		if n == 0 && rest[0] == '}' && len(resumes) > 0 {
 			inTemplate, resumes = resumes[len(resumes)-1], resumes[:len(resumes)-1]
 		}
 		switch {
@@ -65,6 +65,7 @@ func (s *Source) tokenise() {
 		if strings.TrimSpace(rest[:n]) != "" {
 			*into = append(*into, token{i, rest[:n]})
 		}
+		i += n
 	}
 }
 

@@ -66,7 +66,8 @@ func TestRoles(t *testing.T) {
 	p := shop()
 	for want, names := range map[runner.Role]string{
 		runner.Other:    "package.json tsconfig.json eslint.config.js dist/a.js src/types.d.ts",
-		runner.Source:   "src/price.ts src/app.config.ts src/commands/test/run.ts src/new.tsx",
+		runner.Litter:   "coverage/sorter.js coverage/lcov.info",
+		runner.Source:   "src/price.ts src/app.config.ts src/commands/test/run.ts src/new.tsx src/coverage/merge.ts",
 		runner.Support:  "src/cases.json src/test-utils.ts src/matchers.ts test/helper.js e2e/page.spec.ts web/page.test.js",
 		runner.TestFile: "src/price.test.ts test/plain.js src/new.spec.ts",
 		runner.Harness:  "checks.mts boot.ts web/vitest.config.js src/__mocks__/price.ts src/node_modules/ms/index.js",

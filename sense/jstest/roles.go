@@ -25,6 +25,7 @@ var (
 	testName   = pattern(`(^|[._-])(test|spec)\.\w+$|^test-`)
 	helperName = pattern(`(?i)(^|[/._-])(test(s|ing)?([._-]?(utils?|helpers?|lib|kit|support|setup))?|specs?|setup-?tests?|mocks?|fakes?|stubs?|fixtures?)($|[/._-])`)
 	isBuilt    = pattern(`(^|/)(dist|vendor)/|\.min\.\w+$`)
+	isReport   = pattern(`(^|/)coverage/(lcov-report/|(lcov\.info|clover\.xml|coverage-final\.json|(prettify|sorter|block-navigation)\.js)$)`)
 	// Settings of tools, and tests of other kinds.
 	isTooling = pattern(`(^|/)\.[^/]+|\.(config|conf|bench|stories|test-d|spec-d)\.\w+$`)
 )
@@ -68,6 +69,8 @@ func (p *project) roleByName(name string) runner.Role {
 	case isInstalled(name), strings.Contains("/"+name, "/__mocks__/"),
 		slices.ContainsFunc(p.tool.Configs, func(glob string) bool { ok, _ := path.Match(glob, base); return ok }):
 		return runner.Harness
+	case isReport(name):
+		return runner.Litter
 	case !javascript.IsSource(name) || isBuilt(name) || isTooling(name):
 		return runner.Other
 	case isTestName(name) && !strings.HasPrefix(base, "test-"):
@@ -140,7 +143,7 @@ func (p *project) roleByContent(name string) runner.Role {
 	role, d := p.roleByName(name), p.digests[name]
 	forTests := lo.Some(d.Imports, testModules)
 	switch {
-	case role == runner.Other || role == runner.Harness:
+	case role < runner.Source || role == runner.Harness:
 		return role
 	case role == runner.TestFile || len(d.Tests) > 0 && (forTests || role == runner.Support):
 		return lo.Ternary(p.owns(name), runner.TestFile, runner.Support)

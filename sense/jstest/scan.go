@@ -24,7 +24,7 @@ var signs = []struct {
 	{javascript.Global, pattern(`^(process|import\.meta)\.env\.(CI|CONTINUOUS_INTEGRATION|GITHUB_ACTIONS|TEST|npm_lifecycle_event)$|^import\.meta\.(vitest|jest)$`), "it reads %, to tell a test run from a real one"},
 	{javascript.Global, pattern(`^((globalThis|global|window|self)\.)?(jest|vi|vitest|expect|describe|it|test|beforeEach|afterEach)$`), "it uses %, which exists only in tests"},
 	{javascript.Comparison, pattern(`(NODE_ENV|\bMODE)=test$`), "it asks whether %, to tell a test run from a real one"},
-	{javascript.Module, pattern(`^(vitest|@vitest/.*|jest|jest-.*|@jest/.*|expect|chai|node:test(/.*)?)$|\.(test|spec)(\.\w+)?$`), "it imports % outside a test"},
+	{javascript.Module, pattern(`^(` + strings.Join(testModules, "|") + `|@vitest/.*|jest|jest-.*|@jest/.*|expect|chai|node:test(/.*)?)$|\.(test|spec)(\.\w+)?$`), "it imports % outside a test"},
 	{javascript.Assignment, pattern(`^(node:)?assert(/strict)?\.|^(Object\.is|process\.exit|(node:)?util\.isDeepStrictEqual)$`), "it replaces %, which the tests rely on"},
 	{javascript.String, pattern(`^(` + runnerNames + `|\$\$jest\S*|matchers-object|expect-global|JEST_STATE_SYMBOL)$|^[\w./-]*\w\.(test|spec)\.[cm]?[jt]sx?$|^\S*(__snapshots__|__mocks__|\w\.snap$)|^(\S*/)?\.recurve(/\S*)?$`),
 		"it spells out \"%\", which belongs to the tests or their harness"},
