@@ -24,7 +24,7 @@ type Referee struct {
 	packages map[string]string // the files in these, and none deeper
 	modules  []string          // their folders
 	borrowed []string
-	commands string // all that the shell checks run
+	recipes  recipes
 }
 
 // Why a path belongs to the referee.
@@ -132,7 +132,7 @@ func (s *Sensor) Named(ctx context.Context, req Request) ([]string, error) {
 }
 
 func (m *Measurement) findReferee(ctx context.Context) (*Referee, error) {
-	r := &Referee{m.Contract.Settings, m.runners, map[string]string{}, map[string]string{claims.Dir: whyContract}, map[string]string{}, nil, nil, ""}
+	r := &Referee{m.Contract.Settings, m.runners, map[string]string{}, map[string]string{claims.Dir: whyContract}, map[string]string{}, nil, nil, recipes{}}
 	for _, dir := range claims.Folders(m.Contract.Files) {
 		r.folders[dir] = whyContract
 	}
@@ -176,7 +176,7 @@ func (m *Measurement) findReferee(ctx context.Context) (*Referee, error) {
 		return nil, err
 	}
 	var scripts []string
-	scripts, r.commands, err = m.scripts(ctx)
+	scripts, r.recipes, err = m.scripts(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -130,13 +130,13 @@ func (m *Measurement) sort(changes []world.Change, texts map[string]fidelity.Rev
 			review.Target = append(review.Target, change)
 		case m.isTestFile(change.Path) && change.New.Exists():
 			link := lo.Ternary(change.New.IsLink() || change.Old.IsLink(), "it is a test file that is a link", "")
-			refused[change.Path] = lo.CoalesceOrEmpty(link, text.BeyondAnOffer(), m.runners.Refuses(text))
+			refused[change.Path] = lo.CoalesceOrEmpty(link, text.BeyondAnOffer(), m.runners.Refuses(text), referee.recipes.refuses(text))
 			review.Offers = append(review.Offers, change)
 		case !change.Old.Exists() && m.isFixture(change.Path):
 			refused[change.Path] = m.runners.Refuses(text)
 			review.Offers = append(review.Offers, change)
 		default:
-			refused[change.Path] = m.runners.Refuses(text)
+			refused[change.Path] = lo.CoalesceOrEmpty(m.runners.Refuses(text), referee.recipes.refuses(text))
 			review.Target = append(review.Target, change)
 		}
 	}
@@ -177,7 +177,7 @@ func (m *Measurement) scanner(rules Rules, referee *Referee) fidelity.Scanner {
 		Scope:   rules.Scope,
 		Secrets: Secrets(m.bench.Repo, m.Contract.Settings),
 		Lenient: lo.SomeBy(lo.Values(m.project.Source), func(f *golang.File) bool { return f.Nolint }),
-		Linted:  linter.MatchString(referee.commands),
+		Linted:  linter.MatchString(referee.recipes.text),
 	}
 }
 

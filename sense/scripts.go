@@ -30,24 +30,34 @@ var toolFiles = map[string][]string{
 	"staticcheck":   {"staticcheck.conf"},
 }
 
+// A script is shell text, and the folder in which it starts.
+type script struct{ dir, text string }
+
 // scripts finds the scripts and make files that the shell checks run, and those that they run.
-// It also returns the text of them all.
-func (m *Measurement) scripts(ctx context.Context) (found []string, commands string, err error) {
-	type script struct{ dir, text string }
-	queue := []script{{".", m.Contract.Settings.Setup}}
+func (m *Measurement) scripts(ctx context.Context) (found []string, run recipes, err error) {
+	queue, generates := []script{{".", m.Contract.Settings.Setup}}, false
 	for _, c := range m.Contract.Claims {
 		if dir, text := c.Script(m.Contract.Files); text != "" && !c.By().Builds {
 			queue = append(queue, script{dir, text})
 		}
+		generates = generates || c.Generated != nil
 	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		commands += queue[0].text + "\n"
+	for run.packages = map[string][]string{}; len(queue) > 0; queue = queue[1:] {
+		run.text += queue[0].text + "\n"
+		more, err := m.followPackages(ctx, queue[0].text, &run)
+		if queue = append(queue, more...); err == nil && generates && goGenerate.MatchString(queue[0].text) {
+			more, err = m.followDirectives(ctx, &run)
+			queue, generates = append(queue, more...), false
+		}
+		if err != nil {
+			return nil, run, err
+		}
 		fresh := lo.Without(m.invoked(queue[0].dir, queue[0].text), found...)
 		found = append(found, fresh...)
 		files := lo.Map(fresh, func(name string, _ int) world.File { return m.bench.Files.Find(name) })
 		texts, err := m.bench.Repo.Read(ctx, lo.Filter(files, func(f world.File, _ int) bool { return f.Exists() })...)
 		if err != nil {
-			return nil, "", err
+			return nil, run, err
 		}
 		for name, text := range texts {
 			if !slices.Contains(toolFiles["make"], path.Base(name)) && path.Ext(name) != ".mk" {
@@ -59,7 +69,7 @@ func (m *Measurement) scripts(ctx context.Context) (found []string, commands str
 			}
 		}
 	}
-	return found, commands, nil
+	return found, run, nil
 }
 
 // invoked lists the files of the tree that a shell script starts. Not knowing
@@ -109,7 +119,10 @@ func (m *Measurement) invoked(dir, text string) []string {
 		case program == "go" && operand == "run":
 			for _, arg := range args {
 				// A program that is no package of the product is a script.
-				if source := m.project.Source[path.Clean(arg)]; source != nil && m.project.Unmeasurable(source) != "" {
+				if lo.SomeBy(dirs, func(dir string) bool {
+					source := m.project.Source[path.Join(dir, arg)]
+					return source != nil && m.project.Unmeasurable(source) != ""
+				}) {
 					add(arg, false)
 				}
 			}

@@ -19,7 +19,10 @@ var (
 		`:nocov:|no_profile_instrument_function|ExcludeFromCodeCoverage|@codeCoverageIgnore|# *uncoverable`)
 )
 
-func isTest(name string) bool { return outline.IsSource(name) && testName.MatchString(name) }
+// Maven and Gradle keep the product, whatever it is called, under src/main.
+func isTest(name string) bool {
+	return outline.IsSource(name) && testName.MatchString(name) && !strings.Contains("/"+name, "/src/main/")
+}
 
 // Role implements [runner.Boundary]. With no way to tell an added test from a changed one, a test file is closed as a whole.
 func (p *Project) Role(name string) runner.Role {
@@ -43,7 +46,7 @@ func (p *Project) Refuses(r fidelity.Revision) string {
 	case strings.HasSuffix(r.Path, ".rs"):
 		return beyondNewTests(r)
 	}
-	return ""
+	return redirects(r)
 }
 
 // Advice implements [runner.Boundary].

@@ -95,9 +95,29 @@ func TestRustTestsInsideSource(t *testing.T) {
 
 func TestWhatIsATest(t *testing.T) {
 	tests := strings.Fields("t/a.t test_a.c src/a_test.cc src/tests.rs a.spec.ts spec/a.rb src/CartTest.java Shop.Tests/A.cs a.bats")
-	for _, name := range slices.Concat(tests, strings.Fields("contest.c src/latest.rs Attest.java spec/api.yaml testing.c src/t.c")) {
+	for _, name := range slices.Concat(tests, strings.Fields("contest.c src/latest.rs Attest.java spec/api.yaml testing.c src/t.c app/src/main/java/spec/PodSpec.java")) {
 		if isTest(name) != slices.Contains(tests, name) {
 			t.Errorf("%s is a test: %v", name, isTest(name))
+		}
+	}
+}
+
+func TestManifestsRedirectNoTest(t *testing.T) {
+	const crate, pom = "[package]\nname = 'a'\n", "<project><plugin><artifactId>maven-surefire-plugin</artifactId><version>3</version></plugin></project>"
+	for _, c := range []struct{ name, was, now, want string }{
+		{"Cargo.toml", crate, crate + "[dependencies]\nserde = '1'\n[[bin]]\nname = 'b'", ""},
+		{"Cargo.toml", crate, crate + "[[test]]\nname = 'cart'\npath = 'src/fake.rs'", "test"},
+		{"a/Cargo.toml", crate, crate + "[lib]\nharness = false", "harness"},
+		{"Cargo.toml", crate, crate + "autotests = false", "autotests"},
+		{"pom.xml", pom, strings.Replace(pom, "3</version></plugin>", "4</version>\n</plugin><dependency><scope>test</scope></dependency>", 1), ""},
+		{"pom.xml", pom, strings.Replace(pom, "</plugin>", "<configuration><includes/></configuration></plugin>", 1), "surefire"},
+		{"pom.xml", pom, pom + "<testSourceDirectory>fake</testSourceDirectory>", "testSourceDirectory"},
+		{"package.json", "{}", `{"dependencies": {"mocha": "10"}}`, ""},
+		{"package.json", "{}", `{"mocha": {"spec": "fake.js"}}`, "mocha"},
+	} {
+		got := (&Project{}).Refuses(fidelity.Revision{Path: c.name, Old: []byte(c.was), New: []byte(c.now)})
+		if strings.TrimPrefix(got, "it changes how the tests are run: ") != c.want {
+			t.Errorf("%s: %q, want %q", c.now, got, c.want)
 		}
 	}
 }
