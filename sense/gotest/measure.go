@@ -1,6 +1,7 @@
 package gotest
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -23,6 +24,7 @@ type task struct {
 	eager    bool     // whether each stale test is traced alone, even where a pool would do
 	rebuild  bool
 	spawners map[string]bool // the tests that had children last time
+	took     time.Duration   // by all its tests, last time
 	outcome  *session        // of running together
 }
 
@@ -37,6 +39,8 @@ func (p *Project) Measure(ctx context.Context, selections map[string]Selection, 
 	}
 	active := lo.Filter(tasks, func(t *task, _ int) bool { return t.binary != nil })
 	runnable := lo.Filter(active, func(t *task, _ int) bool { return t.takeBuildFaults() })
+	// The slowest go first, or one of them would run on alone at the end.
+	slices.SortStableFunc(runnable, func(a, b *task) int { return cmp.Compare(b.took, a.took) })
 	if err := p.runTraced(ctx, runnable); err != nil {
 		return nil, err
 	}
@@ -61,6 +65,7 @@ func (p *Project) plan(pkg *Package, s Selection, rigour Rigour) *task {
 	var changed func(inputs) bool
 	if last := new(record); p.bench.Cache.Get(t.slot(), last) {
 		t.spawners = lo.MapValues(last.Tests, func(e *entry, _ string) bool { return e.Inputs.Spawned })
+		t.took = lo.SumBy(lo.Values(last.Tests), func(e *entry) time.Duration { return e.Outcome.Took })
 		if rigour == Incremental && !s.Network && last.Key == key {
 			t.record, changed = p.adopt(t, last)
 		}

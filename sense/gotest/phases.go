@@ -25,11 +25,14 @@ func (p *Project) phase(ctx context.Context, name string, steps []step) error {
 	group.SetLimit(p.bench.Width())
 	p.bench.Progress(name, 0, len(steps))
 	for _, s := range steps {
+		begun := make(chan struct{})
 		group.Go(func() error {
+			close(begun)
 			err := s(ctx)
 			p.bench.Progress(name, int(done.Add(1)), len(steps))
 			return err
 		})
+		<-begun // or the step that was started last would be first to get a core
 	}
 	return group.Wait()
 }
