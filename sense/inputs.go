@@ -10,7 +10,8 @@ import (
 	"github.com/recurve-go/recurve/internal/cache"
 )
 
-// Inputs identify all that a claim's status rests on: a hash and, if its check may read HEAD, "@" and that commit.
+// Inputs identify all that a claim's status rests on: a hash and, if its check may read HEAD, "@" and that commit,
+// then "+" and the base if it is judged against one.
 // They are empty if nothing can, as with a check that has the network.
 type Inputs string
 
@@ -45,9 +46,10 @@ func (m *Measurement) Inputs() map[string]Inputs {
 	all := map[string]Inputs{}
 	for _, c := range Claims(m.Contract) { // each comes after those that it needs
 		_, sealed := c.Unseen()
-		key, head, known := m.bench.Content(), sealed || c.FileCheck == nil && !m.selfContained(results[c.ID]), !c.Network
+		onlyReads := c.FileCheck != nil || c.Data != nil && c.Data.Run == ""
+		key, head, known, base := m.bench.Content(), sealed || !onlyReads && !m.selfContained(results[c.ID]), !c.Network, ""
 		if c.Metric != nil && c.Metric.Tolerance != nil { // it is judged against a base
-			key = cache.Key(key, string(m.origin.bench.Head))
+			base = "+" + m.origin.bench.Head.Short()
 		} else if len(c.Inputs) > 0 && (c.Run != "" || c.Probe != "" || c.Metric != nil) && !sealed {
 			key, head = m.shellKey(&Result{Claim: c}), false
 		}
@@ -59,11 +61,14 @@ func (m *Measurement) Inputs() map[string]Inputs {
 			key = cache.Key(key, fmt.Sprint(m.bench.Repo.HasFolder(c.TrapDir())))
 		}
 		for _, id := range c.Needs {
-			needed, _, needsHead := strings.Cut(string(all[id]), "@")
+			needed, commits, needsHead := strings.Cut(string(all[id]), "@")
+			if i := strings.IndexByte(commits, '+'); i >= 0 {
+				base = commits[i:]
+			}
 			key, head, known = cache.Key(key, needed), head || needsHead, known && needed != ""
 		}
 		if known {
-			all[c.ID] = Inputs(key + lo.Ternary(head, "@"+m.bench.Head.Short(), ""))
+			all[c.ID] = Inputs(key + lo.Ternary(head, "@"+m.bench.Head.Short()+base, ""))
 		}
 	}
 	return all

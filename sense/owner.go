@@ -50,7 +50,7 @@ func (m *Measurement) noInputs(c claims.Claim) string {
 	if len(c.Inputs) == 0 || subject(m.bench.Seen(), c.Inputs) != subject(nil, nil) {
 		return ""
 	}
-	return "git has no file among its inputs, " + text.List(c.Inputs, 3) + ", so there is nothing to look at; add one, or correct them"
+	return "git has no file among its inputs, " + text.List(c.Inputs, 3) + ", so there is nothing to look at; correct them, or reject the claim so that the builder adds one"
 }
 
 // About ties a word to its claim's inputs in a tree.

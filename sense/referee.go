@@ -90,6 +90,9 @@ func (r *Referee) Describe() map[string][]string {
 	for dir, why := range r.folders {
 		all[lo.Ternary(why == whyGit, dir, dir+"/")] = why
 	}
+	for name, scripts := range lo.OmitBy(r.recipes.packages, func(name string, _ []string) bool { return claims.Match(r.settings.Unprotect, name) }) {
+		all["the scripts "+strings.Join(slices.Sorted(slices.Values(scripts)), ", ")+" in "+name] = whyScript
+	}
 	for _, name := range r.borrowed {
 		all[name] = "it is carried or made by `setup`, so no change to it is kept"
 	}

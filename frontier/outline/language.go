@@ -32,29 +32,32 @@ func literals(comments string, others ...string) func() *regexp.Regexp {
 
 // languages is by extension. Those with no literals are source that this package cannot outline.
 var languages = byExtension(map[string]language{
-	"c h cc cpp cxx hh hpp hxx cu": {literals: literals(slashComments, preprocessor, lineString, character), compiled: true},
-	"rs":                           {literals: literals(slashComments, rustString, character), compiled: true},
-	"java":                         {literals: literals(slashComments, longStrings, lineString, character), compiled: true},
-	"cs kt swift scala zig d":      {literals: literals(slashComments, longStrings, lineString, character)},
+	"c h cc cpp cxx hh hpp hxx inl ipp tpp cu": {literals: literals(slashComments, preprocessor, lineString, character), compiled: true},
+	"rs":                      {literals: literals(slashComments, rustString, character), compiled: true},
+	"java":                    {literals: literals(slashComments, longStrings, lineString, character), compiled: true},
+	"cs kt swift scala zig d": {literals: literals(slashComments, longStrings, lineString, character)},
 	"js jsx mjs cjs ts tsx mts cts php dart groovy": {literals: literals(slashComments, longStrings, lineString, otherQuotes)},
 	"pl pm t":      {literals: literals(`(?m:(?:^|[ \t])#.*|^=\w(?s:.*?)(?:^=cut|\z))`, lineString, otherQuotes)},
 	"py rb ex exs": {literals: literals(hashComments, longStrings, lineString, otherQuotes), indented: true},
-	"m mm lua r R hs ml erl clj jl nim cr elm fs vb f90 adb pas vue svelte sol bats": {},
+	"m mm lua r hs ml erl clj jl nim cr elm fs vb f90 adb pas vue svelte sol bats": {},
 })
 
 func byExtension(groups map[string]language) map[string]language {
 	all := map[string]language{}
 	for extensions, l := range groups {
-		for extension := range strings.FieldsSeq(extensions) {
-			all["."+extension] = l
+		for ending := range strings.FieldsSeq(extensions) {
+			all["."+ending] = l
 		}
 	}
 	return all
 }
 
+// Compilers also take .C, .CPP and .F90.
+func extension(name string) string { return strings.ToLower(path.Ext(name)) }
+
 // IsSource reports whether the name is that of source code in a known language other than Go.
 func IsSource(name string) bool {
-	_, known := languages[path.Ext(name)]
+	_, known := languages[extension(name)]
 	return known
 }
 

@@ -3,7 +3,6 @@
 package outline
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -37,7 +36,7 @@ const longestLine = 4 << 10
 // Read outlines a file.
 func Read(name, source string) *File {
 	source = strings.TrimPrefix(source, "\uFEFF")
-	f := &File{language: languages[path.Ext(name)], plain: source, code: source, starts: []int{0}}
+	f := &File{language: languages[extension(name)], plain: source, code: source, starts: []int{0}}
 	written := f.literals != nil
 	for line := range strings.Lines(source) {
 		f.starts, written = append(f.starts, f.starts[len(f.starts)-1]+len(line)), written && len(line) < longestLine

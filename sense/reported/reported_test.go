@@ -27,6 +27,7 @@ func TestPoints(t *testing.T) {
 		{"an unknown language with functions", "a.f90", "function a\nend", "FN:1,a FN:9,beyond", "a-"},
 		{"and without", "a.lua", "print(1)", "DA:1,1", "(file)+"},
 		{"a script in no report", "a.js", "run()", "", "(file)?"},
+		{"an extension in capitals", "A.C", "int a() {\n}", "", "a?"},
 		{"a header in no report", "a.h", "int a();", "", ""},
 	} {
 		report := lo.Must(formats.ReadCoverage([]byte("SF:a\n" + strings.ReplaceAll(c.lcov, " ", "\n") + "\nend_of_record")))
