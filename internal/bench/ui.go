@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -22,7 +23,12 @@ import (
 func (b *bench) uiCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "ui", Short: "Time the page and its API", Args: cobra.NoArgs}
 	sizes := cmd.Flags().IntSlice("claims", []int{500, 5000}, "the size of each repository")
+	keep := cmd.Flags().String("keep", "", "make the repositories in `DIR`, or use those that are there")
 	cmd.Run = func(*cobra.Command, []string) {
+		if *keep != "" {
+			b.work = lo.Must(filepath.Abs(*keep))
+			lo.Must0(errors.Join(os.MkdirAll(b.work, 0o755), os.Setenv("RECURVE_HOME", filepath.Join(b.work, "home"))))
+		}
 		for _, claims := range *sizes {
 			b.timeUI(b.manyClaims(claims), claims)
 		}
@@ -32,8 +38,11 @@ func (b *bench) uiCommand() *cobra.Command {
 
 // manyClaims makes a repository with a file for each claim, and a run that meets the last few.
 func (b *bench) manyClaims(claims int) dir {
-	const goals = 3
+	const goals = 2
 	repo := b.newRepository(fmt.Sprint("claims", claims))
+	if repo.run(b.recurve, "report").exit == 0 {
+		return repo
+	}
 	repo.contract(strings.Join(lo.Times(claims, func(i int) string {
 		if i < goals {
 			return fmt.Sprintf("  - {id: C%[1]d, says: It is made., run: ls C%[1]d}\n", i)

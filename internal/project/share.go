@@ -16,6 +16,7 @@ import (
 	"github.com/samber/lo/parallel"
 
 	"github.com/recurve-go/recurve"
+	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/internal/report"
@@ -46,9 +47,10 @@ func (p *Project) Share(ctx context.Context, name string) (Shared, error) {
 	for _, contract := range p.contractsOf(ctx, story.Report.Run) {
 		secrets, s.Conjectures = append(secrets, sense.Secrets(p.Repo, contract.Settings)...), p.leads(contract)
 	}
-	hide := p.discretion(secrets)
-	s.Diffs = p.sharedDiffs(ctx, story, hide)
+	agents := lo.FromPtr(story.Report.Run).Agents
 	story.Runs, story.Report = []report.Listed{}, story.Report.Discreet()
+	hide := p.discretion(secrets, lo.MapEntries(agents, func(role actor.Role, command string) (string, string) { return command, story.Report.Agents[role] }))
+	s.Diffs = p.sharedDiffs(ctx, story, hide)
 	story.Questions = lo.Map(story.Questions, func(q OpenQuestion, _ int) OpenQuestion { return OpenQuestion{Question: q.Question} })
 	for i, point := range lo.FromPtr(story.Frontier).Points { // a secret may span lines
 		story.Frontier.Points[i].Source = lo.Ternary(len(point.Source) == 0, point.Source, strings.Split(hide(strings.Join(point.Source, "\n")), "\n"))
@@ -67,18 +69,20 @@ func (p *Project) contractsOf(ctx context.Context, run *report.Run) []*claims.Co
 	return []*claims.Contract{cmp.Or(own, &claims.Contract{}), cmp.Or(runs, &claims.Contract{})}
 }
 
-// discretion returns a function that redacts secrets, and shortens the paths that say where things are on this machine.
-func (p *Project) discretion(secrets []*regexp.Regexp) func(string) string {
-	home, _ := os.UserHomeDir()
-	var pairs []string
-	for _, place := range [][2]string{{p.Repo.Root, "."}, {p.Repo.CommonDir, ".git"}, {filepath.Dir(p.Repo.Cache), "<cache>"}} {
-		pairs = append(pairs, place[:]...)
-	}
-	if len(home) > 1 {
+// discretion returns a function that redacts secrets, and shortens agents' commands and the paths of this machine.
+func (p *Project) discretion(secrets []*regexp.Regexp, shortAgents map[string]string) func(string) string {
+	pairs := []string{p.Repo.Root, ".", p.Repo.CommonDir, ".git", filepath.Dir(p.Repo.Cache), "<cache>"}
+	if home, _ := os.UserHomeDir(); len(home) > 1 {
 		pairs = append(pairs, filepath.Clean(home)+"/", "~/")
 	}
+	delete(shortAgents, "")
 	paths := strings.NewReplacer(pairs...)
-	return func(text string) string { return paths.Replace(fidelity.Redact(text, secrets)) }
+	return func(text string) string {
+		for command, short := range shortAgents { // the reason for a halt may quote one
+			text = strings.ReplaceAll(text, command, short)
+		}
+		return paths.Replace(fidelity.Redact(text, secrets))
+	}
 }
 
 // sharedDiffs holds those of the last candidates, as far as they fit in a mail.

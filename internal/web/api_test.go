@@ -75,7 +75,9 @@ func TestNothingRunsUnasked(t *testing.T) {
 	if _, err := os.Stat(mark); err == nil || r.log() != before {
 		t.Fatal("something ran before the owner asked")
 	}
-	standings := func() string { return r.expect(u, http.StatusOK, "/api/checkout", "").Get("claims.#.[id,status,draft]").Raw }
+	standings := func() string {
+		return r.expect(u, http.StatusOK, "/api/checkout", "").Get("claims.#.[id,status,draft]").Raw
+	}
 	r.has(standings(), `["G1","STALE"]`, `["D1","STALE",true]`)
 
 	r.has(r.expect(u, http.StatusOK, "/api/sense", "{}").Raw, `"open":2`)

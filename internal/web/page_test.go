@@ -54,6 +54,8 @@ func (b tab) overview() {
 	b.shows("#denied", "all tests pass", "it changed no file")
 	b.shows(".question", "looks like a typo", `+	if got := Header(); got != "RateLimit-Remaining"`)
 	b.has(b.eval(marks), "commit 2,pivot 1,revert 1,refused 1,divergent 1")
+	b.do(chromedp.EmulateViewport(1000, 830))
+	b.eval("document.activeElement.blur()")
 	b.shoot("overview")
 
 	b.focus("#chart")
@@ -101,8 +103,7 @@ func (b tab) workTree() {
 	b.shows(".row", "RED", "LIM-5")
 	b.shoot("work-tree")
 	b.press("4")
-	b.shows("#frontier-card", "No passing claim runs", "Limiter.Left")
-	b.click("#dismiss")
+	b.shows("#frontier-card", "that no passing claim runs", "Limiter.Left")
 	b.click("#scope-run")
 }
 

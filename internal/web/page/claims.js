@@ -56,10 +56,10 @@ function claimRow(tree, c) {
       ['Counts as', c.counts],
       ['Written by', c.author && authorWords(c.author) + (c.captured ? `, but for ${count(c.captured, 'captured test')}` : '')],
       ['Seen RED', c.seen_red],
-      ['Ran', c.ran && [h('code', null, c.ran.command), `, in ${duration(c.ran.seconds)}${c.ran.exit === undefined ? '' : `, exit ${c.ran.exit}`}`]],
+      ['Ran', c.ran && [h('code', null, c.ran.command), c.ran.seconds >= 0.01 && `, in ${duration(c.ran.seconds)}`, c.ran.exit !== undefined && `, exit ${c.ran.exit}`]],
+      ['Output', output(c.ran?.excerpt)],
       ['On the tree', c.ran && h('code', null, shortID(c.ran.tree))],
       ['Output’s SHA-256', c.ran && h('code', null, c.ran.output_sha256)],
     ]),
-    output(c.ran?.excerpt),
   ]);
 }

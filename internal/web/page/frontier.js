@@ -15,7 +15,7 @@ function frontierTab(story) {
 function frontierList(tree, { size, points, measured, stale }) {
   const some = points.length === size ? 'The riskiest come first.' : points.length ? `These are the ${points.length} riskiest.` : 'The log does not name them.';
   return [
-    h('p.faint', null, size ? `No passing claim runs ${count(size, 'function')}. ${some}` : 'The frontier is empty: a passing claim runs every function that is not deferred.',
+    h('p.faint', null, size ? `${count(size, 'function')} that no passing claim runs. ${some}` : 'The frontier is empty: a passing claim runs every function that is not deferred.',
       measured && ` Measured ${when(measured)}. `, stale && badge('stale')),
     paged(`points-${tree}`, points, (p) => row(`point-${tree}-${p.id}`, [
       h('span.status', null, badge(p.state)),

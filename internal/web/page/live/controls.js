@@ -13,7 +13,10 @@ const formats = {
  * @param {string} [kind]
  */
 const order = (id, label, action, kind = '') =>
-  h(`button.${kind}`, { id, type: 'button', 'aria-busy': live.busy.has(id) && 'true', onclick: () => act(id, action) }, label);
+  h(`button.${kind}`, {
+    id, type: 'button', 'aria-busy': live.busy.has(id) && 'true',
+    onclick: (event) => { if (event.detail < 2) act(id, action); }, // a double click's second could meet the next question's button
+  }, label);
 
 /**
  * @param {string} id

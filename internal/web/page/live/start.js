@@ -14,7 +14,7 @@ async function enter() {
   draw();
 }
 
-addEventListener('hashchange', enter);
+addEventListener('hashchange', () => { live.result = undefined; enter(); });
 addEventListener('click', (event) => closeMenus(event.target));
 // An edit to the work tree leaves no trace in the log, and is most often made in another window.
 addEventListener('focus', () => { if (token) refresh(); });
