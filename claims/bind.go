@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/goccy/go-yaml/ast"
+	"github.com/samber/lo"
 )
 
 // A binder fills a struct from a parsed document. The YAML library's own decoder
@@ -168,15 +170,24 @@ func (b *binder) entry(key string, pair *ast.MappingValueNode, into reflect.Valu
 
 // keysOf returns the fields of a struct by their YAML keys.
 func keysOf(v reflect.Value) map[string]reflect.Value {
-	fields := map[string]reflect.Value{}
-	for field, value := range v.Fields() {
-		if name, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); field.Anonymous {
-			maps.Copy(fields, keysOf(value))
-		} else if name != "-" {
-			fields[name] = value
+	return lo.MapValues(keyIndexes(v.Type()), func(index []int, _ string) reflect.Value { return v.FieldByIndex(index) })
+}
+
+// indexes holds each type's answer, since reading its tags for every claim would be a third of a load.
+var indexes sync.Map
+
+func keyIndexes(t reflect.Type) map[string][]int {
+	if known, ok := indexes.Load(t); ok {
+		return known.(map[string][]int)
+	}
+	keys := map[string][]int{}
+	for _, field := range reflect.VisibleFields(t) {
+		if name, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); !field.Anonymous && name != "-" {
+			keys[name] = field.Index
 		}
 	}
-	return fields
+	indexes.Store(t, keys)
+	return keys
 }
 
 // scalar returns the text of a plain value, as it is written.

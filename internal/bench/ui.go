@@ -68,7 +68,9 @@ func (b *bench) timeUI(repo dir, claims int) {
 
 	origin, code, _ := strings.Cut(link(), "/#code=")
 	token := gjson.Get(request("POST", origin+"/api/session", "", `{"code":"`+code+`"}`), "token").Str
-	story := gjson.Parse(request("GET", origin+"/api/story", token, ""))
+	var story gjson.Result
+	first := timed(func() { story = gjson.Parse(request("GET", origin+"/api/story", token, "")) })
+	show("the first GET story", func() time.Duration { return first })
 	for _, path := range []string{"story", "checkout", fmt.Sprintf("diff?run=%s&seq=%s", story.Get("report.run"), story.Get("timeline.1.seq"))} {
 		show("GET "+strings.Split(path, "?")[0], func() time.Duration { return timed(func() { request("GET", origin+"/api/"+path, token, "") }) })
 	}

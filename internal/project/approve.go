@@ -113,7 +113,7 @@ func (p *Project) sinceApproval(contract *claims.Contract) (changes []claims.Cha
 	if err != nil || approved == nil {
 		return []claims.Change{}, true, err
 	}
-	old, err := claims.Load(approved.Files)
+	old, err := p.parsed.load(approved.Files)
 	if err != nil { // another release approved it, and the owner must still be able to approve its correction
 		return []claims.Change{{What: "the approved contract cannot be compared: " + err.Error(), Weakens: true}}, false, nil
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
-	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -67,5 +66,5 @@ func (p *Project) contractAt(ctx context.Context, commit world.Commit) (*claims.
 	if err != nil {
 		return nil, err
 	}
-	return sense.LoadContract(ctx, p.Repo, tree)
+	return p.contractOf(ctx, tree)
 }

@@ -79,7 +79,7 @@ func (p *Project) drafts(work report.WorkTree) func(claims.Claim) bool {
 	}
 	var checks map[string]string
 	if approved, _ := p.approvals.Find(work.Contract.Files.Digest()); approved != nil {
-		old, _ := claims.Load(approved.Files) // if it cannot be read, nothing counts as approved
+		old, _ := p.parsed.load(approved.Files) // if it cannot be read, nothing counts as approved
 		checks = lo.SliceToMap(lo.FromPtr(old).Claims, func(c claims.Claim) (string, string) { return c.ID, c.Check() })
 	}
 	own := lo.Keyify(lo.Map(work.Contract.Claims, func(c claims.Claim, _ int) string { return c.ID })) // a captured test needs no approval

@@ -44,6 +44,7 @@ type Options struct {
 	Home      Home
 	NoSandbox bool
 	Progress  func(step string, done, total int)
+	Parsed    *Parsed
 }
 
 // A Project is an open repository.
@@ -58,12 +59,13 @@ type Project struct {
 	sensor    *sense.Sensor
 	approvals approval.Store
 	recorder  *evidence.Recorder
+	parsed    *Parsed
 	tree      world.Tree // the work tree, as it was when the project was opened
 }
 
 // Open finds the repository around a folder, and a sandbox if there is one.
 func Open(ctx context.Context, o Options) (*Project, error) {
-	p := &Project{config: lab.Config{Runner: job.Plain{}, Hide: []string{o.Home.Cache, o.Home.Config}, Progress: o.Progress}}
+	p := &Project{parsed: o.Parsed, config: lab.Config{Runner: job.Plain{}, Hide: []string{o.Home.Cache, o.Home.Config}, Progress: o.Progress}}
 	var started sync.WaitGroup
 	defer started.Wait()
 	if !o.NoSandbox {
@@ -121,7 +123,7 @@ func Usagef(format string, args ...any) error { return UsageError{fmt.Errorf(for
 
 // Contract reads the contract of the work tree.
 func (p *Project) Contract(ctx context.Context) (*claims.Contract, error) {
-	contract, err := sense.LoadContract(ctx, p.Repo, p.tree)
+	contract, err := p.contractOf(ctx, p.tree)
 	if errors.Is(err, claims.ErrNoContract) && p.exists(claims.SettingsFile) {
 		err = ignored(claims.SettingsFile)
 	}

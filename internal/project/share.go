@@ -35,6 +35,7 @@ type Shared struct {
 
 // Share tells a run with no other run, secret, sealed file, agent's flag or path of this machine in it. It runs no check.
 func (p *Project) Share(ctx context.Context, name string) (Shared, error) {
+	p.parsed = cmp.Or(p.parsed, &Parsed{})
 	story, err := p.Story(ctx, name)
 	if err != nil {
 		return Shared{}, err

@@ -26,7 +26,11 @@ func (s *Server) api(kind string, do call) http.HandlerFunc {
 // inProject opens the project afresh, as a command does. One that stayed open would show an old tree, and keep a run from pruning.
 func (s *Server) inProject(do func(http.ResponseWriter, *http.Request, *project.Project) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		p, err := project.Open(r.Context(), s.options)
+		options := s.options
+		if r.Method == http.MethodGet {
+			options.Parsed = &s.parsed
+		}
+		p, err := project.Open(r.Context(), options)
 		if err == nil {
 			defer p.Close()
 			err = do(w, r, p)

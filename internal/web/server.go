@@ -23,6 +23,7 @@ type Server struct {
 	options   project.Options
 	listener  net.Listener
 	keys      keys
+	parsed    project.Parsed
 	pulse     func() string
 	measuring sync.Mutex
 }
