@@ -19,6 +19,7 @@ type Checkout struct {
 	Problem     string          `json:"problem,omitempty"` // why it has no claims
 	Sandbox     string          `json:"sandbox"`           // in which a measurement would run
 	Claims      []CheckoutClaim `json:"claims"`
+	Drafts      []Suggestion    `json:"drafts"`
 	Frontier    *Frontier       `json:"frontier"` // nil until it has been ranked
 	Conjectures []Lead          `json:"conjectures"`
 	Next        []report.Step   `json:"next"`
@@ -27,12 +28,12 @@ type Checkout struct {
 // A CheckoutClaim is a status with what the contract says of its claim.
 type CheckoutClaim struct {
 	report.Standing
-	Kind     claims.Kind `json:"kind,omitempty"`
-	Says     string      `json:"says,omitempty"`
-	Check    string      `json:"check,omitempty"`
-	Sealed   bool        `json:"sealed,omitempty"`
-	Optional bool        `json:"optional,omitempty"`
-	Draft    bool        `json:"draft,omitempty"` // no approved contract has this claim with this check
+	Kind       claims.Kind `json:"kind,omitempty"`
+	Says       string      `json:"says,omitempty"`
+	Check      string      `json:"check,omitempty"`
+	Sealed     bool        `json:"sealed,omitempty"`
+	Optional   bool        `json:"optional,omitempty"`
+	Unapproved bool        `json:"unapproved,omitempty"` // no approved contract has this claim with this check
 }
 
 // A Lead is a conjecture with what the last exploration found. If that did not reach it, it has no standing.
@@ -44,7 +45,7 @@ type Lead struct {
 
 // Checkout describes the work tree. A missing or invalid contract is its Problem, and no error.
 func (p *Project) Checkout(ctx context.Context) (Checkout, error) {
-	c := Checkout{Sandbox: p.Sandbox(), Claims: []CheckoutClaim{}, Conjectures: []Lead{}, Next: []report.Step{}}
+	c := Checkout{Sandbox: p.Sandbox(), Claims: []CheckoutClaim{}, Drafts: []Suggestion{}, Conjectures: []Lead{}, Next: []report.Step{}}
 	if last, ok := recall[topPoints](p, lastFrontier); ok {
 		c.Frontier = &Frontier{last.Found.Size, p.withSource(ctx, last.Tree, last.Found.Points), last.Time, last.Tree != p.tree}
 	}
@@ -60,20 +61,20 @@ func (p *Project) Checkout(ctx context.Context) (Checkout, error) {
 		return c, err
 	}
 	status, err := report.NewStatus(log, nil, report.Repository{}, work)
-	declared, isDraft := lo.KeyBy(sense.Claims(work.Contract), func(c claims.Claim) string { return c.ID }), p.drafts(work)
-	c.Next, c.Conjectures = status.Next, p.leads(work.Contract)
+	declared, isNew := lo.KeyBy(sense.Claims(work.Contract), func(c claims.Claim) string { return c.ID }), p.unapproved(work)
+	c.Next, c.Drafts, c.Conjectures = status.Next, p.Suggestions(work.Contract), p.leads(work.Contract)
 	c.Claims = lo.Map(status.Claims, func(s report.Standing, _ int) CheckoutClaim {
 		pattern, _, _ := strings.Cut(s.ID, "/") // one test of a pattern is named after it
 		claim, ok := declared[lo.Ternary(lo.HasKey(declared, s.ID), s.ID, pattern)]
 		if !ok {
 			return CheckoutClaim{Standing: s}
 		}
-		return CheckoutClaim{s, claim.Kind, claim.Says, claim.Check(), claim.Sealed != claims.Sealed{}, claim.Optional, isDraft(claim)}
+		return CheckoutClaim{s, claim.Kind, claim.Says, claim.Check(), claim.Sealed != claims.Sealed{}, claim.Optional, isNew(claim)}
 	})
 	return c, err
 }
 
-func (p *Project) drafts(work report.WorkTree) func(claims.Claim) bool {
+func (p *Project) unapproved(work report.WorkTree) func(claims.Claim) bool {
 	if !work.Unapproved {
 		return func(claims.Claim) bool { return false }
 	}

@@ -67,6 +67,7 @@ func TestNothingRunsUnasked(t *testing.T) {
 	lo.Must0(os.Remove(mark))
 	before, u := r.log(), r.ui().enter()
 
+	r.expect(u, http.StatusOK, "/api/add", `{"id":"A1","says":"It is added.","run":"echo added >>`+mark+`; false"}`)
 	r.expect(u, http.StatusOK, "/api/draft", `{"id":"D1","says":"It is drafted.","run":"echo draft >>`+mark+`; false"}`)
 	for _, path := range []string{"/", "/api/pulse", "/api/story", "/api/checkout"} {
 		r.expect(u, http.StatusOK, path, "")
@@ -76,13 +77,18 @@ func TestNothingRunsUnasked(t *testing.T) {
 		t.Fatal("something ran before the owner asked")
 	}
 	standings := func() string {
-		return r.expect(u, http.StatusOK, "/api/checkout", "").Get("claims.#.[id,status,draft]").Raw
+		return r.expect(u, http.StatusOK, "/api/checkout", "").Get("claims.#.[id,status,unapproved]").Raw
 	}
-	r.has(standings(), `["G1","STALE"]`, `["D1","STALE",true]`)
+	r.has(standings(), `["G1","STALE"]`, `["A1","STALE",true]`)
 
 	r.has(r.expect(u, http.StatusOK, "/api/sense", "{}").Raw, `"open":2`)
-	r.has(string(lo.Must(os.ReadFile(mark))), "draft")
-	r.has(standings(), `["D1","RED",true]`)
+	r.recurve(0, "matrix", "--fresh")
+	r.has(string(lo.Must(os.ReadFile(mark))), "added")
+	r.lacks(string(lo.Must(os.ReadFile(mark))), "draft")
+	r.has(r.expect(u, http.StatusOK, "/api/checkout", "").Get("drafts").Raw, "D1")
+	r.expect(u, http.StatusOK, "/api/drop", `{"id":"D1"}`)
+	r.has(r.expect(u, http.StatusOK, "/api/checkout", "").Raw, `"drafts":[]`)
+	r.has(standings(), `["A1","RED",true]`)
 	r.has(r.recurve(2, "run", "--let-sleep", "--json", "--agent", "true"), "not committed")
 }
 
@@ -99,8 +105,8 @@ func TestBadRequests(t *testing.T) {
 		{"/api/answer", `{"run":` + last + `,"question":9,"text":"So."}`, "has no question 9"},
 		{"/api/stop", `{"run":` + last + `,"nwo":true}`, "unknown field"},
 		{"/api/draft", `{"says":"` + strings.Repeat("x", 70<<10) + `"}`, "at most 64 KiB"},
-		{"/api/draft", `{"id":"G1","says":"Again.","run":"true"}`, "nothing was written"},
-		{"/api/draft", `{"id":"G2","says":"Out.","run":"true","suite":"../x"}`, "cannot name a suite"},
+		{"/api/add", `{"id":"G1","says":"Again.","run":"true"}`, "nothing was written"},
+		{"/api/drop", `{"id":"../receipt"}`, "no proposal"},
 		{"/api/draft", `{"id":"G2","says":"No check."}`, "has 0 checks"},
 		{"/api/diff?run=2&seq=HEAD", "", "give the number"},
 		{"/api/diff?run=2&seq=1", "", "ends no turn"},

@@ -59,20 +59,28 @@ func stop(r *http.Request, p *project.Project) (any, error) {
 
 func steered(branch string, err error) (any, error) { return map[string]string{"branch": branch}, err }
 
-// draft is `recurve add` without its measurement.
+// draft is `recurve propose`: the claim stays outside the contract, where no measurement finds it.
 func draft(r *http.Request, p *project.Project) (any, error) {
-	d, err := body[struct {
-		ID, Says, Suite         string
-		Kind                    claims.Kind
-		Test, Run, Probe, Check string
-	}](r)
+	d, err := body[project.Suggestion](r)
 	if err != nil {
 		return nil, err
 	}
-	claim := claims.Claim{Kind: d.Kind, Test: d.Test, Run: d.Run, Probe: d.Probe}
-	if err := claim.SetKeys("the check", d.Check); err != nil {
+	return d, p.Suggest(r.Context(), d)
+}
+
+// add is `recurve add` without its measurement. It takes the whole claim, since an agent may replace a draft after the owner has read it.
+func add(r *http.Request, p *project.Project) (any, error) {
+	d, err := body[project.Suggestion](r)
+	if err != nil {
 		return nil, err
 	}
-	claim.ID, claim.Says = d.ID, d.Says
-	return p.Add(r.Context(), d.Suite, claim, p.Repo.Root)
+	return p.Add(r.Context(), "", claims.Claim{ID: d.ID, Says: d.Says, Kind: claims.Kind(d.Kind), Test: d.Test, Run: d.Run}, p.Repo.Root)
+}
+
+func drop(r *http.Request, p *project.Project) (any, error) {
+	d, err := body[struct{ ID string }](r)
+	if err != nil {
+		return nil, err
+	}
+	return map[string]string{"id": d.ID}, p.DropSuggestion(d.ID)
 }

@@ -167,5 +167,6 @@ func (r *rig) lacks(text string, unwanted ...string) {
 var ownersRoutes = map[string]string{
 	"/api/pulse": "", "/api/story": "", "/api/diff?run=2&seq=2": "", "/api/checkout": "",
 	"/api/answer": `{"run":2,"question":1,"choice":"approve"}`, "/api/pause": `{"run":2}`, "/api/stop": `{"run":2,"now":true}`,
-	"/api/draft": `{"id":"INTRUDED","says":"So.","run":"true"}`, "/api/export": `{"format":"json"}`, "/api/sense": "{}", "/api/explore": "{}",
+	"/api/draft": `{"id":"INTRUDED","says":"So.","run":"true"}`, "/api/add": `{"id":"INTRUDED","says":"So.","run":"true"}`, "/api/drop": `{"id":"D1"}`,
+	"/api/export": `{"format":"json"}`, "/api/sense": "{}", "/api/explore": "{}",
 }

@@ -26,6 +26,8 @@ func (s *Server) routes() http.Handler {
 	mux.HandleFunc("POST /api/pause", s.api("pause", pause))
 	mux.HandleFunc("POST /api/stop", s.api("stop", stop))
 	mux.HandleFunc("POST /api/draft", s.api("draft", draft))
+	mux.HandleFunc("POST /api/add", s.api("add", add))
+	mux.HandleFunc("POST /api/drop", s.api("drop", drop))
 	mux.HandleFunc("POST /api/export", s.inProject(export))
 	mux.HandleFunc("POST /api/sense", s.alone(s.api("sense", measure)))
 	mux.HandleFunc("POST /api/explore", s.alone(s.api("explore", explore)))

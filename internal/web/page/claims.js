@@ -5,7 +5,7 @@ function claimsTab(story) {
   return [
     h('div.tools', { id: 'claim-tools' }, choices, h('span.grow'), own && source.owner?.measure(),
       source.owner && h('button', { id: 'add-claim', type: 'button', 'aria-expanded': String(state.open.has('draft')), onclick: () => { toggle('draft'); focusOn('#draft input'); } }, 'Add a claim')),
-    state.open.has('draft') && source.owner?.draft(),
+    source.owner?.drafts(),
     card('claims-card', '',
       !own && measured && h('p.faint', null, 'At the last green, ', h('code', null, shortID(measured.commit)), measured.rigour !== 'incremental' && ', measured afresh', '.'),
       checkout?.problem && empty(sentence(checkout.problem)),
@@ -25,7 +25,7 @@ function claimList(tree, all) {
   for (const c of all) tally.set(c.status, (tally.get(c.status) ?? 0) + 1);
   const status = tally.has(state.status) ? state.status : '', words = state.filter.toLowerCase().split(/\s+/).filter(Boolean);
   /** @param {Claim} c */
-  const rank = (c) => (c.draft ? 0 : c.status === 'GREEN' ? 2 : 1);
+  const rank = (c) => (c.unapproved ? 0 : c.status === 'GREEN' ? 2 : 1);
   const found = all.filter((c) => (!status || c.status === status) && words.every((word) => `${c.id} ${c.says} ${c.check}`.toLowerCase().includes(word)))
     .sort((a, b) => rank(a) - rank(b));
   return [
@@ -45,7 +45,7 @@ function claimList(tree, all) {
 function claimRow(tree, c) {
   const head = [
     h('span.status', null, badge(c.status)),
-    h('span.what', null, h('strong', null, c.id), ' ', c.says, ' ', c.draft && badge('draft'), h('span.under', null, c.reason)),
+    h('span.what', null, h('strong', null, c.id), ' ', c.says, ' ', c.unapproved && badge('unapproved'), h('span.under', null, c.reason)),
     h('span.aside', null, [c.kind, c.tests && count(c.tests, 'test'), c.sealed && 'sealed', c.optional && 'optional'].filter(Boolean).join(' · ')),
   ];
   return row(`claim-${tree}-${c.id}-${c.tests ? c.status + (c.counts ?? '') : ''}`, head, () => [

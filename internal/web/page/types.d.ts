@@ -16,7 +16,7 @@ interface Moment {
 
 interface Claim {
   id: string; status: string; reason?: string; kind?: string; says?: string; check?: string; counts?: string; tests?: number;
-  sealed?: boolean; optional?: boolean; draft?: boolean; was?: string; seen_red?: string; author?: Author; captured?: number;
+  sealed?: boolean; optional?: boolean; unapproved?: boolean; was?: string; seen_red?: string; author?: Author; captured?: number;
   ran?: { command: string; tree: string; exit?: number; seconds: number; output_sha256: string; excerpt?: string };
 }
 
@@ -51,7 +51,8 @@ interface Lead {
   falsifiers: { name: string; kind: string; decoy: Trial; real?: Trial }[] | null;
 }
 
-interface Checkout { problem?: string; sandbox: string; claims: Claim[]; frontier: Frontier | null; conjectures: Lead[]; next: Step[] }
+interface Draft { id: string; says: string; kind?: string; test?: string; run?: string }
+interface Checkout { problem?: string; sandbox: string; claims: Claim[]; drafts: Draft[]; frontier: Frontier | null; conjectures: Lead[]; next: Step[] }
 interface Diff { files: { path: string; change: string; hunks?: string; omitted?: string }[] | null; more?: number; omitted?: string }
 
 // What differs between the live page and the file. Those that return nothing yet draw again when they have it.
@@ -63,7 +64,7 @@ interface Source {
     bar(story: Story): Child;
     notice(): Child;
     answer(story: Story, question: Question): Child;
-    draft(): Child;
+    drafts(): Child;
     measure(): Child;
     explore(): Child;
   };

@@ -2,7 +2,7 @@
 const tones = Object.fromEntries(Object.entries({
   good: 'GREEN STOP-SUCCESS PROMOTED committed',
   bad: 'RED STOP-REVERT FALSIFIED discarded vetoed died unconfirmed unknown',
-  warn: 'BROKEN HALT STOP-WAIVED MANUAL WAIVED paused blocked unmeasurable draft stale',
+  warn: 'BROKEN HALT STOP-WAIVED MANUAL WAIVED paused blocked unmeasurable unapproved stale',
   info: 'running SURVIVING carried',
   turn: 'PIVOT',
 }).flatMap(([tone, words]) => words.split(' ').map((word) => [word, tone])));

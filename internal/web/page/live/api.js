@@ -73,7 +73,7 @@ function liveCheckout() {
     live.checkoutIsOld = false;
     live.busy.add('checkout');
     get('checkout')
-      .catch((error) => ({ problem: messageOf(error), sandbox: '', claims: [], frontier: null, conjectures: [], next: [] }))
+      .catch((error) => ({ problem: messageOf(error), sandbox: '', claims: [], drafts: [], frontier: null, conjectures: [], next: [] }))
       .then((checkout) => { live.checkout = checkout; live.busy.delete('checkout'); draw(); });
   }
   return live.checkout;

@@ -82,9 +82,9 @@ function ownerNotice() {
  */
 function runsChecks(id, label, action) {
   if (!live.checkout) return null;
-  const drafts = live.checkout.claims.filter((c) => c.draft).length;
+  const unapproved = live.checkout.claims.filter((c) => c.unapproved).length;
   return [
-    h('span.faint', null, 'Runs the work tree’s checks', drafts > 0 && `, ${count(drafts, 'draft')} included`, live.checkout.sandbox === 'none' && ', with no sandbox'),
+    h('span.faint', null, 'Runs the work tree’s checks', unapproved > 0 && `, ${number(unapproved)} of them unapproved`, live.checkout.sandbox === 'none' && ', with no sandbox'),
     order(id, live.busy.has(id) ? 'Running…' : label, action),
   ];
 }

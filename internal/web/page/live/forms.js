@@ -28,32 +28,41 @@ function answerForm({ report: { run } }, q) {
 const checkKinds = {
   test: { label: 'A test', example: './limiter TestOverLimit' },
   run: { label: 'A shell command', example: 'go vet ./...' },
-  probe: { label: 'A probe script', example: 'probes/isolation.sh' },
-  check: { label: 'Another, in YAML', example: 'file: {path: README.md, has: Install}' },
 };
 
 function draftForm() {
   const by = typed.get('draft-by') ?? 'test';
-  /** @type {(name: string, label: string, placeholder: string, kind?: string) => Child} */
-  const input = (name, label, placeholder, kind = '') => h(`label.${kind}`, null, label,
-    h('input', { ...field(`draft-${name}`), placeholder, required: name !== 'suite', autocomplete: 'off', spellcheck: 'false', value: typed.get(`draft-${name}`) }));
+  /** @type {(name: string, label: string, placeholder: string) => Child} */
+  const input = (name, label, placeholder) => h('label', null, label,
+    h('input', { ...field(`draft-${name}`), placeholder, required: true, autocomplete: 'off', spellcheck: 'false', value: typed.get(`draft-${name}`) }));
   /** @type {(name: string, label: string, options: string[][]) => Child} */
   const select = (name, label, options) => h('label', null, label, h('select', { ...field(`draft-${name}`), onchange: draw },
     options.map(([value, text]) => h('option', { value, selected: typed.get(`draft-${name}`) === value }, text))));
   const add = async () => {
-    const [id, says, kind, suite, check] = ['id', 'says', 'kind', 'suite', 'check'].map((name) => typed.get(`draft-${name}`)?.trim() ?? '');
-    const added = await (await call('draft', { id, says, kind, suite, [by]: check })).json();
+    const [id, says, kind, check] = ['id', 'says', 'kind', 'check'].map((name) => typed.get(`draft-${name}`)?.trim() ?? '');
+    await call('draft', { id, says, kind, [by]: check });
     for (const name of ['id', 'says', 'check']) typed.delete(`draft-${name}`);
     state.open.delete('draft');
-    state.workTree = true;
-    return `${added.id} is a draft in ${added.suite}. Its check has not been run.`;
+    return `${id} is kept as a draft.`;
   };
   return h('form.card', { id: 'draft', onsubmit: (event) => { event.preventDefault(); act('draft', add); } },
     h('h2', null, 'Add a claim as a draft'),
     h('div.fields', null,
-      input('id', 'Id', 'LIM-3'), input('says', 'What it says', 'The 101st request in a minute gets 429.', 'wide'),
-      select('by', 'Checked by', Object.entries(checkKinds).map(([key, { label }]) => [key, label])), input('check', 'The check', checkKinds[by].example, 'wide'),
-      select('kind', 'Kind', [['', 'goal'], ['guard', 'guard'], ['never', 'never']]), input('suite', 'Suite', 'The only one, if there is just one', 'wide')),
+      input('id', 'Id', 'LIM-3'), input('says', 'What it says', 'The 101st request in a minute gets 429.'),
+      select('by', 'Checked by', Object.entries(checkKinds).map(([key, { label }]) => [key, label])), input('check', 'The check', checkKinds[by].example),
+      select('kind', 'Kind', [['', 'goal'], ['guard', 'guard'], ['never', 'never']])),
     h('div.tools', null, h('button.primary', { id: 'draft-add' }, 'Add the draft'),
-      h('span.faint', null, 'Nothing is run. It counts for no run until you ', h('code', null, 'recurve approve'), ' it.')));
+      h('span.faint', null, 'A draft is outside the contract, and nothing runs it.')));
+}
+
+function draftList() {
+  const drafts = liveCheckout()?.drafts ?? [];
+  return drafts.length > 0 && card('drafts', 'Drafts, yours and agents’', drafts.map((d) => h('div.tools', { id: `drafted-${d.id}` },
+    h('p.claim', null, h('strong', null, d.id), ` ${d.says} (${d.kind || 'goal'})`, h('br'), h('code', null, d.test ? `test: ${d.test}` : `run: ${d.run}`)),
+    order(`add-${d.id}`, 'Add to the contract', async () => {
+      const { suite } = await (await call('add', d)).json();
+      state.workTree = true;
+      return `${d.id} is in ${suite}, and the next measurement runs its check. Review it with \`recurve approve\`.`;
+    }),
+    order(`drop-${d.id}`, 'Drop', () => call('drop', { id: d.id }).then(() => `${d.id} is dropped.`)))));
 }

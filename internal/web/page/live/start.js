@@ -31,5 +31,5 @@ start({
   diff: liveDiff,
   checkout: liveCheckout,
   conjectures: () => liveCheckout()?.conjectures,
-  owner: { bar: ownerBar, notice: ownerNotice, answer: answerForm, draft: draftForm, measure: measureButton, explore: exploreButton },
+  owner: { bar: ownerBar, notice: ownerNotice, answer: answerForm, drafts: () => [state.open.has('draft') && draftForm(), draftList()], measure: measureButton, explore: exploreButton },
 });
