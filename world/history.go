@@ -130,7 +130,11 @@ func (r *Repo) After(ctx context.Context, parent Commit, edit func(Files) []File
 		return parent, err
 	}
 	id, err := r.privateCommit(ctx, "The project, as its checks see it\n", "-p", string(parent), string(tree))
-	r.children.Store(id, parent)
+	known, nested := r.children.Load(parent) // the user's repository has no child
+	if !nested {
+		known = parent
+	}
+	r.children.Store(id, known)
 	return id, err
 }
 

@@ -48,38 +48,18 @@ func (r *Repo) Shallow() bool {
 	return err == nil
 }
 
-// Join returns a commit with the changes of all the tips: one of them if it holds the others, and
-// otherwise a new one in recurve's own store. A file that several have changed is as HEAD has it.
-func (r *Repo) Join(ctx context.Context, tips ...Commit) (Commit, error) {
-	if tips = lo.Uniq(tips); len(tips) > 1 {
-		out, err := r.user.line(ctx, nil, append([]string{"merge-base", "--independent"}, lo.Map(tips, func(c Commit, _ int) string { return string(c) })...)...)
-		if err != nil {
-			return "", err
-		}
-		tips = commits(out)
-	}
-	if len(tips) == 1 {
-		return tips[0], nil
-	}
-	head, err := r.List(ctx, Tree(r.Head))
+// Latest returns those of the commits that are in tip's history, less those that others of them follow.
+// It looks no further back than since.
+func (r *Repo) Latest(ctx context.Context, tip, since Commit, among []Commit) ([]Commit, error) {
+	out, err := r.user.line(ctx, nil, "rev-list", "--ignore-missing", string(tip), "--not", string(since)+"^@")
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	var theirs []Change
-	for _, tip := range tips[1:] {
-		fork, err := r.user.line(ctx, nil, "merge-base", string(tips[0]), string(tip))
-		if err != nil {
-			return "", err
-		}
-		changes, err := r.diff(ctx, Tree(fork), Tree(tip))
-		if theirs = append(theirs, changes...); err != nil {
-			return "", err
-		}
-	}
-	return r.After(ctx, tips[0], func(ours Files) []File {
-		return lo.MapToSlice(lo.GroupBy(theirs, func(c Change) string { return c.Path }), func(name string, changes []Change) File {
-			file := lo.Ternary(len(changes) == 1 && ours.Find(name).ID == changes[0].Old.ID, changes[0].New, head.Find(name))
-			return File{name, file.Mode, file.ID}
-		})
-	})
+	return r.independent(ctx, lo.Intersect(commits(out), among))
+}
+
+// Branches lists the last commit of each local branch.
+func (r *Repo) Branches(ctx context.Context) ([]Commit, error) {
+	out, err := r.user.line(ctx, nil, "for-each-ref", "--format=%(objectname)", "refs/heads/")
+	return commits(out), err
 }

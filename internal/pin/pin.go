@@ -3,7 +3,7 @@
 package pin
 
 import (
-	"regexp"
+	"context"
 	"slices"
 	"strings"
 
@@ -12,76 +12,56 @@ import (
 	"github.com/recurve-go/recurve/world"
 )
 
-// A Pin is a commit, and the place in HEAD's reflog at which it was HEAD.
-type Pin struct {
+// A Place is a commit, and the entry of HEAD's reflog at which it was HEAD.
+type Place struct {
 	Commit world.Commit `json:"commit"`
 	Entry  string       `json:"entry,omitempty"`
 	Nth    int          `json:"nth,omitempty"` // entries of one second can be alike
-	// Approved is what the owner approved before it was committed. The commit that has it becomes the base.
-	Approved []world.File `json:"approved,omitempty"`
 }
 
-// At pins head, to which the moves have led.
-func At(head world.Commit, moves []world.Move) Pin {
-	p := Pin{Commit: head}
+// A Pin is the place at which the work started, and the later ones at which all before was accepted.
+type Pin struct {
+	Place
+	Marks []Mark `json:"marks,omitempty"`
+}
+
+// A Mark accepts HEAD: the owner has approved it, or it was found done.
+type Mark struct {
+	Place
+	Files []world.File `json:"files,omitempty"` // approved with it, and not yet committed
+	Done  bool         `json:"done,omitempty"`  // the commits that follow it are the owner's
+}
+
+// With returns the pin with one more mark.
+func (p Pin) With(m Mark) Pin { return Pin{p.Place, append(slices.Clip(p.Marks), m)} }
+
+// Holds reports whether a commit at HEAD would be work. A pin that is kept for another branch does not hold. It accepts nil.
+func (p *Pin) Holds(ctx context.Context, repo *world.Repo) (bool, error) {
+	if p == nil || !lo.SomeBy(p.Marks, func(m Mark) bool { return m.Done }) {
+		return p != nil, nil
+	}
+	t, err := p.Follow(ctx, repo)
+	return err == nil && !t.now.free, err
+}
+
+// Here is the place of HEAD.
+func Here(ctx context.Context, repo *world.Repo) (Place, error) {
+	moves, err := repo.Moves(ctx)
+	p := Place{Commit: repo.Head}
 	if last, ok := lo.Last(moves); ok {
 		p.Entry = entry(last)
 		p.Nth = lo.CountBy(moves, func(m world.Move) bool { return entry(m) == p.Entry })
 	}
-	return p
+	return p, err
 }
 
 func entry(m world.Move) string { return strings.Join([]string{string(m.To), m.When, m.Why}, " ") }
 
-// since is empty if the reflog has lost the pin's entry, which leaves the pin where it is.
-func (p Pin) since(moves []world.Move) []world.Move {
+// after counts the moves that led to the place. It is 0 if the reflog has lost its entry.
+func (p Place) after(moves []world.Move) int {
 	seen := 0
-	for i, m := range moves {
-		if entry(m) == p.Entry {
-			seen++
-		}
-		if seen > 0 && seen == p.Nth {
-			return moves[i+1:]
-		}
-	}
-	return nil
-}
-
-// A History answers questions about commits.
-type History interface {
-	Descends(tip, commit world.Commit) bool
-	Has(commit world.Commit, files []world.File) bool
-}
-
-// How git words the moves.
-var (
-	switches = regexp.MustCompile(`^checkout:`)
-	rewinds  = regexp.MustCompile(`^(reset:|[^:]*\(abort\))`)
-	forwards = regexp.MustCompile(`^((pull|merge).*: Fast-forward|(pull|rebase).* \(start\): checkout )`)
-	merges   = regexp.MustCompile(`^(pull|merge|commit \(merge\))`)
-)
-
-// Follow returns the commits that together are the base, after the moves.
-func (p Pin) Follow(moves []world.Move, history History) []world.Commit {
-	base, awaited := []world.Commit{p.Commit}, p.Approved
-	// Work stays work when HEAD leaves it and comes back, or merges it.
-	visited := map[world.Commit][]world.Commit{p.Commit: base}
-	baseOf := func(c world.Commit) []world.Commit { return lo.ValueOr(visited, c, []world.Commit{c}) }
-	for _, m := range p.since(moves) {
-		switch {
-		case rewinds.MatchString(m.Why) && visited[m.To] == nil && slices.ContainsFunc(base, func(tip world.Commit) bool { return history.Descends(tip, m.To) }):
-			// To drop the commit that brought a test is to edit that test.
-		case switches.MatchString(m.Why) || rewinds.MatchString(m.Why):
-			base = baseOf(m.To)
-		case forwards.MatchString(m.Why):
-			base = lo.Union(base, baseOf(m.To))
-		case merges.MatchString(m.Why):
-			base = lo.Union(base, lo.FlatMap(lo.Drop(m.Parents, 1), func(c world.Commit, _ int) []world.Commit { return baseOf(c) }))
-		}
-		if len(awaited) > 0 && history.Has(m.To, awaited) {
-			base, awaited = []world.Commit{m.To}, nil
-		}
-		visited[m.To] = base
-	}
-	return base
+	return 1 + slices.IndexFunc(moves, func(m world.Move) bool {
+		seen += lo.Ternary(entry(m) == p.Entry, 1, 0)
+		return seen > 0 && seen == p.Nth
+	})
 }

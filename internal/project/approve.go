@@ -163,7 +163,7 @@ func (p *Project) Approve(ctx context.Context, proposal *Proposal, key string) (
 	if err := p.approvals.Approve(files); err != nil {
 		return err
 	}
-	return p.repin(ctx, proposal.Uncommitted)
+	return p.repin(ctx, proposal, written)
 }
 
 // Commit commits what an approved proposal is made of, and nothing else.

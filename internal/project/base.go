@@ -48,17 +48,46 @@ func (p *Project) verifyAgainst(ctx context.Context, start world.Commit, named b
 	}
 	committed, err := p.contractAt(ctx, start)
 	switch {
+	case approved:
+		if start, err = p.withApproved(ctx, start, contract); err != nil {
+			return "", nil, err
+		}
+		return p.verifyAgainst(ctx, start, true)
 	case err == nil && committed.Files.Digest() == contract.Files.Digest():
 		return start, committed, nil
-	case approved && start != p.Repo.Head: // it was approved in another work tree, after the base was pinned
-		return p.verifyAgainst(ctx, p.Repo.Head, false)
 	case err != nil:
 		return "", contract, ctx.Err()
 	}
-	if change, weaker := lo.Find(claims.Diff(committed, contract), func(c claims.Change) bool { return c.Weakens }); weaker && !approved {
+	if change, weaker := lo.Find(claims.Diff(committed, contract), func(c claims.Change) bool { return c.Weakens }); weaker {
 		return "", nil, fmt.Errorf("the contract is weaker than %s's (%s); review it with `recurve approve`", lo.Ternary(start == p.Repo.Head, "HEAD", "the base"), change.What)
 	}
 	return "", contract, nil
+}
+
+// withApproved adds to a commit what it lacks of an approved contract, and of the checks that were approved with it in this work tree.
+func (p *Project) withApproved(ctx context.Context, start world.Commit, contract *claims.Contract) (world.Commit, error) {
+	d, err := readDesk(p.Repo)
+	if err != nil {
+		return "", err
+	}
+	files, err := p.Repo.List(ctx, p.tree)
+	if err != nil {
+		return "", err
+	}
+	return p.Repo.After(ctx, start, func(old world.Files) []world.File {
+		differs := func(f world.File, _ int) bool { return old.Find(f.Path).ID != f.ID }
+		former := lo.Map(old.Under(claims.Dir), func(f world.File, _ int) string { return f.Path })
+		owned := lo.Reject(lo.Union(former, lo.Keys(contract.Files)), func(name string, _ int) bool { return claims.IsRecorded(name) })
+		lacking := lo.Filter(filesAt(files, owned), differs)
+		if d.Digest != contract.Files.Digest() || d.Approved.Commit != start {
+			return lacking
+		}
+		// Under the commit's own contract, an edit that was approved and then dropped is no longer asked for.
+		checks := lo.Filter(d.Approved.Files, func(f world.File, _ int) bool {
+			return len(lacking) > 0 || differs(filesAt(files, []string{f.Path})[0], 0)
+		})
+		return lo.UniqBy(append(lacking, checks...), func(f world.File) string { return f.Path })
+	})
 }
 
 func (p *Project) contractAt(ctx context.Context, commit world.Commit) (*claims.Contract, error) {

@@ -21,11 +21,14 @@ import (
 // A desk is what recurve remembers of the work that agents do in one checkout of the user's.
 type desk struct {
 	Version int               `json:"version"`
-	Pin     *pin.Pin          `json:"pin,omitempty"`   // set while an item is held
+	Pin     *pin.Pin          `json:"pin,omitempty"`   // set while an item is held, or a branch has work that was never done
 	Items   map[string]string `json:"items,omitempty"` // by lane
 	Taken   int               `json:"taken"`           // how many items were ever handed out
 	Lane    string            `json:"lane,omitempty"`  // of the last one
 	Turns   map[string]turn   `json:"turns,omitempty"` // by the agent's session
+
+	Approved pin.Mark `json:"approved,omitzero"` // the last approval here
+	Digest   string   `json:"digest,omitempty"`  // of its contract
 }
 
 const deskVersion = 1
@@ -62,9 +65,22 @@ func changeDesk(repo *world.Repo, change func(*desk)) error {
 	return renameio.WriteFile(name, lo.Must(json.Marshal(d)), 0o644)
 }
 
-func pinHead(ctx context.Context, repo *world.Repo) (pin.Pin, error) {
-	moves, err := repo.Moves(ctx)
-	return pin.At(repo.Head, moves), err
+// held returns the pin if HEAD is under it.
+func (d desk) held(ctx context.Context, repo *world.Repo) (*pin.Pin, error) {
+	holds, err := d.Pin.Holds(ctx, repo)
+	return lo.Ternary(holds, d.Pin, nil), err
+}
+
+// hold returns the pin for work that starts or goes on at HEAD.
+func (d desk) hold(ctx context.Context, repo *world.Repo) (pin.Pin, error) {
+	if held, err := d.held(ctx, repo); held != nil || err != nil {
+		return lo.FromPtr(held), err
+	}
+	here, err := pin.Here(ctx, repo)
+	if d.Pin == nil {
+		return pin.Pin{Place: here}, err
+	}
+	return d.Pin.With(pin.Mark{Place: here}), err
 }
 
 // baseOf is where the work started: HEAD, if nothing is pinned.
@@ -72,59 +88,66 @@ func baseOf(ctx context.Context, repo *world.Repo, pinned *pin.Pin) (world.Commi
 	if pinned == nil {
 		return repo.Head, nil
 	}
-	moves, err := repo.Moves(ctx)
+	trail, err := pinned.Follow(ctx, repo)
 	if err != nil {
 		return "", err
 	}
-	return repo.Join(ctx, pinned.Follow(moves, commitHistory{ctx, repo})...)
+	return trail.Base(ctx)
 }
 
-type commitHistory struct {
-	ctx  context.Context
-	repo *world.Repo
-}
-
-func (h commitHistory) Descends(tip, commit world.Commit) bool {
-	return h.repo.Descends(h.ctx, tip, commit)
-}
-
-func (h commitHistory) Has(commit world.Commit, files []world.File) bool {
-	all, err := h.repo.List(h.ctx, world.Tree(commit))
-	return err == nil && lo.EveryBy(files, func(f world.File) bool { return all.Find(f.Path).ID == f.ID })
-}
-
-// repin makes what the owner has just approved the base of any work that goes on.
-func (p *Project) repin(ctx context.Context, uncommitted []string) error {
-	if _, err := os.Stat(deskFile(p.Repo)); err != nil {
-		return nil
-	}
-	files, err := p.Repo.List(ctx, p.tree)
+// repin makes what the owner has just approved the base of any work that goes on. written is what the approval has added to the work tree.
+func (p *Project) repin(ctx context.Context, proposal *Proposal, written claims.Files) error {
+	tree, err := p.Repo.Write(ctx, p.tree, written)
 	if err != nil {
 		return err
 	}
-	here, err := pinHead(ctx, p.Repo)
+	files, err := p.Repo.List(ctx, tree)
 	if err != nil {
 		return err
 	}
-	here.Approved = lo.FilterMap(uncommitted, func(name string, _ int) (world.File, bool) {
-		return world.File{Path: name, ID: files.Find(name).ID}, !claims.IsRecorded(name)
-	})
+	here, err := pin.Here(ctx, p.Repo)
+	if err != nil {
+		return err
+	}
+	mark := pin.Mark{Place: here, Files: filesAt(files, proposal.Uncommitted)}
 	return changeDesk(p.Repo, func(d *desk) {
-		if d.Pin != nil {
-			d.Pin = &here
+		if d.Digest, d.Approved = proposal.Digest, mark; d.Pin != nil {
+			d.Pin = new(d.Pin.With(lo.Ternary(len(d.Items) > 0, mark, pin.Mark{Place: here, Done: true})))
 		}
 		for session, t := range d.Turns {
-			t.Pin = here
+			t.Pin = t.Pin.With(mark)
 			d.Turns[session] = t
 		}
 	})
 }
 
-// release gives back the item of a lane or, for no lane, every item. The pin goes with the last one.
-func (p *Project) release(lane string) error {
+// filesAt also names those that are missing, so that to put them in a tree removes them.
+func filesAt(files world.Files, names []string) []world.File {
+	return lo.Map(names, func(name string, _ int) world.File {
+		file := files.Find(name)
+		file.Path = name
+		return file
+	})
+}
+
+// release gives back the item of a lane or, for no lane, every item. The pin goes with the last one, unless another
+// branch holds work. A branch that was only switched to, and not changed, says nothing of the item.
+func (p *Project) release(ctx context.Context, pinned pin.Pin, lane string, changed bool) error {
+	trail, err := pinned.Follow(ctx, p.Repo)
+	if err != nil || trail.Away() && !changed {
+		return err
+	}
+	elsewhere, err := trail.Elsewhere(ctx)
+	if err != nil {
+		return err
+	}
+	here, err := pin.Here(ctx, p.Repo)
+	if err != nil {
+		return err
+	}
 	return changeDesk(p.Repo, func(d *desk) {
 		if delete(d.Items, lane); lane == "" || len(d.Items) == 0 {
-			d.Pin, d.Items = nil, nil
+			d.Pin, d.Items = lo.Ternary(elsewhere, new(pinned.With(pin.Mark{Place: here, Done: true})), nil), nil
 		}
 	})
 }

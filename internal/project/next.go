@@ -43,12 +43,16 @@ func (p *Project) Next(ctx context.Context, owner string) (Assignment, error) {
 	if a.Item, a.Brief, err = assign(ctx, v); err != nil || a.Item == "" {
 		return a, err
 	}
-	here, err := pinHead(ctx, p.Repo)
+	d, err := readDesk(p.Repo)
+	if err != nil {
+		return a, err
+	}
+	pinned, err := d.hold(ctx, p.Repo)
 	if err != nil {
 		return a, err
 	}
 	return a, changeDesk(p.Repo, func(d *desk) {
-		d.Pin, d.Items[owner], d.Lane = lo.CoalesceOrEmpty(d.Pin, &here), a.Item, owner
+		d.Pin, d.Items[owner], d.Lane = &pinned, a.Item, owner
 		d.Taken++
 	})
 }
@@ -70,7 +74,7 @@ func assign(ctx context.Context, v Verification) (item, brief string, err error)
 	return turn.Item, turn.Prompt, err
 }
 
-const noBase = "the contract is not committed, so there is no base to compare the checks with; the owner commits it with `recurve approve`"
+const noBase = "the contract is neither approved nor committed, so there is no base to compare the checks with; the owner runs `recurve approve`"
 
 const wayOut = "If the work cannot be done without that, stop, and end your reply with one line in this form, in your own words:\n" + actor.BlockedExample
 

@@ -42,12 +42,16 @@ func beginTurn(ctx context.Context, repo *world.Repo, event hook.Event) error {
 	if err != nil {
 		return err
 	}
-	here, err := pinHead(ctx, repo)
+	before, err := readDesk(repo)
+	if err != nil {
+		return err
+	}
+	pinned, err := before.hold(ctx, repo)
 	if err != nil {
 		return err
 	}
 	return changeDesk(repo, func(d *desk) {
-		t := turn{Pin: lo.FromPtrOr(d.Pin, here), Start: start, Taken: d.Taken}
+		t := turn{Pin: pinned, Start: start, Taken: d.Taken}
 		if last, known := d.Turns[event.Session]; known && !last.Clean {
 			t.Pin = last.Pin
 		}
@@ -66,8 +70,8 @@ func (d *desk) keep(session string, t turn) {
 func turnOf(ctx context.Context, repo *world.Repo, d desk, session string) (t turn, base world.Commit, err error) {
 	t, known := d.Turns[session]
 	if !known {
-		here, err := pinHead(ctx, repo)
-		if t = (turn{Pin: lo.FromPtrOr(d.Pin, here), Taken: d.Taken - len(d.Items)}); err != nil {
+		t.Taken = d.Taken - len(d.Items)
+		if t.Pin, err = d.hold(ctx, repo); err != nil {
 			return t, "", err
 		}
 	}

@@ -73,7 +73,11 @@ func (p *Project) Verify(ctx context.Context, o VerifyOptions) (Verification, er
 	if err != nil {
 		return Verification{}, err
 	}
-	o.pin = lo.CoalesceOrEmpty(o.pin, d.Pin)
+	held, err := d.held(ctx, p.Repo)
+	if err != nil {
+		return Verification{}, err
+	}
+	o.pin = lo.CoalesceOrEmpty(o.pin, held)
 	v, err := p.verify(ctx, o)
 	if err == nil && v.Settled() && v.measured.Rigour == sense.Incremental {
 		o.quick = false
@@ -85,8 +89,8 @@ func (p *Project) Verify(ctx context.Context, o VerifyOptions) (Verification, er
 	if err == nil && o.Report != nil {
 		v.Report, err = p.checkReport(ctx, *o.Report, v)
 	}
-	if err == nil && v.Passed() && v.Pinned && d.Pin != nil && len(v.Exempted) == 0 {
-		err = p.release(lo.Ternary(v.Done, "", o.Owner))
+	if err == nil && v.Passed() && v.Pinned && held != nil && len(v.Exempted) == 0 {
+		err = p.release(ctx, *held, lo.Ternary(v.Done, "", o.Owner), v.before != nil)
 	}
 	return v, err
 }
@@ -128,11 +132,8 @@ func (p *Project) verify(ctx context.Context, o VerifyOptions) (Verification, er
 	return v, err
 }
 
-// compareChecks serves a contract that HEAD lacks. Its new tests are its own, but until it is approved, committed checks must be as they were.
+// compareChecks serves a contract that is neither approved nor the base's. Its new tests are its own, but committed checks must be as they were.
 func (p *Project) compareChecks(ctx context.Context, v *Verification, start world.Commit, contract *claims.Contract, rules sense.Rules) error {
-	if approved, err := p.approved(contract); err != nil || approved {
-		return err
-	}
 	head, err := p.Repo.TreeOf(ctx, start)
 	if err != nil {
 		return err

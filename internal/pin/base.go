@@ -1,0 +1,71 @@
+package pin
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/world"
+)
+
+// A base is made of tips, which are joined.
+type base struct {
+	tips []*tip
+	away bool // a switch led here, rather than the work
+	free bool // the work here is done, so the base is HEAD
+}
+
+// A tip is a commit that is not the work.
+type tip struct {
+	commit   world.Commit
+	approved []world.File          // it gains these
+	less     map[world.Commit]base // it loses the work that it is built on, as when that was pushed and has been pulled again
+
+	built world.Commit
+}
+
+// Base is where the work at HEAD started. If no one commit is that, it is made in recurve's own store.
+func (t *Trail) Base(ctx context.Context) (world.Commit, error) { return t.join(ctx, t.now) }
+
+func (t *Trail) join(ctx context.Context, b base) (_ world.Commit, err error) {
+	for _, tip := range b.tips {
+		if tip.built == "" {
+			if tip.built, err = t.build(ctx, tip); err != nil {
+				return "", err
+			}
+		}
+	}
+	return t.repo.Join(ctx, lo.Map(b.tips, func(tip *tip, _ int) world.Commit { return tip.built })...)
+}
+
+func (t *Trail) build(ctx context.Context, tip *tip) (world.Commit, error) {
+	if len(tip.approved) > 0 {
+		return t.withApproved(ctx, tip)
+	}
+	commit := tip.commit
+	for _, work := range slices.Sorted(maps.Keys(tip.less)) {
+		before, err := t.join(ctx, tip.less[work])
+		if err == nil && before != work {
+			commit, err = t.repo.Replay(ctx, commit, world.Tree(work), world.Tree(before))
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return commit, nil
+}
+
+// withApproved prefers the commit that has added the approved files, and nothing else.
+func (t *Trail) withApproved(ctx context.Context, tip *tip) (world.Commit, error) {
+	made, err := t.repo.After(ctx, tip.commit, func(world.Files) []world.File { return tip.approved })
+	for _, m := range t.moves {
+		if err == nil && slices.Equal(m.Parents, []world.Commit{tip.commit}) {
+			if differ, err := t.repo.Diff(ctx, world.Tree(made), world.Tree(m.To)); err != nil || len(differ) == 0 {
+				return m.To, err
+			}
+		}
+	}
+	return made, err
+}

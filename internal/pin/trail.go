@@ -1,0 +1,124 @@
+package pin
+
+import (
+	"context"
+	"regexp"
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/world"
+)
+
+// How git words the moves.
+var (
+	switches = regexp.MustCompile(`^checkout:`)
+	rewinds  = regexp.MustCompile(`^(reset:|[^:]*\(abort\))`)
+	forwards = regexp.MustCompile(`^((pull|merge).*: Fast-forward|(pull|rebase).* \(start\): checkout )`)
+	merges   = regexp.MustCompile(`^(pull|merge|commit \(merge\))`)
+)
+
+// A Trail is where HEAD has been since a pin, and the base at each of those commits.
+type Trail struct {
+	repo    *world.Repo
+	origin  world.Commit
+	moves   []world.Move
+	now     base
+	visited map[world.Commit]base // work stays work when HEAD leaves it and comes back, or merges it
+	done    bool                  // no item is held, and only the work on other branches is left
+}
+
+// Follow walks HEAD's reflog from the pin. Where that has lost the pin's entry, the base stays, but for a mark.
+func (p Pin) Follow(ctx context.Context, repo *world.Repo) (*Trail, error) {
+	moves, err := repo.Moves(ctx)
+	if err != nil {
+		return nil, err
+	}
+	t := &Trail{repo: repo, origin: p.Commit, moves: moves, visited: map[world.Commit]base{}}
+	at := -1
+	for _, mark := range append([]Mark{{Place: p.Place}}, p.Marks...) {
+		next := mark.after(moves)
+		if at > 0 && next >= at {
+			if err := t.walk(ctx, moves[at:next]); err != nil {
+				return nil, err
+			}
+		}
+		at = next
+		if err := t.accept(ctx, mark); err != nil {
+			return nil, err
+		}
+	}
+	return t, t.walk(ctx, lo.Ternary(at > 0, moves[at:], nil))
+}
+
+func (t *Trail) accept(ctx context.Context, mark Mark) error {
+	t.done, t.now = mark.Done, base{tips: []*tip{{commit: mark.Commit, approved: mark.Files}}, free: mark.Done}
+	t.visited[mark.Commit] = t.now
+	for commit, b := range t.visited {
+		b.free = false
+		if mark.Done {
+			start, err := t.join(ctx, b)
+			if b.free = start == commit; err != nil {
+				return err
+			}
+		}
+		t.visited[commit] = b
+	}
+	return nil
+}
+
+func (t *Trail) walk(ctx context.Context, moves []world.Move) (err error) {
+	for _, m := range moves {
+		var incoming []world.Commit
+		switch {
+		case rewinds.MatchString(m.Why) && !t.now.free && !lo.HasKey(t.visited, m.To) &&
+			slices.ContainsFunc(t.now.tips, func(tip *tip) bool { return t.repo.Descends(ctx, tip.commit, m.To) }):
+			// To drop the commit that brought a test is to edit that test.
+		case switches.MatchString(m.Why) || rewinds.MatchString(m.Why):
+			if t.now, err = t.baseAt(ctx, m.To); err != nil {
+				return err
+			}
+		case forwards.MatchString(m.Why):
+			incoming = []world.Commit{m.To}
+		case merges.MatchString(m.Why):
+			incoming = lo.Drop(m.Parents, 1)
+		}
+		for _, commit := range incoming {
+			theirs, err := t.baseAt(ctx, commit)
+			if err != nil {
+				return err
+			}
+			t.now = base{lo.Union(t.now.tips, theirs.tips), t.now.away && theirs.away, t.now.free && theirs.free}
+		}
+		if t.now.free {
+			t.now.tips = []*tip{{commit: m.To}}
+		}
+		t.visited[m.To] = t.now
+	}
+	return nil
+}
+
+func (t *Trail) baseAt(ctx context.Context, commit world.Commit) (base, error) {
+	if known, ok := t.visited[commit]; ok {
+		return known, nil
+	}
+	below, err := t.repo.Latest(ctx, commit, t.origin, lo.Keys(t.visited))
+	less := lo.OmitBy(lo.PickByKeys(t.visited, below), func(_ world.Commit, b base) bool { return b.free })
+	return base{[]*tip{{commit: commit, less: less}}, true, t.done && len(less) == 0}, err
+}
+
+// Away reports whether a switch has led HEAD off the branch that the work started on.
+func (t *Trail) Away() bool { return t.now.away }
+
+// Elsewhere reports whether a branch holds work that HEAD lacks.
+func (t *Trail) Elsewhere(ctx context.Context) (bool, error) {
+	branches, err := t.repo.Branches(ctx)
+	for _, branch := range branches {
+		if b, ok := t.visited[branch]; ok && !t.repo.Holds(ctx, branch) {
+			if start, err := t.join(ctx, b); err != nil || start != branch {
+				return true, err
+			}
+		}
+	}
+	return false, err
+}

@@ -1,0 +1,95 @@
+package world
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/samber/lo"
+)
+
+// Join returns a commit with the changes of all the tips: one of them if it holds
+// the others, and otherwise a new one in recurve's own store. In a conflict the later tip wins.
+func (r *Repo) Join(ctx context.Context, tips ...Commit) (Commit, error) {
+	tips = lo.Uniq(tips)
+	last, err := r.independent(ctx, tips)
+	if err != nil {
+		return "", err
+	}
+	tips = lo.Filter(tips, func(c Commit, _ int) bool { return lo.Contains(last, c) })
+	joined := tips[0]
+	for i, tip := range tips[1:] {
+		fork, err := r.mergeBase(ctx, append([]Commit{tip}, tips[:i+1]...))
+		if saidNo(err) { // the histories have nothing in common
+			fork, err = r.private().line(ctx, []byte{}, "mktree")
+		}
+		if err == nil {
+			joined, err = r.Replay(ctx, joined, Tree(fork), Tree(tip))
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return joined, nil
+}
+
+func (r *Repo) mergeBase(ctx context.Context, of []Commit, flags ...string) (string, error) {
+	return r.private().line(ctx, nil, append(append([]string{"merge-base"}, flags...), lo.Map(of, func(c Commit, _ int) string { return string(c) })...)...)
+}
+
+// independent leaves out the commits that are in the history of others.
+func (r *Repo) independent(ctx context.Context, all []Commit) ([]Commit, error) {
+	if len(all) < 2 {
+		return all, nil
+	}
+	out, err := r.mergeBase(ctx, all, "--independent")
+	return commits(out), err
+}
+
+// Replay returns a commit in recurve's own store that adds to onto the change between two trees. In a conflict that change wins.
+func (r *Repo) Replay(ctx context.Context, onto Commit, from, to Tree) (Commit, error) {
+	changes, err := r.diff(ctx, from, to)
+	if err != nil {
+		return "", err
+	}
+	ours, err := r.List(ctx, Tree(onto))
+	if err != nil {
+		return "", err
+	}
+	files := make([]File, len(changes))
+	for i, c := range changes {
+		files[i] = File{c.Path, c.New.Mode, c.New.ID}
+		sides := []File{ours.Find(c.Path), c.Old, c.New}
+		if len(lo.UniqBy(sides, func(f File) string { return f.ID })) == len(sides) &&
+			lo.EveryBy(sides, func(f File) bool { return f.Exists() && !f.IsLink() && !f.IsSubmodule() }) {
+			if files[i].ID, err = r.mergeFile(ctx, sides); err != nil {
+				return "", err
+			}
+		}
+	}
+	return r.After(ctx, onto, func(Files) []File { return files })
+}
+
+// mergeFile takes our version, the common one and theirs.
+func (r *Repo) mergeFile(ctx context.Context, sides []File) (id string, err error) {
+	dir, err := os.MkdirTemp(r.Cache, "merge-")
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	args := []string{"merge-file", "--stdout", "--theirs"}
+	for _, side := range sides {
+		content, err := r.Read(ctx, side)
+		if args = append(args, filepath.Join(dir, side.ID)); err == nil {
+			err = os.WriteFile(args[len(args)-1], content[side.Path], 0o600)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	merged, err := r.private().pipe(ctx, nil, args...)
+	if err != nil { // git merges only text
+		return sides[2].ID, ctx.Err()
+	}
+	return r.private().line(ctx, append([]byte{}, merged...), "hash-object", "-w", "--no-filters", "--stdin")
+}
