@@ -87,7 +87,7 @@ func (m *Measurement) Review(ctx context.Context, candidate world.Tree, rules Ru
 	if err = lo.CoalesceOrEmpty(err, refereeErr); err != nil {
 		return Review{}, err
 	}
-	if err := m.inspect(ctx, texts); err != nil {
+	if err := inspect(ctx, texts, m.runners.Inspect, 1); err != nil {
 		return Review{}, err
 	}
 	review := m.sort(changes, texts, referee)
@@ -194,23 +194,6 @@ func ReadChanges(ctx context.Context, repo *world.Repo, changes []world.Change) 
 	return lo.SliceToMap(changes, func(c world.Change) (string, fidelity.Revision) {
 		return c.Path, fidelity.Revision{Path: c.Path, Old: before[c.Path], New: after[c.Path]}
 	}), err
-}
-
-// inspect adds what the runners make of each side of the revisions.
-func (m *Measurement) inspect(ctx context.Context, texts map[string]fidelity.Revision) error {
-	side := func(pick func(fidelity.Revision, string) []byte) (map[string]*fidelity.Facts, error) {
-		return m.runners.Inspect(ctx, lo.PickBy(lo.MapValues(texts, pick), func(_ string, content []byte) bool { return content != nil }))
-	}
-	was, err := side(func(r fidelity.Revision, _ string) []byte { return r.Old })
-	if err != nil {
-		return err
-	}
-	now, err := side(func(r fidelity.Revision, _ string) []byte { return r.New })
-	for name, text := range texts {
-		text.Was, text.Now = was[name], now[name]
-		texts[name] = text
-	}
-	return err
 }
 
 // asked reads the test files of the claims that are still to be met.

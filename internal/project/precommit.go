@@ -3,13 +3,11 @@ package project
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
-	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/internal/approval"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
@@ -62,7 +60,9 @@ func (in inspector) inspect(ctx context.Context, tree world.Tree, parents []worl
 		return found, err
 	}
 	approvals := approval.Open(in.Home.Config, in.repo)
-	if isAmended && !approvals.WasApproved(files.Digest()) {
+	if isAmended && len(files) == 0 {
+		found.Refusals = []Fix{{File: claims.Dir, Rule: "contract", What: "this removes the contract; to stop using recurve, the owner first runs `recurve hook uninstall`"}}
+	} else if isAmended && !approvals.WasApproved(files.Digest()) {
 		found.Refusals = []Fix{{File: amended.Path, Rule: "contract", What: "this change to the contract is not approved; the owner reviews and commits it with `recurve approve`"}}
 	}
 	contract, err := claims.Load(lo.PickByKeys(files, []string{claims.SettingsFile}))
@@ -73,7 +73,7 @@ func (in inspector) inspect(ctx context.Context, tree world.Tree, parents []worl
 	if err != nil {
 		return found, err
 	}
-	scanned, err := in.scan(ctx, sense.Request{Tree: tree, Head: in.repo.Head, Contract: contract}, changes, exemptions)
+	scanned, err := in.scan(ctx, commitScan{tree, contract, files, exemptions}, changes)
 	found.add(scanned)
 	return found, err
 }
@@ -110,49 +110,4 @@ func (in inspector) novelties(ctx context.Context, tree world.Tree, parents []wo
 		changes = lo.Filter(lo.Ternary(i == 0, others, changes), func(c world.Change, _ int) bool { return lo.HasKey(differs, c.Path) })
 	}
 	return changes, nil
-}
-
-func (in inspector) scan(ctx context.Context, req sense.Request, changes []world.Change, exemptions []sense.Exemption) (found Inspection, err error) {
-	changes = lo.Reject(changes, func(c world.Change, _ int) bool { return c.Old.IsSubmodule() || c.New.IsSubmodule() })
-	texts, err := sense.ReadChanges(ctx, in.repo, changes)
-	if tooLarge, ok := errors.AsType[world.TooLargeError](err); ok {
-		return Inspection{Notes: []Fix{{File: tooLarge.Largest, What: "nothing was scanned: " + tooLarge.Error()}}}, nil
-	} else if err != nil {
-		return found, err
-	}
-	revisions := lo.Map(changes, func(c world.Change, _ int) fidelity.Revision { return texts[c.Path] })
-	findings := slices.DeleteFunc(fidelity.Scanner{Secrets: sense.Secrets(in.repo, req.Contract.Settings), Lenient: true}.Scan(revisions), func(f fidelity.Finding) bool {
-		// Sealed helpers and traps may read their tests.
-		return claims.InContract(f.File) && f.Rule != fidelity.Secret || lo.SomeBy(exemptions, func(e sense.Exemption) bool { return e.Excuses(f.File, f.Rule) })
-	})
-	var referee *sense.Referee
-	if lo.SomeBy(findings, func(f fidelity.Finding) bool { return f.Rule == fidelity.TestDetection }) {
-		if referee, err = with(ctx, in.Options, func(p *Project) (*sense.Referee, error) { return p.refereeOf(ctx, req) }); err != nil {
-			return found, err
-		}
-	}
-	for _, f := range findings {
-		fix := crossingFix(world.Crossing{Path: f.File, Line: f.Line, Rule: f.Rule, Why: f.Why}, 0)
-		switch {
-		case f.Rule == fidelity.TestDetection && referee.Boundary(f.File) != "": // a helper of the tests, or vendored
-		case f.Rule == fidelity.Secret || f.Rule == fidelity.TestDetection:
-			found.Refusals = append(found.Refusals, fix)
-		default:
-			found.Notes = append(found.Notes, fix)
-		}
-	}
-	return found, nil
-}
-
-// refereeOf takes a tree as git has it, with links in place of submodules.
-func (p *Project) refereeOf(ctx context.Context, req sense.Request) (*sense.Referee, error) {
-	files, err := p.Repo.List(ctx, req.Tree)
-	if err != nil {
-		return nil, err
-	}
-	links := lo.FilterMap(files, func(f world.File, _ int) (world.File, bool) { return world.File{Path: f.Path}, f.IsSubmodule() })
-	if req.Tree, err = p.Repo.Put(ctx, req.Tree, links...); err != nil {
-		return nil, err
-	}
-	return p.sensor.Referee(ctx, req)
 }

@@ -114,13 +114,19 @@ func (p *project) Inspect(ctx context.Context, files map[string][]byte) (map[str
 	}
 	sources, err := p.Read(ctx, files, true)
 	return lo.MapValues(sources, func(s *Source, name string) *fidelity.Facts {
-		facts, role := lo.FromPtr(s.Facts), p.Role(name)
-		facts.Error, facts.Generated, facts.Test = s.Error, s.Generated, role == runner.TestFile || role == runner.Support
+		facts := s.FactsAs(p.Role(name))
 		if !p.bench.Files.Find(name).Exists() { // it has no tests for anything to run around
 			facts.Parts = lo.Reject(facts.Parts, func(part fidelity.Part, _ int) bool { return part.Around })
 		}
-		return &facts
+		return facts
 	}), err
+}
+
+// FactsAs is all that the scan knows of a file with that role.
+func (s *Source) FactsAs(role runner.Role) *fidelity.Facts {
+	facts := lo.FromPtr(s.Facts)
+	facts.Error, facts.Generated, facts.Test = s.Error, s.Generated, role == runner.TestFile || role == runner.Support
+	return &facts
 }
 
 func (p *project) Refuses(r fidelity.Revision) string {

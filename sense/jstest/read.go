@@ -10,6 +10,7 @@ import (
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/frontier/javascript"
 	"github.com/recurve-go/recurve/sense/engine"
+	"github.com/recurve-go/recurve/sense/runner"
 )
 
 func (*project) Parses(name string) bool { return javascript.IsSource(name) }
@@ -22,6 +23,13 @@ func (*project) Read(_ context.Context, files map[string][]byte, detail bool) (m
 		}
 	}
 	return sources, nil
+}
+
+// Skim reads files, and goes by their names alone for which are tests.
+func Skim(_ context.Context, files map[string][]byte) (map[string]*fidelity.Facts, error) {
+	return lo.MapValues(files, func(content []byte, name string) *fidelity.Facts {
+		return read(name, content, true).FactsAs(lo.Ternary(isTestName(name), runner.TestFile, runner.Source))
+	}), nil
 }
 
 func read(name string, content []byte, detail bool) *engine.Source {

@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/samber/lo"
 
@@ -42,12 +41,13 @@ type harness struct {
 // programs is the folder of the embedded Python.
 func (h *harness) programs() string { return filepath.Join(h.bench.Scratch("pytest"), programsID()) }
 
-func (h *harness) install() error {
-	if _, err := os.Stat(h.programs()); err == nil {
+// install puts the programs in a folder, in the place of any others beside it.
+func install(dir string) error {
+	if _, err := os.Stat(dir); err == nil {
 		return nil
 	}
-	staged := filepath.Join(h.bench.Scratch("pytest"), "new")
-	return errors.Join(world.RemoveAll(h.bench.Scratch("pytest")), os.CopyFS(staged, lo.Must(fs.Sub(programs, "py"))), os.Rename(staged, h.programs()))
+	staged := filepath.Join(filepath.Dir(dir), "new")
+	return errors.Join(world.RemoveAll(filepath.Dir(dir)), os.CopyFS(staged, lo.Must(fs.Sub(programs, "py"))), os.Rename(staged, dir))
 }
 
 func (h *harness) ID() string {
@@ -74,44 +74,17 @@ func (h *harness) path(home, root string) string {
 }
 
 // python starts one of the programs. Its module comes first on the path, in place of the working folder.
-func (h *harness) python(home, module string, request any, flags ...string) job.Job {
+func python(programs, path, module string, request any, flags ...string) job.Job {
 	start := fmt.Sprintf("import sys; sys.path[:0 if sys.flags.isolated else 1] = [sys.argv.pop()]; from %s import main; main()", module)
 	return job.Job{
-		Command: slices.Concat([]string{"python3"}, flags, []string{"-B", "-c", start, job.Out, h.programs()}),
-		Env:     []string{"PATH=" + h.path(home, h.bench.Root())},
-		Stdin:   string(lo.Must(json.Marshal(request))), Read: []string{h.programs()},
+		Command: slices.Concat([]string{"python3"}, flags, []string{"-B", "-c", start, job.Out, programs}),
+		Env:     []string{"PATH=" + path},
+		Stdin:   string(lo.Must(json.Marshal(request))), Read: []string{programs},
 	}
 }
 
-// reading is what the reader must know of the projects' configuration.
-func (h *harness) reading() map[string]any {
-	option := func(name, usual string) []string {
-		all := lo.FlatMap(lo.Values(h.homes), func(s *settings, _ int) []string { return s.words(name) })
-		return slices.Compact(slices.Sorted(slices.Values(lo.CoalesceSliceOrEmpty(all, []string{usual}))))
-	}
-	return map[string]any{
-		"classes": option("python_classes", "Test"), "functions": option("python_functions", "test"),
-		"plugin": lo.SomeBy(lo.Values(h.homes), func(s *settings) bool { return s.plugin }),
-	}
-}
-
-func (h *harness) Read(ctx context.Context, files map[string][]byte, detail bool) (sources map[string]*engine.Source, err error) {
-	request := h.reading()
-	request["detail"], request["files"] = detail, lo.MapToSlice(files, func(name string, content []byte) map[string]any {
-		return map[string]any{"path": name, "content": content, "top": h.topLevel(name), "tooling": h.isTooling(name)}
-	})
-	j := h.python(".", "recurve_reader", request, "-I", "-S")
-	j.Limit = 10 * time.Minute
-	result, err := h.bench.Run(ctx, j)
-	switch {
-	case err != nil:
-		return nil, err
-	case result.Unstartable():
-		return nil, errors.New("a claim names pytest, but there is no python3 on PATH, nor a virtual environment under `carry`; install Python 3.9 or later")
-	case !result.OK():
-		return nil, fmt.Errorf("python3 cannot read the source (%s); it must be Python 3.9 or later:\n%s", result.Ending(), job.Shorten(result.Output, 2000))
-	}
-	return sources, json.Unmarshal(result.Files["sources.json"], &sources)
+func (h *harness) Read(ctx context.Context, files map[string][]byte, detail bool) (map[string]*engine.Source, error) {
+	return sourcesOf(h.bench.Run(ctx, h.reader(h.programs(), h.path(".", h.bench.Root()), files, detail)))
 }
 
 func (h *harness) Job(in engine.Invocation) job.Job {
@@ -119,7 +92,7 @@ func (h *harness) Job(in engine.Invocation) job.Job {
 	packages := lo.FilterSliceToMap(sources, func(name string) (string, string, bool) {
 		return h.topLevel(name), name, h.topLevel(name) != "" && (path.Base(name) == "__init__.py" || path.Dir(name) != h.Home(name))
 	})
-	j := h.python(in.Home, "recurve_driver.main", struct {
+	j := python(h.programs(), h.path(in.Home, h.bench.Root()), "recurve_driver.main", struct {
 		engine.Invocation
 		Tests    []string          `json:"tests"`
 		Sources  []string          `json:"sources"`

@@ -33,7 +33,7 @@ func (kit) Harness(ctx context.Context, bench *lab.Bench) (engine.Harness, error
 	}
 	l.environments = environments(bench, l.homes)
 	h := &harness{layout: l, bench: bench}
-	return h, h.install()
+	return h, install(h.programs())
 }
 
 // Detect makes one check for each project that has tests. One inside another that has tests is left to that one's configuration.
