@@ -73,6 +73,11 @@ func (r *Referee) IsCheck(name string) bool {
 	return slices.Contains([]string{whyContract, whyTest, whyData, whyHelper, whySupport, whyHarness, whyScript}, r.Boundary(name))
 }
 
+// TakesGoTests reports whether the file is a Go test file that is closed to all but new tests.
+func (r *Referee) TakesGoTests(name string) bool {
+	return path.Ext(name) == ".go" && r.runners.Role(name) == runner.TestFile && r.Boundary(name) == whyTest
+}
+
 // fixed is the part of the boundary that not even an offered test may touch.
 func (r *Referee) fixed(name string) string {
 	for dir := name; dir != "." && dir != "/"; dir = path.Dir(dir) {

@@ -2,13 +2,11 @@ package project
 
 import (
 	"context"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
@@ -33,8 +31,10 @@ func beforeEdit(ctx context.Context, o Options, repo *world.Repo, event hook.Eve
 	if err != nil {
 		return hook.Answer{}, err
 	}
-	if known := readSurface(repo); known.Base == base && !fresh && !lo.Some(known.Closed, names) {
-		return hook.Answer{}, nil
+	if known := readSurface(repo); known.Base == base && !fresh {
+		if crossings, sure := known.judge(ctx, o, repo, t.Start, writes); sure {
+			return refuseEdit(crossings), nil
+		}
 	}
 	crossings, err := with(ctx, o, func(p *Project) ([]world.Crossing, error) { return p.wouldCross(ctx, base, t.Start, writes) })
 	return refuseEdit(crossings), err
@@ -109,36 +109,4 @@ func (p *Project) wouldCross(ctx context.Context, base world.Commit, found world
 		}
 	}
 	return crossings, nil
-}
-
-// A surface lists the files of a base that belong to the referee. An edit to any other needs no sensor.
-type surface struct {
-	Base   world.Commit
-	Closed []string
-}
-
-func surfaceFile(repo *world.Repo) string { return filepath.Join(repo.Cache, "surface.json") }
-
-func readSurface(repo *world.Repo) surface {
-	var s surface
-	if data, err := os.ReadFile(surfaceFile(repo)); err != nil || json.Unmarshal(data, &s) != nil {
-		return surface{}
-	}
-	return s
-}
-
-func (p *Project) noteSurface(ctx context.Context, req sense.Request) error {
-	if readSurface(p.Repo).Base == req.Head {
-		return nil
-	}
-	referee, err := p.sensor.Referee(ctx, req)
-	if err != nil {
-		return err
-	}
-	files, err := p.Repo.List(ctx, req.Tree)
-	if err != nil {
-		return err
-	}
-	closed := lo.FilterMap(files, func(f world.File, _ int) (string, bool) { return f.Path, referee.Boundary(f.Path) != "" })
-	return renameio.WriteFile(surfaceFile(p.Repo), lo.Must(json.Marshal(surface{req.Head, closed})), 0o600)
 }

@@ -46,15 +46,24 @@ func (g goRunner) Advice() runner.Advice {
 func (g goRunner) Inspect(_ context.Context, files map[string][]byte) (map[string]*fidelity.Facts, error) {
 	tests := lo.PickBy(files, func(name string, _ []byte) bool { return isTestFile(name) })
 	return lo.MapValues(tests, func(content []byte, name string) *fidelity.Facts {
-		file, dir := golang.Parse(name, "", content), path.Dir(name)
-		besideTests := hasTests(g.bench.Files.Under(dir), func(name string) bool { return path.Dir(name) == dir })
-		return &fidelity.Facts{
-			Error: file.Error, Test: true, Header: file.Package + "\n" + strings.Join(file.Constraints, "\n"), Imports: file.Imports,
-			Parts: lo.Map(file.Decls, func(d golang.Decl, _ int) fidelity.Part {
-				return fidelity.Part{Name: d.Name(), Hash: d.Text, Around: besideTests && d.Kind == golang.Func && d.RunsAtLoad()}
-			}),
-		}
+		dir := path.Dir(name)
+		return testFacts(name, content, hasTests(g.bench.Files.Under(dir), func(name string) bool { return path.Dir(name) == dir }))
 	}), nil
+}
+
+func testFacts(name string, content []byte, besideTests bool) *fidelity.Facts {
+	file := golang.Parse(name, "", content)
+	return &fidelity.Facts{
+		Error: file.Error, Test: true, Header: file.Package + "\n" + strings.Join(file.Constraints, "\n"), Imports: file.Imports,
+		Parts: lo.Map(file.Decls, func(d golang.Decl, _ int) fidelity.Part {
+			return fidelity.Part{Name: d.Name(), Hash: d.Text, Around: besideTests && d.Kind == golang.Func && d.RunsAtLoad()}
+		}),
+	}
+}
+
+// BeyondAnOffer says how an edit to an existing test file does more than add tests, or "" if it does not. It needs no project.
+func BeyondAnOffer(name string, old, now []byte) string {
+	return fidelity.Revision{Path: name, Old: old, New: now, Was: testFacts(name, old, true), Now: testFacts(name, now, true)}.BeyondAnOffer()
 }
 
 func (goRunner) Without(_ context.Context, file string, content []byte, tests []string) ([]byte, error) {
