@@ -34,6 +34,16 @@ func (f Files) Write(o Outcome) (err error) {
 	return err
 }
 
+// Void marks the files of an earlier verification, so that none outlasts a process that is killed.
+func (f Files) Void() error {
+	for _, name := range []*string{&f.JUnit, &f.SARIF, &f.Summary} {
+		if info, err := os.Lstat(*name); err != nil || !info.Mode().IsRegular() {
+			*name = ""
+		}
+	}
+	return f.Write(Outcome{Err: errors.New("verify did not finish")})
+}
+
 // The rules of what is no [project.Fix] of the tree.
 const (
 	unverified  = "unverified"

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"os"
 	"strings"
 
@@ -57,12 +56,18 @@ pinned, or else HEAD. --base names another, which then also gives the contract.`
   recurve verify --base origin/main --junit junit.xml --sarif recurve.sarif --summary summary.md
   echo '{"done": true, "commit": "1a2b3c4", "tests": ["all"]}' | recurve verify --report -`,
 		Args: noArgs,
-		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) (err error) {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			var v project.Verification
-			if options.Report, err = a.agentReport(ctx, report); err == nil {
-				v, err = p.Verify(ctx, options)
-			}
-			if err = errors.Join(err, files.Write(ci.Outcome{Verification: v, Err: err})); err != nil {
+			err := a.inProject(func(ctx context.Context, p *project.Project, _ []string) (err error) {
+				if err := files.Void(); err != nil {
+					return err
+				}
+				if options.Report, err = a.agentReport(ctx, report); err == nil {
+					v, err = p.Verify(ctx, options)
+				}
+				return err
+			})(cmd, args)
+			if err = lo.CoalesceOrEmpty(err, files.Write(ci.Outcome{Verification: v, Err: err})); err != nil {
 				return err
 			}
 			if a.answer(v.Passed()); a.json {
@@ -72,7 +77,7 @@ pinned, or else HEAD. --base names another, which then also gives the contract.`
 				a.statements(v.Report)
 			}
 			return nil
-		}),
+		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&options.Signer, "signer", "", "require that the public key in `FILE` has signed the contract")

@@ -135,10 +135,7 @@ func (e edit) apply() (did string, err error) {
 			return "", err
 		}
 	}
-	target := e.name
-	if resolved, err := filepath.EvalSymlinks(e.name); err == nil { // a link stays a link
-		target = resolved
-	}
+	target := behind(e.name)
 	switch {
 	case e.now == nil:
 		did, err = lo.CoalesceOrEmpty(e.does, "removed"), os.Remove(target)
@@ -154,6 +151,20 @@ func (e edit) apply() (did string, err error) {
 		err = e.after()
 	}
 	return did, err
+}
+
+// behind finds the file that a link leads to, even if that is not there yet, so that the link stays a link.
+func behind(name string) string {
+	const mostLinks = 40
+	for range mostLinks {
+		to, err := os.Readlink(name)
+		if err != nil {
+			break
+		}
+		dir, _ := filepath.EvalSymlinks(filepath.Dir(name))
+		name = lo.Ternary(filepath.IsAbs(to), to, filepath.Join(dir, to))
+	}
+	return name
 }
 
 func write(name, content string, mode fs.FileMode) error {

@@ -98,7 +98,7 @@ func with[T any](ctx context.Context, o Options, use func(*Project) (T, error)) 
 // recurve's must not hold the agent; the user is told that nothing was judged.
 func AgentHook(ctx context.Context, o Options, agent hook.Agent, moment hook.Moment, input []byte) hook.Answer {
 	answer, err := agentHook(ctx, o, agent, moment, input)
-	if err != nil {
+	if err != nil && !errors.Is(err, claims.ErrNoContract) { // as on a branch that is older than the contract
 		return Unjudged(moment, err)
 	}
 	return answer
