@@ -118,8 +118,8 @@ Exit codes: 0 yes, or reported; 1 measured, and no; 2 could not tell, or needs
 the owner; 3 bad usage, or an invalid contract.`,
 		Example: `  recurve demo                        # see the loop catch a cheating agent
   recurve init                        # failing tests become goals, the others guards
-  recurve approve                     # review and commit the contract
-  recurve run --agent 'my-agent --yes'`,
+  recurve plan goal.md --agent claude # draft checks for a goal, and approve them
+  recurve run --agent claude`,
 		Version: version(), SilenceErrors: true, SilenceUsage: true,
 	}
 	flags := root.PersistentFlags()
