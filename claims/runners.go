@@ -26,6 +26,12 @@ var dialects = map[string]dialect{
 // Runners lists the words that name a test runner.
 func Runners() []string { return slices.Sorted(maps.Keys(dialects)) }
 
+// TestForms shows how a `test` check of one of [Runners] names a test: by itself, and in a class or a suite.
+func TestForms(runner string) (alone, grouped string) {
+	form := func(name string) string { return Selector{Runner: runner, Dir: "FILE", Name: name}.Check() }
+	return form("NAME"), form("GROUP" + dialects[runner].group + "NAME")
+}
+
 // parse reads what follows the runner's word: a file or a folder, then the exact name of a test or a group of them.
 func (d dialect) parse(runner, rest string) (Selector, error) {
 	where, name, _ := strings.Cut(strings.TrimSpace(rest), d.name)

@@ -3,6 +3,7 @@ package sense
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/samber/lo"
 
@@ -44,6 +45,32 @@ func (m *Measurement) ReviewDraft(ctx context.Context, changes []world.Change, c
 	}
 	return lo.UniqBy(crossings, func(c world.Crossing) string { return c.Path }), nil
 }
+
+// WithRunnersOf returns a copy for judging a draft, which may be the first to name a test runner.
+// It knows that runner's test files, and its referee is still this tree's.
+func (m *Measurement) WithRunnersOf(ctx context.Context, draft world.Tree) (*Measurement, error) {
+	drafted, err := LoadContract(ctx, m.bench.Repo, draft)
+	if _, invalid := errors.AsType[*claims.Error](err); invalid {
+		return m, nil // its author is told of that once the draft is measured
+	} else if err != nil {
+		return nil, err
+	}
+	first := lo.Filter(drafted.Claims, func(c claims.Claim, _ int) bool { return m.runners.Project(c.Tests.Runner) == nil })
+	if _, err := m.Referee(ctx); err != nil || len(first) == 0 {
+		return m, err
+	}
+	contract, wider := *m.Contract, *m
+	contract.Claims = slices.Concat(contract.Claims, first)
+	opened, err := m.sensor.open(ctx, Request{Tree: m.Tree, Head: m.bench.Head, Contract: &contract})
+	if err != nil {
+		return nil, err
+	}
+	wider.runners = opened.runners
+	return &wider, nil
+}
+
+// HasGo reports whether the tree has a Go module.
+func (m *Measurement) HasGo() bool { return len(m.project.Modules) > 0 }
 
 // Passes reports whether the check passes, even if it has never been seen to fail.
 func (r *Result) Passes() bool { return r.Status == Green || r.Reason == unseenReason }

@@ -99,7 +99,7 @@ func (p *Planner) revise(ctx context.Context, stage Stage, start world.Tree, bas
 	d, from := Draft{}, start
 	for n := 1; n <= p.Tries && !d.Sound() && d.Blocked == ""; n++ {
 		p.Observe(Try{Stage: stage, Number: n})
-		brief := prompt.Plan{Sealing: stage == Sealing, Suite: p.Suite, Assertions: p.Goal.Assertions, Claims: base.Contract.Claims, Faults: d.Faults}
+		brief := prompt.Plan{Sealing: stage == Sealing, Suite: p.Suite, Assertions: p.Goal.Assertions, Claims: base.Contract.Claims, Go: base.HasGo(), Faults: d.Faults}
 		product, reply, notes, err := p.turn(ctx, from, actor.Turn{Role: actor.Author, Item: string(stage), Cycle: n, Prompt: brief.String()})
 		if d = (Draft{Tree: product.Tree, Blocked: reply.Blocked}); err != nil || d.Blocked != "" {
 			return d, err
@@ -145,6 +145,9 @@ func (p *Planner) turn(ctx context.Context, from world.Tree, turn actor.Turn) (p
 
 // confine undoes each change that the author may not make, and says which those were.
 func (p *Planner) confine(ctx context.Context, start, tree world.Tree, base *sense.Measurement, closed world.Boundary) (_ world.Tree, kept []world.Change, undone []string, err error) {
+	if base, err = base.WithRunnersOf(ctx, tree); err != nil {
+		return "", nil, nil, err
+	}
 	if tree, err = base.Swept(ctx, tree); err != nil {
 		return "", nil, nil, err
 	}

@@ -2,6 +2,7 @@ package prompt
 
 import (
 	_ "embed"
+	"fmt"
 	"path"
 
 	"github.com/samber/lo"
@@ -19,6 +20,7 @@ type Plan struct {
 	Suite      string
 	Assertions []admission.Assertion
 	Claims     []claims.Claim // all that the contract has
+	Go         bool           // the tree has a Go module
 	Faults     []string       // of the try that the checkout holds
 }
 
@@ -29,6 +31,29 @@ func (p Plan) File() string { return claims.SuiteFile(p.Suite) }
 
 // Dir is the suite's folder.
 func (p Plan) Dir() string { return path.Dir(p.File()) }
+
+// runners lists those beside Go's that the contract names. Where there is none at all, the author may choose.
+func (p Plan) runners() []string {
+	named := lo.Compact(lo.UniqMap(p.Claims, func(c claims.Claim, _ int) string { return c.Tests.Runner }))
+	return lo.Ternary(len(named) == 0 && !p.Go, claims.Runners(), named)
+}
+
+// Forms says how a `test` check of each is written.
+func (p Plan) Forms() []string {
+	return lo.Map(p.runners(), func(runner string, _ int) string {
+		alone, grouped := claims.TestForms(runner)
+		return fmt.Sprintf("For %s, `test` is `%s` or `%s`.", runner, alone, grouped)
+	})
+}
+
+// Example is a `test` check in the project's own form.
+func (p Plan) Example(goTest string) string {
+	if p.Go {
+		return claims.TestCheck("limiter", goTest)
+	}
+	alone, _ := claims.TestForms(p.runners()[0])
+	return alone
+}
 
 // Taken lists the ids that other suites use.
 func (p Plan) Taken() []string {
