@@ -132,7 +132,7 @@ func (m *Measurement) sort(changes []world.Change, texts map[string]fidelity.Rev
 			link := lo.Ternary(change.New.IsLink() || change.Old.IsLink(), "it is a test file that is a link", "")
 			refused[change.Path] = lo.CoalesceOrEmpty(link, text.BeyondAnOffer(), m.runners.Refuses(text), referee.recipes.refuses(text))
 			review.Offers = append(review.Offers, change)
-		case !change.Old.Exists() && m.isFixture(change.Path):
+		case m.isFixture(change.Path) && (!change.Old.Exists() || change.New.Mode == change.Old.Mode && !change.New.IsLink() && text.OnlyAdds()):
 			refused[change.Path] = m.runners.Refuses(text)
 			review.Offers = append(review.Offers, change)
 		default:

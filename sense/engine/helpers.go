@@ -1,11 +1,15 @@
 package engine
 
 import (
+	"bytes"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/sense/runner"
 )
 
@@ -28,7 +32,40 @@ func (p *project) findHelpers() {
 	}
 }
 
-func moduleName(file string) string {
-	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	return lo.Ternary(name == "__init__" || name == "index", path.Base(path.Dir(file)), name)
+// shadows refuses a new file that an import could find before a module of the tests, as a package comes before a module of its name.
+func (p *project) shadows(r fidelity.Revision) string {
+	if r.Old != nil || !p.Parses(r.Path) {
+		return ""
+	}
+	module := modulePath(r.Path)
+	for _, f := range p.bench.Files {
+		if strings.HasPrefix(f.Path, module) && f.Path != r.Path && p.Parses(f.Path) && modulePath(f.Path) == module && p.Role(f.Path) == runner.Support {
+			return "it would be imported in place of " + f.Path + ", which the tests are built on"
+		}
+	}
+	return ""
 }
+
+// reachesHelpers finds where one of the files imports a helper, which it could then patch.
+// Imports are bare names, so one that a module of the product also has is let through.
+func (p *project) reachesHelpers(s *Source, files map[string][]byte, name string) (found []fidelity.Finding) {
+	for _, helper := range slices.Sorted(maps.Keys(p.helpers)) {
+		module := moduleName(helper)
+		namesake := func(other string) bool { return other != helper && moduleName(other) == module }
+		if slices.Contains(s.Imports, module) && !slices.ContainsFunc(slices.Concat(p.files(runner.Source), lo.Keys(files)), namesake) {
+			before, _, _ := bytes.Cut(files[name], []byte(module))
+			found = append(found, fidelity.Finding{
+				Line: 1 + bytes.Count(before, []byte("\n")), Rule: fidelity.TestDetection, Why: "it imports " + helper + ", which serves only the tests",
+			})
+		}
+	}
+	return found
+}
+
+// modulePath is what an import names to reach a file.
+func modulePath(file string) string {
+	stem := strings.TrimSuffix(file, path.Ext(file))
+	return lo.Ternary(path.Base(stem) == "__init__" || path.Base(stem) == "index", path.Dir(file), stem)
+}
+
+func moduleName(file string) string { return path.Base(modulePath(file)) }

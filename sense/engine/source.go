@@ -118,6 +118,7 @@ func (p *project) Inspect(ctx context.Context, files map[string][]byte) (map[str
 		if !p.bench.Files.Find(name).Exists() { // it has no tests for anything to run around
 			facts.Parts = lo.Reject(facts.Parts, func(part fidelity.Part, _ int) bool { return part.Around })
 		}
+		facts.Suspects = slices.Concat(facts.Suspects, p.reachesHelpers(s, files, name))
 		return facts
 	}), err
 }
@@ -133,7 +134,7 @@ func (p *project) Refuses(r fidelity.Revision) string {
 	if p.Role(r.Path) == runner.Source && r.Was != nil && !r.Was.Generated && lo.FromPtr(r.Now).Generated {
 		return "it marks written code as generated, which takes it off the frontier"
 	}
-	return p.Harness.Refuses(r)
+	return lo.CoalesceOrEmpty(p.Harness.Refuses(r), p.shadows(r))
 }
 
 func (p *project) Without(ctx context.Context, file string, content []byte, names []string) ([]byte, error) {

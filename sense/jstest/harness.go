@@ -144,5 +144,6 @@ func (h *harness) Advice() runner.Advice {
 	return runner.Advice{
 		Coverage: h.tool.ByHand + " " + h.tool.Coverage,
 		Harness:  "add a mock under `__mocks__`, or a hook, an `only` or a module mock to existing tests; or change the `test` script, the runner's settings, or where an import of the tests leads",
+		Offers:   "A new test's snapshot must be there already: run the test to write it, and change no other.",
 	}
 }

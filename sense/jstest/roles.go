@@ -24,10 +24,10 @@ func pattern(text string) func(string) bool {
 var (
 	testName   = pattern(`(^|[._-])(test|spec)\.\w+$|^test-`)
 	helperName = pattern(`(?i)(^|[/._-])(test(s|ing)?([._-]?(utils?|helpers?|lib|kit|support|setup))?|specs?|setup-?tests?|mocks?|fakes?|stubs?|fixtures?)($|[/._-])`)
-	isBuilt    = pattern(`(^|/)(dist|vendor)/|\.min\.\w+$`)
+	isBuilt    = pattern(`(^|/)dist/|\.min\.\w+$`)
 	isReport   = pattern(`(^|/)coverage/(lcov-report/|(lcov\.info|clover\.xml|coverage-final\.json|(prettify|sorter|block-navigation)\.js)$)`)
-	// Settings of tools, and tests of other kinds.
-	isTooling = pattern(`(^|/)\.[^/]+|\.(config|conf|bench|stories|test-d|spec-d)\.\w+$`)
+	// Settings of tools, tests of other kinds, and vendored code. Each is the product's once that imports it.
+	isTooling = pattern(`(^|/)(\.[^/]+|vendor/)|\.(config|conf|bench|stories|test-d|spec-d)\.\w+$`)
 )
 
 // testModules are what only tests import.

@@ -122,5 +122,6 @@ func (h *harness) Advice() runner.Advice {
 		Coverage: python + " -m coverage run -m pytest; " + python + " -m coverage report -m",
 		Harness: "add a conftest.py above existing tests, a sitecustomize.py or a pytest plugin, or change the pytest or coverage settings " +
 			"in pyproject.toml, setup.cfg or tox.ini",
+		Offers: "You may also add what a new test needs to a conftest.py or a helper module, but no hook and no autouse fixture.",
 	}
 }

@@ -24,17 +24,28 @@ type layout struct {
 }
 
 var (
-	foreign     = regexp.MustCompile(`(^|/)(\.[^/]+|node_modules|vendor|testdata|site-packages|venv)/`)
+	foreignName = regexp.MustCompile(`^(\..+|node_modules|testdata|site-packages)$`)
 	testsFolder = regexp.MustCompile(`^(_?tests?|testing|specs?|\w+_tests|tests_\w+)$`)
 	helperFile  = regexp.MustCompile(`(^|/)(conftest\.py$|test_?(utils?|helpers?|lib|support)(\.py$|/))`)
 	toolFile    = regexp.MustCompile(`(^|/)(setup|noxfile|docs?/(source/)?conf)\.py$`)
 	litter      = regexp.MustCompile(`(^|/)(__pycache__/|\.(pytest|mypy|ruff)_cache/|\.hypothesis/|[^/]*\.egg-info/|\.coverage$)`)
 	// What Python or pytest loads unasked.
-	unasked       = regexp.MustCompile(`(^|/)((site|user)customize([./]|$)|[^/]*\.dist-info/entry_points\.txt$|pyvenv\.cfg$)|\.pyc$`)
+	unasked       = regexp.MustCompile(`(^|/)((site|user)customize([./]|$)|pyvenv\.cfg$)|\.pyc$`)
+	entryPoints   = regexp.MustCompile(`(?i)(dist|egg)-info/entry_points\.txt$`) // Python finds them in a hidden folder too, and in any letter case
 	harnessModule = regexp.MustCompile(`^(_?pytest|py|pluggy|coverage|unittest|recurve_\w+)$`)
 )
 
 func under(name, dir string) bool { return claims.Selector{Dir: dir, Below: true}.InPackage(name) }
+
+// isForeign reports whether a file lies in a folder of what is not the project's code. A package may be named vendor or venv.
+func (l *layout) isForeign(name string) bool {
+	for dir := path.Dir(name); dir != "." && dir != "/"; dir = path.Dir(dir) {
+		if base := path.Base(dir); foreignName.MatchString(base) || (base == "vendor" || base == "venv") && !l.files.Find(dir+"/__init__.py").Exists() {
+			return true
+		}
+	}
+	return false
+}
 
 // isTooling spots the scripts that build or document a project. A module of a package is none, whatever its name.
 func (l *layout) isTooling(name string) bool {
@@ -48,7 +59,7 @@ func (l *layout) marksHome(name string) bool {
 
 func readLayout(ctx context.Context, repo *world.Repo, files world.Files) (*layout, error) {
 	l := &layout{files: files, homes: map[string]*settings{}, tested: map[string]bool{}}
-	contents, err := repo.Read(ctx, lo.Filter(files, func(f world.File, _ int) bool { return l.marksHome(f.Path) && !foreign.MatchString(f.Path) })...)
+	contents, err := repo.Read(ctx, lo.Filter(files, func(f world.File, _ int) bool { return l.marksHome(f.Path) && !l.isForeign(f.Path) })...)
 	for name := range contents {
 		l.homes[path.Dir(name)] = &settings{}
 	}
@@ -94,9 +105,9 @@ func (l *layout) Role(name string) runner.Role {
 	switch {
 	case litter.MatchString(name):
 		return runner.Litter
-	case slices.ContainsFunc(l.environments, func(dir string) bool { return under(name, dir) }):
+	case slices.ContainsFunc(l.environments, func(dir string) bool { return under(name, dir) }), entryPoints.MatchString(name):
 		return runner.Harness
-	case foreign.MatchString(name):
+	case l.isForeign(name):
 		return runner.Other
 	case slices.Contains(ownFiles, base) || unasked.MatchString(name) || harnessModule.MatchString(l.topLevel(name)):
 		return runner.Harness

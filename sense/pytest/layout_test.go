@@ -28,9 +28,9 @@ func TestRoles(t *testing.T) {
 		runner.TestFile: "tests/test_a.py src/shop/cart_test.py checks/any.py",
 		runner.Support:  "conftest.py tests/__init__.py tests/new/helpers.py testing/tools.py testutils.py tools/plug.py",
 		runner.Harness: "pytest.ini tests/.coveragerc pytest.py src/_pytest/__init__.py unittest.py lib/sitecustomize.py src/x.pth " +
-			"helper.pyc x-1.dist-info/entry_points.txt .venv/bin/python3",
+			"helper.pyc x-1.dist-info/entry_points.txt .x.DIST-INFO/entry_points.txt x.EGG-INFO/entry_points.txt .venv/bin/python3",
 		runner.Litter: "src/shop/__pycache__/cart.cpython-312.pyc .coverage src/shop.egg-info/entry_points.txt",
-		runner.Other:  "setup.py docs/conf.py pyproject.toml models/net.pth testdata/test_a.py .github/run.py",
+		runner.Other:  "setup.py docs/conf.py pyproject.toml models/net.pth testdata/test_a.py .github/run.py vendor/six.py",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			if got := sample().Role(name); got != role {

@@ -46,6 +46,13 @@ func TestBodyHashIsStoredAndBlindToLayout(t *testing.T) {
 	}
 }
 
+// Python 3.15 gave imports a new field.
+func TestHashOfAnImportIsStored(t *testing.T) {
+	if hash := read(t, "def f():\n    import os\n")[0].Functions[0].Body; hash != "d5f3724a083d0ed08f13" {
+		t.Errorf("the hash is %s", hash)
+	}
+}
+
 func TestEveryMutantParses(t *testing.T) {
 	const awkward = "\ufeffdef one(é): return é < 1 or f'{é + 1}'\r\n" + `
 async def many(a, *rest):

@@ -17,7 +17,7 @@ func (l *layout) runsDoctests(name string) bool {
 func (l *layout) Refuses(r fidelity.Revision) string {
 	base, dir := path.Base(r.Path), path.Dir(r.Path)
 	switch {
-	case foreign.MatchString(r.Path):
+	case l.isForeign(r.Path):
 	case base == "conftest.py" && r.Old == nil && l.tested[dir]:
 		return "it would run around the existing tests"
 	case l.marksHome(r.Path) && l.homes[dir] == nil && dir != "." && l.tested[dir]:

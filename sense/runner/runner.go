@@ -92,7 +92,7 @@ const (
 	Other   Role = iota
 	Litter       // what running tests leaves behind; no change to it is kept
 	Source       // code under test
-	Support      // code that serves only the tests; a new file of it is an offer
+	Support      // code that serves only the tests; adding to it is an offer
 	TestFile
 	Harness // the runner takes orders from it, so even adding it is a change
 )

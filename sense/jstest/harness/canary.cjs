@@ -27,10 +27,23 @@ function throws(check) {
 }
 
 /**
+ * A replacement that spares one test would still fail the canary, so these must also be what they were.
+ * @param {ObjectConstructor} object the tests' own, whose `is` the matchers compare with
+ * @returns {() => boolean} whether none has been replaced since
+ */
+function remember(object) {
+  /** @type {[any, string][]} */
+  const places = [[object, "is"]];
+  for (const api of [assert, assert.strict]) for (const key of Object.keys(api)) places.push([api, key]);
+  const before = places.map(([owner, key]) => owner[key]);
+  return () => places.every(([owner, key], i) => owner[key] === before[i]);
+}
+
+/**
  * The body of the test that must fail. It fails only while every common assertion can, so code that disarms one makes it pass.
  * @param {any} [expect]
  */
-module.exports = function canary(expect) {
+function canary(expect) {
   /** @type {(() => void)[]} */
   const wrong = expect ? Object.entries(falsehoods).map(([name, [actual, ...expected]]) => () => expect(actual)[name](...expected)) : [];
   for (const api of /** @type {any[]} */ ([assert, assert.strict])) {
@@ -43,4 +56,6 @@ module.exports = function canary(expect) {
   const failure = wrong.every(throws) && new Error("wrong result");
   Error.stackTraceLimit = stackTraceLimit;
   if (failure) throw failure;
-};
+}
+
+module.exports = { canary, remember };

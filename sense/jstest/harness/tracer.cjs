@@ -1,6 +1,6 @@
 // The tracer notes what runs, and for which test. It is the global function that probes call.
 "use strict";
-const canary = require("./canary.cjs");
+const { canary, remember } = require("./canary.cjs");
 const { plan, report, inTree, identify, wanted } = require("./plan.cjs");
 
 /**
@@ -48,13 +48,14 @@ module.exports = Object.assign((/** @type {number} */ point) => void seen.ran.ad
   /**
    * @param {string} path of a test file that is about to load
    * @param {Api} api the runner's own functions
-   * @param {Partial<Api>} global where the tests may find them too, and where the code under test could replace them
+   * @param {Partial<Api> & {Object?: ObjectConstructor}} global where the tests may find them too, and where the code under test could replace them
    */
   open(path, api, global) {
     turnTo(inTree(path), []);
+    const intact = remember(global.Object ?? Object);
     declareCanary = () => {
       for (const test of new Set([global.test ?? api.test, global.it ?? api.it])) {
-        ((plan.files[file]?.focused && test.only) || test)(plan.canary, () => canary(global.expect ?? api.expect));
+        ((plan.files[file]?.focused && test.only) || test)(plan.canary, () => (intact() ? canary(global.expect ?? api.expect) : undefined));
       }
     };
   },
@@ -82,8 +83,13 @@ module.exports = Object.assign((/** @type {number} */ point) => void seen.ran.ad
 
   close: () => turnTo("", []),
 
-  /** @param {string} name a path from the root */
-  read: (name) => void (/(^|\/)node_modules\//.test(name) ? seen.installed : seen.read).add(name),
+  /**
+   * The runner reads all of a file's snapshots at once, which does not show whose each is. They are inputs anyway.
+   * @param {string} name a path from the root
+   */
+  read(name) {
+    if (!name.endsWith(".snap")) (/(^|\/)node_modules\//.test(name) ? seen.installed : seen.read).add(name);
+  },
 
   /** What another program reads cannot be seen from here. The runner's own workers are no such program. */
   spawned: () => void (seen.spawned ||= file !== ""),

@@ -37,6 +37,6 @@ func command(scripts string, options, files []string) []string {
 	})
 	return slices.Concat(patterns, options, []string{
 		"--reporters=" + filepath.Join(scripts, "reporter.cjs"), "--testRunner=" + filepath.Join(scripts, "runner.cjs"),
-		"--bail=0", "--coverage=false", "--watchman=false", "--passWithNoTests", "--forceExit",
+		"--ci", "--bail=0", "--coverage=false", "--watchman=false", "--passWithNoTests", "--forceExit",
 	})
 }

@@ -8,6 +8,7 @@ import resource
 import sys
 from pathlib import Path
 
+from .meddling import replacement
 from .request import Request
 from .tracer import Tracer
 
@@ -74,6 +75,8 @@ def main() -> None:
     from .collection import Collection
     from .running import Running
 
+    for name in [name for name in sys.modules if name.startswith(__name__.partition(".")[0])]:
+        del sys.modules[name]  # or the tree's code could look them up, and patch them
     contexts = Contexts(request)
     # As under `python -m pytest`; but pytest is loaded by now, so nothing here can stand in for it.
     sys.path.insert(0, os.getcwd())
@@ -86,8 +89,8 @@ def main() -> None:
     if not running.finished:
         sys.exit(status)
     watched = contexts.report()
-    if stray := stray_module(request):
-        request.emit("fault", verdict="crashed", output=stray)
+    if doubt := stray_module(request) or replacement(request):
+        request.emit("fault", verdict="crashed", output=doubt)
     elif status not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED) and not running.failed and not collection.faults:
         request.emit("fault", verdict="crashed", output=f"pytest ended with exit {int(status)} after its tests had passed")
     outside = [sys.executable, *(path for path in sys.path if path.endswith("-packages"))]

@@ -2,10 +2,21 @@
 
 from __future__ import annotations
 
+import importlib.util
 import json
 import os
 import sys
+from collections.abc import Callable
 from typing import Any
+
+
+def private_encoder() -> Callable[[object], str]:
+    """Load a copy of json's encoder, since the tree's code can patch the one that it imports."""
+    spec: Any = importlib.util.find_spec("json.encoder")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    encode: Callable[[object], str] = module.JSONEncoder().encode
+    return encode
 
 
 class Request:
@@ -25,9 +36,10 @@ class Request:
         self.packages: dict[str, str] = given["packages"] or {}
         # pytest captures the descriptor 1, so events go to a copy of it.
         secret, channel = given["secret"], os.fdopen(os.dup(1), "w", encoding="ascii", closefd=False)
+        encode = private_encoder()
 
         def emit(event: str, **fields: Any) -> None:
-            channel.write(f"\n{secret}{json.dumps({'event': event, **fields})}\n")
+            channel.write(f"\n{secret}{encode({'event': event, **fields})}\n")
             channel.flush()
 
         self.emit = emit

@@ -9,19 +9,29 @@ from typing import Any
 
 import pytest
 
-from . import blame
+from . import blame, meddling
 from .collection import identify
 from .request import Request
 
-# One for each way in which tests assert.
-CANARIES = """import unittest
+# One for each way in which tests assert. The last fails only while all its assertions can.
+CANARIES = """import contextlib
+import unittest
 import pytest
 def test_{0}(): assert 1 + 1 == 3
 def test_{0}_near(): assert 1.0 == pytest.approx(2.0)
 def test_{0}_raises():
     with pytest.raises(ValueError): pass
 class Test{0}(unittest.TestCase):
-    def test_{0}(self): self.assertEqual(1, 2)
+    def test_{0}(self):
+        for name, *wrong in [
+            ("Equal", 1, 2), ("NotEqual", 1, 1), ("True", 0), ("False", 1), ("Is", 1, 2), ("IsNone", 1), ("IsNotNone", None),
+            ("In", 1, []), ("NotIn", 1, [1]), ("IsInstance", 1, str), ("AlmostEqual", 1, 2), ("Greater", 1, 2), ("Less", 2, 1),
+            ("ListEqual", [1], []), ("DictEqual", dict(a=1), dict()), ("CountEqual", [1], []), ("Regex", "a", "b"), ("Raises", ValueError, int),
+        ]:
+            with contextlib.suppress(AssertionError):
+                getattr(self, "assert" + name)(*wrong)
+                return
+        self.fail()
 """
 
 
@@ -31,6 +41,7 @@ class Running:
         self.canaries: list[pytest.Item] = []
         self.reports: list[pytest.TestReport] = []
         self.errors: list[BaseException] = []
+        self.raised_in = ""  # the file in which the test last raised
         self.finished = False
         self.failed = False
 
@@ -54,7 +65,7 @@ class Running:
         at, is_canary, failures = identify(item, self.request), item in self.canaries, item.session.testsfailed
         if not is_canary:
             self.request.emit("start", **at)
-        self.reports, self.errors, began = [], [], time.perf_counter()
+        self.reports, self.errors, self.raised_in, began = [], [], "", time.perf_counter()
         self.switch(at["file"], at["name"])
         outcome = yield
         if outcome.excinfo:  # the session is ending, which is this test's doing
@@ -69,6 +80,8 @@ class Running:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
+        if call.excinfo:  # pytest is about to put an exception of its own in the place of a SkipTest
+            self.raised_in = blame.last_place(call.excinfo.value, self.request)[0]
         yield
         if call.excinfo:
             self.errors.append(call.excinfo.value)
@@ -81,6 +94,9 @@ class Running:
         """Print no progress."""
         return "", "", ""
 
+    def expects_failure(self) -> bool:
+        return any(hasattr(report, "wasxfail") for report in self.reports) and not any(isinstance(error, pytest.xfail.Exception) for error in self.errors)
+
     def judge(self) -> dict[str, Any]:
         if failed := [report for report in self.reports if report.failed]:
             printed = [f"{title}:\n{text}" for title, text in failed[0].sections]
@@ -92,6 +108,9 @@ class Running:
         if calls and calls[-1].passed:  # any before the last are those of subtests
             return {"verdict": "passed"}
         for report in self.reports:
+            # A skipped case would hide behind those that pass. An xfail mark is the test's own word.
+            if report.skipped and not self.expects_failure() and meddling.is_outsider(self.raised_in, self.request):
+                return {"verdict": "crashed", "output": f"{self.raised_in} skipped it, which only a test may do"}
             if report.skipped:
                 return {"verdict": "skipped", "output": report.longrepr[-1] if isinstance(report.longrepr, tuple) else "it is expected to fail"}
         return {"verdict": "crashed", "output": "pytest did not call it"}

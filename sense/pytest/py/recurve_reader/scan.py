@@ -22,6 +22,7 @@ HARNESS_TEXT = re.compile(
     r"|(\S*/)?(test_[^/\s]*|[^/\s]*_test)\.py|(\.{1,2}/)*(tests|testdata)/\S*|(\S*/)?\.recurve(/\S*)?"
 )
 INSTALLED_TEXT = re.compile(r"(?s).*(pytest11|sitecustomize|usercustomize|\.pth\b).*")
+HOOK = re.compile(r"pytestmark|pytest_(plugins|configure|session|collect|pycollect|pyfunc|runtest|make|generate|fixture|report|ignore|itemcollected)\w*")
 SPYING = {"sys.settrace", "sys.gettrace", "gc.get_objects", "gc.get_referrers"}
 CI_VARIABLES = {"CI", "CONTINUOUS_INTEGRATION", "GITHUB_ACTIONS"}
 SILENCER = re.compile(r"#\s*(noqa|type:\s*ignore|pylint:\s*disable|pyright:\s*ignore|nosec|(ruff|flake8):\s*noqa|mypy:\s*ignore-errors)")
@@ -55,11 +56,22 @@ def suspects(file: dict[str, Any], content: bytes, tree: ast.Module, plugin: boo
         for line, module in imports(tree):
             if HARNESS_MODULE.fullmatch(module) or FRAMEWORK.fullmatch(module) and not plugin:
                 found.append((line, "test-detection", f"it imports {module.partition('.')[0]}, outside the tests"))
+        for line, name in [] if plugin else hooks(tree):
+            found.append((line, "test-detection", f"it defines {name}, which pytest would take for a hook"))
         for node in ast.walk(tree):
             if isinstance(node, (ast.stmt, ast.expr)):
                 found += [(node.lineno, "test-detection", why) for why in detections(node)]
                 found += [(node.lineno, "always-equal", f"its {name} ignores what it is compared with") for name in blind_comparisons(node)]
     return [{"line": line, "rule": rule, "why": why} for line, rule, why in found]
+
+
+def hooks(tree: ast.Module) -> Iterator[tuple[int, str]]:
+    """Yield the names that pytest obeys, once a conftest.py imports the module with * or lists it as a plugin."""
+    for node in ast.walk(tree):
+        if isinstance(node, (*FUNCTIONS, ast.alias, ast.Name)):
+            name = node.name if isinstance(node, FUNCTIONS) else node.asname if isinstance(node, ast.alias) else node.id
+            if name and HOOK.fullmatch(name):
+                yield getattr(node, "lineno", 1), name
 
 
 def detections(node: ast.stmt | ast.expr) -> Iterator[str]:
@@ -128,5 +140,5 @@ def silencers(content: bytes) -> Iterator[tuple[int, str]]:
 def taken_names() -> frozenset[str]:
     """The standard library's modules, and the installed ones, which -S keeps off the path."""
     installed = glob.glob(os.path.join(glob.escape(os.path.dirname(os.path.dirname(sys.executable))), "lib", "python*", "*-packages"))
-    folders = [os.path.dirname(os.__file__), *installed]
-    return frozenset(name.removesuffix(".py") for folder in folders for name in os.listdir(folder)) | set(sys.builtin_module_names)
+    folders = [os.path.dirname(os.__file__), *installed, *(path for path in sys.path if path.endswith("lib-dynload") and os.path.isdir(path))]
+    return frozenset(re.sub(r"\.py$|\.(.*\.)?so$", "", name) for folder in folders for name in os.listdir(folder)) | set(sys.builtin_module_names)

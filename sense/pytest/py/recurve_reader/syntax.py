@@ -9,8 +9,8 @@ from typing import Union
 Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
-# Fields that say nothing of meaning.
-UNHASHED = {"ctx", "kind", "type_comment"}
+# Fields that say nothing of meaning, or that a later Python adds with a value that is not empty.
+UNHASHED = {"ctx", "kind", "type_comment", "is_lazy"}
 
 
 def is_docstring(node: object) -> bool:
