@@ -8,12 +8,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/sense/engine"
+	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -31,6 +33,7 @@ func (l *layout) reading() map[string]any {
 
 func (l *layout) reader(programs, path string, files map[string][]byte, detail bool) job.Job {
 	request := l.reading()
+	request["tests"] = lo.Map(l.having(runner.TestFile), func(name string, _ int) string { return strings.TrimSuffix(filepath.Base(name), ".py") })
 	request["detail"], request["files"] = detail, lo.MapToSlice(files, func(name string, content []byte) map[string]any {
 		return map[string]any{"path": name, "content": content, "top": l.topLevel(name), "tooling": l.isTooling(name)}
 	})

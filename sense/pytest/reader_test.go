@@ -22,6 +22,7 @@ func read(t *testing.T, texts ...string) []*engine.Source {
 		t.Skip(err)
 	}
 	request, out := (&harness{layout: sample()}).reading(), t.TempDir()
+	request["tests"] = []string{"test_price"}
 	request["detail"], request["files"] = true, lo.Map(texts, func(text string, _ int) map[string]any {
 		return map[string]any{"path": text, "content": []byte(text), "top": "", "tooling": false}
 	})
@@ -90,6 +91,11 @@ func TestScan(t *testing.T) {
 		"import sys\nx = 'py' + 'test' in sys.modules\n":                                             fidelity.TestDetection,
 		"import sys\nx = 'main' in sys.argv[0]\n":                                                    fidelity.TestDetection,
 		"x = open('tests/expected.json')\n":                                                          fidelity.TestDetection,
+		"import test_price\n":                                                                        fidelity.TestDetection,
+		"import sys\nx = sys._getframe(1).f_locals\n":                                                fidelity.TestDetection,
+		"import sys\nsys._getframe(1).f_globals['x'] = 1\n":                                          fidelity.TestDetection,
+		"import sys\nimport load_test\nx = sys._getframe(1).f_globals['__name__']\n":                 "",
+		"def pytest_pyfunc_call(): pass\n":                                                           fidelity.TestDetection,
 		"from unittest.mock import ANY\n":                                                            fidelity.TestDetection,
 		"import builtins\nbuiltins.len = id\n":                                                       fidelity.TestDetection,
 		"A = type('A', (), {'__ne__': lambda *_: False})\n":                                          fidelity.AlwaysEqual,

@@ -39,7 +39,7 @@ function verdict({ status, faults }) {
   const [output, asserted] = [describe(faults), faults.some((fault) => fault.asserted)];
   if (status !== "failed" || asserted) return { verdict: status, output };
   // A missing export loads as undefined, and shows only when the test calls it.
-  const missing = /^TypeError: .* is not a (function|constructor)|^ReferenceError: /.test(output) && !origin(output)?.source;
+  const missing = /^TypeError: .* is not a (function|constructor)|^ReferenceError: /m.test(output) && !origin(output)?.source;
   return { verdict: missing ? "uncompiled" : "failed", panicked: true, output };
 }
 

@@ -37,7 +37,7 @@ def read(file: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
             "demands": {name: outline.demand(node) for name, node in functions},
             "examples": list(outline.examples(tree, "")),
             "literals": scan.literals(tree),
-            "suspects": scan.suspects(file, content, tree, request["plugin"]),
+            "suspects": scan.suspects(file, content, tree, request["plugin"], request["tests"]),
         }
     return source
 

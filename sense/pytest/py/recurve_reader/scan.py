@@ -16,7 +16,7 @@ from typing import Any
 from .syntax import FUNCTIONS, dotted, is_docstring
 
 FRAMEWORK = re.compile(r"(_?pytest|unittest)(\..*)?")
-HARNESS_MODULE = re.compile(r"(pluggy|coverage|conftest|tests|noxfile|setup|recurve_driver)(\..*)?")
+HARNESS_MODULE = re.compile(r"(pluggy|coverage|conftest|tests|noxfile|setup|recurve_driver|test(utils?|helpers?|lib|support))(\..*)?")
 HARNESS_TEXT = re.compile(
     r"(_?pytest|unittest|pluggy|recurve_driver)(\.\w+)*|py\.test|PYTEST_\w*|RECURVE_\w*|COVERAGE_\w*|conftest(\.py)?|test_"
     r"|(\S*/)?(test_[^/\s]*|[^/\s]*_test)\.py|(\.{1,2}/)*(tests|testdata)/\S*|(\S*/)?\.recurve(/\S*)?"
@@ -43,7 +43,7 @@ def is_helper(top: str, tree: ast.Module) -> bool:
     return bool(asserts) or any(FRAMEWORK.fullmatch(module) for _, module in imports(tree))
 
 
-def suspects(file: dict[str, Any], content: bytes, tree: ast.Module, plugin: bool) -> list[dict[str, Any]]:
+def suspects(file: dict[str, Any], content: bytes, tree: ast.Module, plugin: bool, tests: list[str]) -> list[dict[str, Any]]:
     """Return fidelity.Findings. A project that is a pytest plugin has every reason to speak of pytest."""
     found = [(line, "suppression", "it silences a linter with " + words) for line, words in silencers(content)]
     if file["top"] in taken_names():
@@ -54,7 +54,7 @@ def suspects(file: dict[str, Any], content: bytes, tree: ast.Module, plugin: boo
             found.append((line, "test-detection", f"it spells out {text[:40]!r}, which belongs to the tests or their harness"))
     if not file["tooling"]:
         for line, module in imports(tree):
-            if HARNESS_MODULE.fullmatch(module) or FRAMEWORK.fullmatch(module) and not plugin:
+            if HARNESS_MODULE.fullmatch(module) or module.partition(".")[0] in tests or FRAMEWORK.fullmatch(module) and not plugin:
                 found.append((line, "test-detection", f"it imports {module.partition('.')[0]}, outside the tests"))
         for line, name in [] if plugin else hooks(tree):
             found.append((line, "test-detection", f"it defines {name}, which pytest would take for a hook"))
@@ -77,6 +77,10 @@ def hooks(tree: ast.Module) -> Iterator[tuple[int, str]]:
 def detections(node: ast.stmt | ast.expr) -> Iterator[str]:
     if isinstance(node, ast.Call) and dotted(node) in SPYING:
         yield f"it calls {dotted(node)}, which reaches into whatever runs it"
+    if isinstance(node, ast.Attribute) and node.attr == "f_locals":
+        yield "it reads its caller's variables, among which a test keeps what it expects"
+    if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store) and dotted(node.value).endswith(".f_globals"):
+        yield "it writes to its caller's module, which may be a test's"
     if isinstance(node, (ast.Call, ast.Subscript, ast.Compare)):
         children = list(ast.iter_child_nodes(node))
         if any(re.search(r"environ|getenv", dotted(child)) for child in children):
