@@ -2,6 +2,7 @@ package pin
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -59,7 +60,7 @@ func (t *Trail) build(ctx context.Context, tip *tip) (world.Commit, error) {
 
 // withApproved prefers the commit that has added the approved files, and nothing else.
 func (t *Trail) withApproved(ctx context.Context, tip *tip) (world.Commit, error) {
-	made, err := t.repo.After(ctx, tip.commit, func(world.Files) []world.File { return tip.approved })
+	made, err := Add(ctx, t.repo, tip.commit, tip.approved)
 	for _, m := range t.moves {
 		if err == nil && slices.Equal(m.Parents, []world.Commit{tip.commit}) {
 			if differ, err := t.repo.Diff(ctx, world.Tree(made), world.Tree(m.To)); err != nil || len(differ) == 0 {
@@ -68,4 +69,15 @@ func (t *Trail) withApproved(ctx context.Context, tip *tip) (world.Commit, error
 		}
 	}
 	return made, err
+}
+
+// Add returns a commit with approved files in place. Until they are committed, only the cache and the work tree hold them.
+func Add(ctx context.Context, repo *world.Repo, commit world.Commit, approved []world.File) (world.Commit, error) {
+	if len(approved) == 0 {
+		return commit, nil
+	}
+	if _, err := repo.Read(ctx, lo.Filter(approved, func(f world.File, _ int) bool { return f.Exists() })...); err != nil {
+		return "", fmt.Errorf("a file that was approved and never committed is gone (%w); the owner runs `recurve approve` again", err)
+	}
+	return repo.After(ctx, commit, func(world.Files) []world.File { return approved })
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/pin"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -74,20 +75,18 @@ func (p *Project) withApproved(ctx context.Context, start world.Commit, contract
 	if err != nil {
 		return "", err
 	}
-	return p.Repo.After(ctx, start, func(old world.Files) []world.File {
-		differs := func(f world.File, _ int) bool { return old.Find(f.Path).ID != f.ID }
-		former := lo.Map(old.Under(claims.Dir), func(f world.File, _ int) string { return f.Path })
-		owned := lo.Reject(lo.Union(former, lo.Keys(contract.Files)), func(name string, _ int) bool { return claims.IsRecorded(name) })
-		lacking := lo.Filter(filesAt(files, owned), differs)
-		if d.Digest != contract.Files.Digest() || d.Approved.Commit != start {
-			return lacking
-		}
+	old, err := p.Repo.List(ctx, world.Tree(start))
+	if err != nil {
+		return "", err
+	}
+	former := lo.Map(old.Under(claims.Dir), func(f world.File, _ int) string { return f.Path })
+	edited := func(name string) bool { return old.Find(name).ID != files.Find(name).ID }
+	lacking := filesAt(files, lo.Filter(lo.Union(former, lo.Keys(contract.Files)), func(name string, _ int) bool { return edited(name) && !claims.IsRecorded(name) }))
+	if d.Digest == contract.Files.Digest() && d.Approved.Commit == start {
 		// Under the commit's own contract, an edit that was approved and then dropped is no longer asked for.
-		checks := lo.Filter(d.Approved.Files, func(f world.File, _ int) bool {
-			return len(lacking) > 0 || differs(filesAt(files, []string{f.Path})[0], 0)
-		})
-		return lo.UniqBy(append(lacking, checks...), func(f world.File) string { return f.Path })
-	})
+		lacking = append(lacking, lo.Filter(d.Approved.Files, func(f world.File, _ int) bool { return len(lacking) > 0 || edited(f.Path) })...)
+	}
+	return pin.Add(ctx, p.Repo, start, lo.UniqBy(lacking, func(f world.File) string { return f.Path }))
 }
 
 func (p *Project) contractAt(ctx context.Context, commit world.Commit) (*claims.Contract, error) {
