@@ -47,30 +47,30 @@ func (p *Project) verifyAgainst(ctx context.Context, start world.Commit, named b
 	if err != nil {
 		return "", nil, err
 	}
+	d, err := readDesk(p.Repo)
+	if err != nil {
+		return "", nil, err
+	}
 	committed, err := p.contractAt(ctx, start)
-	switch {
-	case approved:
-		if start, err = p.withApproved(ctx, start, contract); err != nil {
-			return "", nil, err
+	same := err == nil && committed.Files.Digest() == contract.Files.Digest()
+	// Another work tree's approval may be older than the base's contract.
+	if err == nil && !same && (!approved || d.Digest != contract.Files.Digest()) {
+		if change, weaker := lo.Find(claims.Diff(committed, contract), func(c claims.Change) bool { return c.Weakens }); weaker {
+			return "", nil, fmt.Errorf("the contract is weaker than %s's (%s); review it with `recurve approve`", lo.Ternary(start == p.Repo.Head, "HEAD", "the base"), change.What)
 		}
-		return p.verifyAgainst(ctx, start, true)
-	case err == nil && committed.Files.Digest() == contract.Files.Digest():
-		return start, committed, nil
-	case err != nil:
-		return "", contract, ctx.Err()
 	}
-	if change, weaker := lo.Find(claims.Diff(committed, contract), func(c claims.Change) bool { return c.Weakens }); weaker {
-		return "", nil, fmt.Errorf("the contract is weaker than %s's (%s); review it with `recurve approve`", lo.Ternary(start == p.Repo.Head, "HEAD", "the base"), change.What)
+	if !approved {
+		return lo.Ternary(same, start, ""), lo.Ternary(same, committed, contract), ctx.Err()
 	}
-	return "", contract, nil
+	base, err := p.withApproved(ctx, d, start, contract)
+	if err != nil || same && base == start {
+		return base, committed, err
+	}
+	return p.verifyAgainst(ctx, base, true)
 }
 
 // withApproved adds to a commit what it lacks of an approved contract, and of the checks that were approved with it in this work tree.
-func (p *Project) withApproved(ctx context.Context, start world.Commit, contract *claims.Contract) (world.Commit, error) {
-	d, err := readDesk(p.Repo)
-	if err != nil {
-		return "", err
-	}
+func (p *Project) withApproved(ctx context.Context, d desk, start world.Commit, contract *claims.Contract) (world.Commit, error) {
 	files, err := p.Repo.List(ctx, p.tree)
 	if err != nil {
 		return "", err
