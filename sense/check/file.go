@@ -53,17 +53,44 @@ func patternFaults(name string, data []byte, has, lacks *regexp.Regexp) (faults 
 	if has == nil && lacks == nil {
 		return nil
 	}
-	content := strings.ReplaceAll(claims.Text(data), "\r\n", "\n")
-	if has != nil && !has.MatchString(content) {
+	decoded := claims.Text(data)
+	if has != nil && !has.MatchString(lineEnds(decoded, has)) {
 		faults = append(faults, fmt.Sprintf("nothing in %s matches `%s`; add what it lacks", name, strings.TrimPrefix(has.String(), "(?m)")))
 	}
 	if lacks == nil {
 		return faults
 	}
-	const mostMatches = 5
-	return append(faults, lo.Uniq(lo.Map(lacks.FindAllStringIndex(content, mostMatches), func(at []int, _ int) string {
+	found := matches(name, decoded, lacks)
+	if bare, differs := bareText(data); differs && len(found) == 0 {
+		found = matches(name, bare, lacks)
+	}
+	return append(faults, found...)
+}
+
+func matches(name, content string, lacks *regexp.Regexp) []string {
+	const most = 5
+	content = lineEnds(content, lacks)
+	return lo.Uniq(lo.Map(lacks.FindAllStringIndex(content, most), func(at []int, _ int) string {
 		return fmt.Sprintf("%s:%d has %s; take it out", name, 1+strings.Count(content[:at[0]], "\n"), quote(content[at[0]:at[1]]))
-	}))...)
+	}))
+}
+
+var namesCR = regexp.MustCompile(`(^|[^\\])(\\\\)*\\(r|x0[dD]|x\{0*[dD]\}|015)|\r`)
+
+// lineEnds makes LF of every line end, unless the pattern is about them.
+func lineEnds(content string, pattern *regexp.Regexp) string {
+	if namesCR.MatchString(pattern.String()) {
+		return content
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(content, "\r\n", "\n"), "\r", "\n")
+}
+
+// bareText is a file without its NULs and UTF-16's byte order mark. It shows the ASCII of any UTF-16 or UTF-32,
+// and of UTF-8 that follows such a mark.
+func bareText(data []byte) (_ string, differs bool) {
+	bare := bytes.ReplaceAll(data, []byte{0}, nil)
+	bare = bytes.TrimPrefix(bytes.TrimPrefix(bare, []byte("\xff\xfe")), []byte("\xfe\xff"))
+	return string(bare), len(bare) < len(data)
 }
 
 // PointerStart begins the file that git stores in place of one in Git LFS.
