@@ -3,9 +3,12 @@ package check
 import (
 	"math/big"
 	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
+	"github.com/samber/lo"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/recurve-go/recurve/internal/text"
@@ -49,8 +52,12 @@ func (c cell) mayMean(s string) bool {
 	switch {
 	case s == "":
 		return false
+	case c.text == "":
+		return slices.Contains(nothing, strings.ToLower(s)) || fold(s) == ""
+	case truth(c.text) != "" && truth(c.text) == truth(s):
+		return true
 	case c.number != nil:
-		return grouped.MatchString(s)
+		return grouped.MatchString(s) || s[0] == '+' && c.equals(s[1:])
 	case c.date:
 		return !isoDate.MatchString(s)
 	}
@@ -58,12 +65,29 @@ func (c cell) mayMean(s string) bool {
 	return strings.EqualFold(c.folded, fold(s)) || strings.ContainsRune(s, utf8.RuneError) && ascii(s) == ascii(c.text)
 }
 
+// nothing lists what programs write in place of a missing value.
+var nothing = []string{"null", "nan", "none", "nil", "<nil>", "n/a", "undefined", `\n`}
+
+// truth gives one spelling to a boolean, which SQLite stores as a number; or "".
+func truth(s string) string {
+	switch {
+	case s == "1" || strings.EqualFold(s, "true"):
+		return "true"
+	case s == "0" || strings.EqualFold(s, "false"):
+		return "false"
+	}
+	return ""
+}
+
 func fold(s string) string {
 	if strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) || strings.Contains(s, "  ") {
-		s = text.Line(norm.NFKC.String(s))
+		s = text.Line(strings.Map(visible, norm.NFKC.String(s)))
 	}
 	return strings.TrimRight(s, ".")
 }
+
+// visible drops what takes no room, such as a zero-width space.
+func visible(r rune) rune { return lo.Ternary(unicode.Is(unicode.Cf, r), -1, r) }
 
 func ascii(s string) string {
 	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf }), "")

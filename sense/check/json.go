@@ -24,3 +24,17 @@ func Repeats(object, path string) bool {
 	})
 	return count[key] > 1 || count[path] > 1 || nested && Repeats(inner, rest)
 }
+
+// Respelled returns a key on the way to a path that an object has only in another case; or "".
+func Respelled(object, path string) (other string) {
+	key, rest, nested := strings.Cut(path, ".")
+	gjson.Parse(object).ForEach(func(name, value gjson.Result) bool {
+		if nested && name.Str == key {
+			other = Respelled(value.Raw, rest)
+		} else if strings.EqualFold(name.Str, key) || strings.EqualFold(name.Str, path) {
+			other = name.Str
+		}
+		return other == ""
+	})
+	return other
+}

@@ -47,6 +47,11 @@ func readLines(r io.Reader, columns []string, emit func(check.Row) bool) error {
 			if !value.Exists() {
 				value = gjson.Get(line, column)
 			}
+			if !value.Exists() {
+				if other := check.Respelled(line, column); other != "" {
+					return check.Fault{At: row.At, Problem: fmt.Sprintf("this row has the key %q, but not %q; spell it as the claim does", other, column), Missing: true}
+				}
+			}
 			// A number is kept as it is written, since a float would round it.
 			row.Cells[i], seen[i] = strings.TrimSpace(lo.Ternary(value.Type == gjson.Number, value.Raw, value.String())), seen[i] || value.Exists()
 		}

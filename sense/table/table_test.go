@@ -104,6 +104,17 @@ func TestJSONLines(t *testing.T) {
 	}
 }
 
+func TestAnotherSpellingHidesNoRow(t *testing.T) {
+	for _, c := range [][2]string{{"false", "0"}, {"1", "true"}, {"500", `"+500"`}, {"failed", `"fai\u200bled"`}, {"", `"NaN"`}, {"", `"NULL"`}} {
+		none := claims.Data{Where: map[string]string{"a": c[0]}, Equals: new("0")}
+		expect(t, c[1], check.Data(none, table.JSONLines(strings.NewReader(`{"a": `+c[1]+`}`))), check.Unknown, "may or may not mean")
+	}
+	none := claims.Data{Where: map[string]string{"a.b": "x"}, Equals: new("0")}
+	for _, row := range []string{`{"A": {"b": "x"}}`, `{"a": {"B": "x"}}`, `{"A.b": "x"}`} {
+		expect(t, row, check.Data(none, table.JSONLines(strings.NewReader(`{"a": {"b": "y"}}`+"\n"+row))), check.Missing, `:2: this row has the key`)
+	}
+}
+
 func open(t *testing.T, statements string) (string, *sqlite3.Conn) {
 	file := filepath.Join(t.TempDir(), "a ?#%.db")
 	db := lo.Must(sqlite3.Open(file))
