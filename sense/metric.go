@@ -85,7 +85,7 @@ func (m *Measurement) reading(ctx context.Context, r *Result, ofBase bool) (_ *r
 		}
 		r = &Result{}
 	}
-	got, key := &reading{}, on.shellKey(run)
+	got, key := &reading{}, fmt.Sprint(on.shellKey(run), timed) // only a timing knows that the machine was idle
 	if m.Rigour != Incremental || run.Claim.Network || !m.bench.Cache.Get(slot, got) || got.Key != key {
 		if on.project == nil {
 			if on, err = m.sensor.open(ctx, Request{Tree: on.Tree, Head: on.bench.Head, Contract: on.Contract}); err != nil {

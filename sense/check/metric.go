@@ -118,9 +118,14 @@ func readBench(c claims.Metric, stdout string) (values []*big.Rat, fault Verdict
 		}
 		sources = lo.Union(sources, []string{pkg + fields[0]})
 		for pair := range slices.Chunk(fields[2:], 2) {
-			if value, ok := number(pair[0]); ok && len(pair) == 2 && pair[1] == c.BenchUnit() {
-				values = append(values, value)
+			if len(pair) < 2 || pair[1] != c.BenchUnit() {
+				continue
 			}
+			value, ok := number(pair[0])
+			if !ok {
+				return nil, Missing.Saying("%s reports %s %s, which is no number; have each of its results be one", c.Bench, quote(pair[0]), pair[1])
+			}
+			values = append(values, value)
 		}
 	}
 	switch {
