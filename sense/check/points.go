@@ -16,12 +16,17 @@ import (
 // Coverage judges a whole surface. A point that is deferred, or cannot be traced, is not covered.
 func Coverage(c claims.Coverage, points []frontier.Point) Verdict {
 	where := ""
+	for _, glob := range c.Paths { // or moving code away would rid the claim of it
+		if !slices.ContainsFunc(points, func(p frontier.Point) bool { return claims.Match([]string{glob}, p.File) }) {
+			return nothingToCount(" in " + glob)
+		}
+	}
 	if len(c.Paths) > 0 {
 		where = " in " + text.List(c.Paths, 3)
 		points = lo.Filter(points, func(p frontier.Point, _ int) bool { return claims.Match(c.Paths, p.File) })
 	}
 	if len(points) == 0 {
-		return Missing.Saying("there is no function%s that recurve can trace; add the code, or correct the claim", where)
+		return nothingToCount(where)
 	}
 	left := lo.FilterMap(points, func(p frontier.Point, _ int) (string, bool) {
 		return fmt.Sprintf("%s, line %d", p.ID, p.Line), p.State != frontier.Covered && p.State != frontier.Pinned
@@ -35,6 +40,10 @@ func Coverage(c claims.Coverage, points []frontier.Point) Verdict {
 		return Met.Saying("%s", share)
 	}
 	return Unmet.Saying("%s; for %v%%, add tests of %d more", share, c.Min, needed-covered).With(left...)
+}
+
+func nothingToCount(where string) Verdict {
+	return Missing.Saying("there is no function%s that recurve can trace; add the code, or correct the claim", where)
 }
 
 // Find returns the point with an id, or else the verdict of a `wired` check that names it.

@@ -3,6 +3,7 @@ package reported
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,10 +21,14 @@ type point struct {
 	risk  frontier.Risk
 	seen  bool   // some report has it
 	ranIn []bool // by reading
+	blind bool   // no report can tell its call from its definition
 }
 
 // wholeFile names the point of a file in which no function is found.
 const wholeFile = "(file)"
+
+// definedByRunning lists the languages whose tools know only lines, and count a function's header as run once its file is loaded.
+var definedByRunning = []string{".py", ".rb"}
 
 // A chart finds the points of one file. The source names most, so that they are the same with no report. Reports add those that it hides.
 type chart struct {
@@ -53,10 +58,13 @@ func pointsOf(name string, source *outline.File, reports []formats.File) []point
 	})
 	for _, d := range source.Functions {
 		p := c.newPoint(strings.TrimPrefix(d.Owner+"."+d.Name, "."), d.Top, d.Start, d.End)
+		p.blind = d.Open == d.End && slices.Contains(definedByRunning, path.Ext(name))
 		for i := range reports {
-			if own := claim(unclaimed[i], d); len(own) > 0 {
+			switch own := claim(unclaimed[i], d); {
+			case p.blind:
+			case len(own) > 0:
 				p.seen, p.ranIn[i] = true, lo.SomeBy(own, func(f formats.Function) bool { return f.Ran })
-			} else { // the header may run when the function is only defined
+			default: // the header may run when the function is only defined
 				p.note(i, lines[i], min(d.Open+1, d.End), d.End)
 			}
 		}

@@ -97,6 +97,9 @@ func (p *Project) Functions() []frontier.Function {
 
 // Unmeasurable implements [runner.Code].
 func (p *Project) Unmeasurable(i int32) string {
+	if p.points[i].blind {
+		return "its body is on the line of its header, which runs when it is only defined"
+	}
 	return lo.Ternary(p.points[i].seen, "", "no coverage report has it")
 }
 

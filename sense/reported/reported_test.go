@@ -20,6 +20,7 @@ func TestPoints(t *testing.T) {
 			"FN:1,_RINv4mostlE FN:1,_RINv4mostpE FN:2,_RNCINv0 FN:4,_RNv5other FN:6,_RNv1t FNDA:1,_RINv4mostlE", "most+ other-"},
 		{"two on a line", "a.c", "int a() { } int b() { }", "FN:1,a FN:1,b FNDA:1,a DA:1,1", "a+ b-"},
 		{"a definition that ran is no call", "a.py", "def a():\n  pass\ndef b():\n  pass", "DA:1,1 DA:2,0 DA:3,1 DA:4,1", "a- b+"},
+		{"nor is it where the body shares its line", "a.py", "def a(): return 1\ndef b(): return 2", "FN:2,b FNDA:1,b DA:1,1 DA:2,1", "a? b?"},
 		{"the report leaves one out", "a.c", "int a() {\n}\nint b() {\n}", "FN:1,a FNDA:1,a", "a+ b?"},
 		{"a macro hides one", "a.c", "int a() {\n  CLOSE_AND_OPEN(b)\n}\nGETTER(c)", "FN:1,a FN:2,b FN:4,c FNDA:1,a FNDA:1,c", "a+ b- c+"},
 		{"made-up names", "a.js", "const half = n => n / 2;\n[].map(n => n);", "FN:1,(anonymous_0) FN:2,(anonymous_1) FNDA:1,(anonymous_0)", "half+ map-"},
