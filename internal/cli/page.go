@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/samber/lo"
@@ -67,7 +69,7 @@ func (a *app) drafted(all []project.Drafted, shown map[string]bool) {
 		if a.say("  %s  %s", name, lo.Ternary(again, faint("as above"), text.Line(d.Says))); again {
 			continue
 		}
-		rows := [][]string{{faint("check"), text.Line(d.Check)}, {faint("today"), today(d)}}
+		rows := slices.Concat([][]string{{faint("check"), text.Line(d.Check)}}, reportRows(d.Claim), [][]string{{faint("today"), today(d)}})
 		for _, line := range lo.Slice(lo.Compact(lo.Map(strings.Split(d.Output, "\n"), func(line string, _ int) string { return text.Line(line) })), 0, mostLines) {
 			rows = append(rows, []string{"", lo.Ellipsis(line, 160)})
 		}
@@ -76,6 +78,21 @@ func (a *app) drafted(all []project.Drafted, shown map[string]bool) {
 		}
 		a.table("      ", rows)
 	}
+}
+
+// reportRows shows the reports by which a `run` check is judged.
+func reportRows(c claims.Claim) (rows [][]string) {
+	if len(c.Report) > 0 {
+		asks := text.Line(strings.Join(c.Report, ", ")) + "; at least " + text.Count(max(c.MinTests, 1), "test")
+		if c.MaxSkipped != nil {
+			asks += fmt.Sprintf(", at most %d skipped", *c.MaxSkipped)
+		}
+		rows = append(rows, []string{faint("report"), asks})
+	}
+	if len(c.CoverageReport) > 0 {
+		rows = append(rows, []string{faint("coverage"), text.Line(strings.Join(c.CoverageReport, ", "))})
+	}
+	return rows
 }
 
 // traits names the keys that change what a claim asks for, or what its check may do.
