@@ -103,6 +103,9 @@ func each(judge func(*Measurement, context.Context, *Result) (check.Verdict, err
 	}
 }
 
+// verdictsVersion changes with the way that a kind is judged, so that no verdict of an older recurve is reused.
+const verdictsVersion = "2"
+
 // reuse returns the claim's last verdict if key is still its inputs, and else judges anew.
 func (m *Measurement) reuse(r *Result, key string, judge func() (check.Verdict, error)) (_ check.Verdict, err error) {
 	var kept struct {
@@ -110,7 +113,7 @@ func (m *Measurement) reuse(r *Result, key string, judge func() (check.Verdict, 
 		Verdict check.Verdict
 		Changed []string
 	}
-	slot := cache.Key("verdict", r.ID, r.Claim.Check())
+	slot := cache.Key("verdict", verdictsVersion, r.ID, r.Claim.Check())
 	if m.Rigour == Incremental && !r.Claim.Network && m.bench.Cache.Get(slot, &kept) && kept.Key == key {
 		r.changed = kept.Changed
 		return kept.Verdict, nil

@@ -83,5 +83,8 @@ func outside(b claims.Bounds, n *big.Rat) string {
 
 func quote(s string) string {
 	const longest = 80
-	return strconv.Quote(lo.Ellipsis(s, longest))
+	if len(s) > longest { // Ellipsis also trims, and space may be what is at fault
+		s = lo.Ellipsis(s, longest)
+	}
+	return strconv.Quote(s)
 }
