@@ -51,6 +51,7 @@ type Decl struct {
 	Names    []string // what it declares
 	Receiver string
 	Test     bool // `go test` runs it: a test, a fuzz target, or an example with output
+	Literal  bool // it is a variable with a function literal, which is no point
 
 	Start, End Position
 	Text       string // a hash of its exact source, with its doc comment
@@ -139,6 +140,10 @@ func (r *reader) add(node ast.Decl) {
 			return
 		}
 		d.Kind, d.Names, comment = lo.Ternary(node.Tok == token.VAR, Var, Other), declared(node), node.Doc
+		for inner := range ast.Preorder(node) {
+			_, literal := inner.(*ast.FuncLit)
+			d.Literal = d.Literal || literal
+		}
 	}
 	d.Text = hash(r.text(withDoc(node, comment), node.End()))
 	r.imported.inspect(node, &d)

@@ -141,6 +141,11 @@ func (g goRunner) disguises(text fidelity.Revision) string {
 		return lo.FlatMap(names, func(name string, _ int) []golang.Decl { return lo.FromPtr(g.Source[name]).Decls })
 	}
 	for _, d := range now.Decls {
+		if d.Literal && lo.SomeBy(declarations(pkg.Files), func(old golang.Decl) bool {
+			return old.Kind == golang.Func && old.Name() != "_" && slices.Contains(d.Names, old.Name())
+		}) {
+			return "it turns a function into the variable " + d.Name() + ", which takes it off the frontier"
+		}
 		// Code for a Go before 1.21 has every reason to declare min, max and clear.
 		for _, name := range lo.Ternary(d.Receiver == "", lo.Without(d.Names, "min", "max", "clear"), nil) {
 			if doc.IsPredeclared(name) &&
