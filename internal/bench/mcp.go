@@ -18,7 +18,7 @@ func (b *bench) mcpCommand() *cobra.Command {
 		session := lo.Must(mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil).Connect(cmd.Context(), transport, nil))
 		defer func() { _ = session.Close() }()
 		for _, tool := range []string{"status", "matrix", "frontier", "explore", "next", "verify"} {
-			runs := lo.Ternary(tool == "verify", 1, 7)
+			runs := lo.Ternary(tool == "verify", 3, 7)
 			ratio(tool, medianOf(runs, func() time.Duration {
 				start := time.Now()
 				result := lo.Must(session.CallTool(cmd.Context(), &mcp.CallToolParams{Name: tool}))
