@@ -121,10 +121,10 @@ func (r Report) dropped(most int) []Entry {
 	if len(r.Dropped) == 0 {
 		return nil
 	}
-	ref := quote(r.Dropped[len(r.Dropped)-1].Ref)
+	ref := text.Word(r.Dropped[len(r.Dropped)-1].Ref)
 	return append(latest(r.Dropped, most, func(t Turn) Entry {
 		label := lo.Ternary(t.Outcome == recurve.Committed, "in part", string(t.Outcome))
-		return Entry{Label: label, Text: t.title() + ":", Command: "git show " + quote(t.Ref), Details: lo.Slice(t.Notes, 0, 3)}
+		return Entry{Label: label, Text: t.title() + ":", Command: "git show " + text.Word(t.Ref), Details: lo.Slice(t.Notes, 0, 3)}
 	}), Entry{Text: "To get one back, uncertified:", Command: "git cherry-pick " + ref})
 }
 

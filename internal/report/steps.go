@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/samber/lo"
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/recurve-go/recurve"
 	"github.com/recurve-go/recurve/controller"
@@ -40,7 +39,7 @@ func (r *Run) steps(repo Repository) []Step {
 		return list(steps)
 	}
 	// Whatever else is on the branch was not certified.
-	target := lo.Ternary(repo.Tip == r.Commit, quote(r.Branch), string(r.Commit))
+	target := lo.Ternary(repo.Tip == r.Commit, text.Word(r.Branch), string(r.Commit))
 	what := text.Count(r.memory.Commits, "certified commit") + lo.Ternary(r.Verdict == controller.StopSuccess, "", ", short of the goal")
 	return append(steps, Step{"To review " + what, "git log -p " + r.Base.Short() + ".." + target}, Step{"To merge", "git merge " + target})
 }
@@ -55,13 +54,7 @@ func (r *Run) goOn() (step Step, ok bool) {
 		step, ok = Resume(*r.memory.Ended)
 	}
 	if !r.latest {
-		step.Command += " --branch " + quote(r.Branch)
+		step.Command += " --branch " + text.Word(r.Branch)
 	}
 	return step, ok
-}
-
-// quote is for the names of refs, in which git allows $, ; and more.
-func quote(word string) string {
-	quoted, _ := syntax.Quote(word, syntax.LangBash) // it fails only on a NUL
-	return quoted
 }

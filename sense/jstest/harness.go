@@ -17,11 +17,11 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/samber/lo"
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier/javascript"
 	"github.com/recurve-go/recurve/internal/cache"
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense/engine"
 	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/sense/runner"
@@ -135,9 +135,8 @@ func (h *harness) Command(s claims.Selector) string {
 	if title := lo.LastOrEmpty(strings.Split(s.Name, javascript.Separator)); title != "" && !strings.ContainsAny(title, "%$") {
 		words = append(words, h.tool.NameOption+"="+regexp.QuoteMeta(title))
 	}
-	quote := func(word string, _ int) string { quoted, _ := syntax.Quote(word, syntax.LangBash); return quoted }
-	command := strings.Join(lo.Map(append(words, paths...), quote), " ")
-	return lo.Ternary(home == ".", command, "(cd "+quote(home, 0)+" && "+command+")")
+	command := strings.Join(lo.Map(append(words, paths...), func(word string, _ int) string { return text.Word(word) }), " ")
+	return lo.Ternary(home == ".", command, "(cd "+text.Word(home)+" && "+command+")")
 }
 
 func (h *harness) Advice() runner.Advice {
