@@ -13,9 +13,10 @@ import (
 
 // A base is made of tips, which are joined.
 type base struct {
-	tips []*tip
-	away bool // a switch led here, rather than the work
-	free bool // the work here is done, so the base is HEAD
+	tips   []*tip
+	anchor *tip // the pin or the mark that it started from, which no reset takes away
+	away   bool // a switch led here, rather than the work
+	free   bool // the work here is done, so the base is HEAD
 }
 
 // A tip is a commit that is not the work.
@@ -23,6 +24,7 @@ type tip struct {
 	commit   world.Commit
 	approved []world.File          // it gains these
 	less     map[world.Commit]base // it loses the work that it is built on, as when that was pushed and has been pulled again
+	nth      int                   // of a pin and its marks, from 1
 
 	built world.Commit
 }

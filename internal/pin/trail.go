@@ -10,11 +10,11 @@ import (
 	"github.com/recurve-go/recurve/world"
 )
 
-// How git words the moves.
+// How git words the moves. A step of a rebase is named in brackets, and what follows may be a commit's subject.
 var (
 	switches = regexp.MustCompile(`^checkout:`)
-	rewinds  = regexp.MustCompile(`^(reset:|[^:]*\(abort\))`)
-	forwards = regexp.MustCompile(`^((pull|merge).*: Fast-forward|(pull|rebase).* \(start\): checkout )`)
+	rewinds  = regexp.MustCompile(`^(reset:|branch: Reset to |[^:]*\(abort\))`)
+	forwards = regexp.MustCompile(`^((pull|merge)[^(]*: Fast-forward|(pull|rebase)[^(]* \(start\): checkout )`)
 	merges   = regexp.MustCompile(`^(pull|merge|commit \(merge\))`)
 )
 
@@ -36,7 +36,7 @@ func (p Pin) Follow(ctx context.Context, repo *world.Repo) (*Trail, error) {
 	}
 	t := &Trail{repo: repo, origin: p.Commit, moves: moves, visited: map[world.Commit]base{}}
 	at := -1
-	for _, mark := range append([]Mark{{Place: p.Place}}, p.Marks...) {
+	for i, mark := range append([]Mark{{Place: p.Place}}, p.Marks...) {
 		next := mark.after(moves)
 		if at > 0 && next >= at {
 			if err := t.walk(ctx, moves[at:next]); err != nil {
@@ -44,15 +44,16 @@ func (p Pin) Follow(ctx context.Context, repo *world.Repo) (*Trail, error) {
 			}
 		}
 		at = next
-		if err := t.accept(ctx, mark); err != nil {
+		if err := t.accept(ctx, mark, i+1); err != nil {
 			return nil, err
 		}
 	}
 	return t, t.walk(ctx, lo.Ternary(at > 0, moves[at:], nil))
 }
 
-func (t *Trail) accept(ctx context.Context, mark Mark) error {
-	t.done, t.now = mark.Done, base{tips: []*tip{{commit: mark.Commit, approved: mark.Files}}, free: mark.Done}
+func (t *Trail) accept(ctx context.Context, mark Mark, nth int) error {
+	anchor := &tip{commit: mark.Commit, approved: mark.Files, nth: nth}
+	t.done, t.now = mark.Done, base{tips: []*tip{anchor}, anchor: anchor, free: mark.Done}
 	t.visited[mark.Commit] = t.now
 	for commit, b := range t.visited {
 		b.free = false
@@ -71,9 +72,10 @@ func (t *Trail) walk(ctx context.Context, moves []world.Move) (err error) {
 	for _, m := range moves {
 		var incoming []world.Commit
 		switch {
-		case rewinds.MatchString(m.Why) && !t.now.free && !lo.HasKey(t.visited, m.To) &&
-			slices.ContainsFunc(t.now.tips, func(tip *tip) bool { return t.repo.Descends(ctx, tip.commit, m.To) }):
-			// To drop the commit that brought a test is to edit that test.
+		case rewinds.MatchString(m.Why) && !t.now.free:
+			if t.now, err = t.rewound(ctx, m.To); err != nil {
+				return err
+			}
 		case switches.MatchString(m.Why) || rewinds.MatchString(m.Why):
 			if t.now, err = t.baseAt(ctx, m.To); err != nil {
 				return err
@@ -88,14 +90,27 @@ func (t *Trail) walk(ctx context.Context, moves []world.Move) (err error) {
 			if err != nil {
 				return err
 			}
-			t.now = base{lo.Union(t.now.tips, theirs.tips), t.now.away && theirs.away, t.now.free && theirs.free}
+			t.now = base{lo.Union(t.now.tips, theirs.tips), t.now.anchor, t.now.away && theirs.away, t.now.free && theirs.free}
 		}
 		if t.now.free {
-			t.now.tips = []*tip{{commit: m.To}}
+			t.now.tips, t.now.anchor = []*tip{{commit: m.To}}, nil
 		}
 		t.visited[m.To] = t.now
 	}
 	return nil
+}
+
+// rewound is the base after a reset. That can undo a merge, but to drop the commit that brought or approved a test is to edit that test.
+func (t *Trail) rewound(ctx context.Context, to world.Commit) (base, error) {
+	kept := lo.Ternary(lo.HasKey(t.visited, to), lo.Compact([]*tip{t.now.anchor}), t.now.tips)
+	if slices.ContainsFunc(kept, func(tip *tip) bool { return tip.commit != to && t.repo.Descends(ctx, tip.commit, to) }) {
+		return t.now, nil
+	}
+	b, err := t.baseAt(ctx, to)
+	if lo.FromPtr(b.anchor).nth < lo.FromPtr(t.now.anchor).nth {
+		b = base{tips: lo.Union(b.tips, []*tip{t.now.anchor}), anchor: t.now.anchor, away: t.now.away}
+	}
+	return b, err
 }
 
 func (t *Trail) baseAt(ctx context.Context, commit world.Commit) (base, error) {
@@ -104,7 +119,19 @@ func (t *Trail) baseAt(ctx context.Context, commit world.Commit) (base, error) {
 	}
 	below, err := t.repo.Latest(ctx, commit, t.origin, lo.Keys(t.visited))
 	less := lo.OmitBy(lo.PickByKeys(t.visited, below), func(_ world.Commit, b base) bool { return b.free })
-	return base{[]*tip{{commit: commit, less: less}}, true, t.done && len(less) == 0}, err
+	return base{tips: []*tip{{commit: commit, less: less}}, away: true, free: t.done && len(less) == 0}, err
+}
+
+// BaseOf is where the work that led to a commit started. If that is no work, it is the commit itself.
+func (t *Trail) BaseOf(ctx context.Context, commit world.Commit) (world.Commit, error) {
+	if commit == t.repo.Head || !lo.HasKey(t.visited, commit) && t.repo.Holds(ctx, commit) {
+		return t.Base(ctx)
+	}
+	b, err := t.baseAt(ctx, commit)
+	if err != nil {
+		return "", err
+	}
+	return t.join(ctx, b)
 }
 
 // Away reports whether a switch has led HEAD off the branch that the work started on.
