@@ -115,11 +115,18 @@ func (p *Project) gate(ctx context.Context, tip world.Commit) ([]Fix, error) {
 // crossingsOfHeldWork applies the boundary where commits are known to be an agent's: since it took an item.
 func (p *Project) crossingsOfHeldWork(ctx context.Context, tip world.Commit, tree world.Tree) ([]world.Crossing, error) {
 	d, err := readDesk(p.Repo)
-	if err != nil || d.Pin == nil || !p.Repo.Holds(ctx, tip) {
+	if err != nil || d.Pin == nil {
+		return nil, err
+	}
+	trail, err := d.Pin.Follow(ctx, p.Repo)
+	if err != nil {
+		return nil, err
+	}
+	if base, err := trail.Base(ctx); err != nil || p.Repo.Descends(ctx, base, tip) { // it was accepted since
 		return nil, err
 	}
 	req := sense.Request{}
-	if req.Head, err = baseOf(ctx, p.Repo, d.Pin); err != nil || p.Repo.Descends(ctx, req.Head, tip) {
+	if req.Head, err = trail.BaseOf(ctx, tip); err != nil || p.Repo.Descends(ctx, req.Head, tip) {
 		return nil, err
 	}
 	if req.Tree, err = p.Repo.TreeOf(ctx, req.Head); err != nil {
