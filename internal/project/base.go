@@ -9,6 +9,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/pin"
+	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -67,6 +68,25 @@ func (p *Project) verifyAgainst(ctx context.Context, start world.Commit, named b
 		return base, committed, err
 	}
 	return p.verifyAgainst(ctx, base, true)
+}
+
+// headServes reports whether HEAD could take the place of a pinned base. It cannot
+// if it holds an edit to a check that only the work tree has undone.
+func (p *Project) headServes(ctx context.Context, v Verification) bool {
+	if v.Base == "" || v.Base == p.Repo.Head {
+		return true
+	}
+	base, contract, err := p.verifyAgainst(ctx, p.Repo.Head, false)
+	if err != nil {
+		return false
+	}
+	base = lo.CoalesceOrEmpty(base, p.Repo.Head)
+	tree, err := p.Repo.TreeOf(ctx, base)
+	if err != nil || tree == p.tree {
+		return err == nil
+	}
+	review, err := p.sensor.Review(ctx, sense.Request{Tree: tree, Head: base, Contract: contract}, p.tree, sense.Rules{Role: "builder"})
+	return err == nil && lo.EveryBy(review.Crossings, func(c world.Crossing) bool { return claims.IsRecorded(c.Path) })
 }
 
 // withApproved adds to a commit what it lacks of an approved contract, and of the checks that were approved with it in this work tree.

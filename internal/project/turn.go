@@ -138,10 +138,14 @@ func (p *Project) decideTurn(ctx context.Context, t *turn, lane string, own, fou
 		vector = lo.FromPtr(v.before).Vector
 		vector.Broken++
 	}
-	t.History, t.Clean = append(t.History, vector), v.Base != "" && len(v.Crossings)+len(v.Exempted) == 0
+	t.History, t.Clean = append(t.History, vector), v.Base != "" && len(v.Crossings)+len(v.Exempted) == 0 && !v.needsPin
 	decision := controller.Decide(t.History, controller.Limits{Patience: limits.Patience})
 	if v.Settled() {
-		return hook.Answer{Notice: settledNotice(v)}, nil
+		trail, err := t.Pin.Follow(ctx, p.Repo)
+		if err != nil {
+			return hook.Answer{}, err
+		}
+		return hook.Answer{Notice: settledNotice(v, trail.Away())}, nil
 	}
 	item, brief, err := assign(ctx, v)
 	var why string
@@ -181,12 +185,14 @@ func (p *Project) judgeTurn(ctx context.Context, o VerifyOptions, own, found []s
 
 const inContract = "it is part of the contract"
 
-func settledNotice(v Verification) string {
+func settledNotice(v Verification, away bool) string {
 	switch edited := lo.Uniq(lo.Map(v.Exempted, func(e sense.Exemption, _ int) string { return e.Path })); {
 	case len(edited) > 0:
 		return "recurve: unverified. The checks pass, but only you can accept the changes to " + text.List(edited, 5) + "; review them, and run `recurve approve`."
 	case v.Base == "":
 		return "recurve: unverified. The checks pass, but " + noBase + "."
+	case away && v.before == nil:
+		return "recurve: unverified. The checks pass, but the agent has left the branch that the work started on, and has changed nothing here; switch back, and run `recurve verify`."
 	case !v.Done:
 		return fmt.Sprintf("recurve: the lane of %s is done. The whole is not: %s.", text.Line(v.Lane.Owner), v.Vector)
 	case v.Vector.Waived > 0:

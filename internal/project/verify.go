@@ -35,6 +35,7 @@ type Verification struct {
 	Sandbox   string             `json:"sandbox"`
 
 	measured, before *sense.Measurement // of the work tree and of the base; either may be nil
+	needsPin         bool               // against HEAD, the work tree would cross the boundary
 }
 
 // Settled reports whether nothing is left to do: in the lane, if there is one.
@@ -89,7 +90,10 @@ func (p *Project) Verify(ctx context.Context, o VerifyOptions) (Verification, er
 	if err == nil && o.Report != nil {
 		v.Report, err = p.checkReport(ctx, *o.Report, v)
 	}
-	if err == nil && v.Passed() && v.Pinned && held != nil && len(v.Exempted) == 0 {
+	if err == nil && v.Pinned && v.measured != nil {
+		v.needsPin = !p.headServes(ctx, v)
+	}
+	if err == nil && v.Passed() && v.Pinned && held != nil && len(v.Exempted) == 0 && !v.needsPin {
 		err = p.release(ctx, *held, lo.Ternary(v.Done, "", o.Owner), v.before != nil)
 	}
 	return v, err
