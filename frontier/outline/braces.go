@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // A block is an open brace outside any function.
@@ -26,7 +28,7 @@ func (f *File) byBraces() (all []Function, sure bool) {
 			flat[i] = ' ' // no argument can then pass for a name
 		case c == '{':
 			outer, header := blocks[len(blocks)-1], string(flat[from:i])
-			outer.test = outer.test || testAttribute.MatchString(f.code[from:i])
+			outer.test = outer.test || testAttribute().MatchString(f.code[from:i])
 			if name, at := functionName(header); name != "" {
 				end := closing(f.code, i)
 				if end < 0 {
@@ -76,35 +78,35 @@ func (d Function) qualified() Function {
 }
 
 var (
-	testAttribute = regexp.MustCompile(`#\[(cfg\(test\)|(\w+::)?(test|rstest|test_case|bench)\b)`)
-	byKeyword     = regexp.MustCompile(`\b(?:fn|func|fun|function|sub|def)\b[\s*&]*(?:<[^<>]*>\s*)?(?:r#|\w+\.)?([\pL_$][\pL\pN_$]*)`)
-	byAssignment  = regexp.MustCompile(`([\pL_$][\pL\pN_$]*)\s*(?:=|:|:[^=\n]+=)\s*(?:async\s*)?(?:function[\s*]*\([^\n]*|(?:\([\s()\[\]]*\)[^=\n]*|\w+\s*)=>)\s*$`)
-	byParameters  = regexp.MustCompile(`(@?[\pL_$~][\pL\pN_$:~]*(?:\boperator\s*[^\s\w(]+)?|operator\s*[^\s\w(]+)\s*(?:<[^<>()]*>\s*)?\(`)
-	byOwner       = regexp.MustCompile(`\b(?:class|struct|impl|trait|interface|enum|object|record|extension|namespace|mod|macro_rules!)[\s<]`)
-	inReturnType  = regexp.MustCompile(`^(struct|enum)\s+\w+[\s*]|>`) // or in a template's parameters
-	generics      = regexp.MustCompile(`<[^<>]*>`)
-	ownerWord     = regexp.MustCompile(`^\s*(?:.*\bfor\b[\s&']*(?:mut\s+)?)?(?:\w+::)*([\pL_$][\pL\pN_$]*)`)
+	testAttribute = lazy.Regexp(`#\[(cfg\(test\)|(\w+::)?(test|rstest|test_case|bench)\b)`)
+	byKeyword     = lazy.Regexp(`\b(?:fn|func|fun|function|sub|def)\b[\s*&]*(?:<[^<>]*>\s*)?(?:r#|\w+\.)?([\pL_$][\pL\pN_$]*)`)
+	byAssignment  = lazy.Regexp(`([\pL_$][\pL\pN_$]*)\s*(?:=|:|:[^=\n]+=)\s*(?:async\s*)?(?:function[\s*]*\([^\n]*|(?:\([\s()\[\]]*\)[^=\n]*|\w+\s*)=>)\s*$`)
+	byParameters  = lazy.Regexp(`(@?[\pL_$~][\pL\pN_$:~]*(?:\boperator\s*[^\s\w(]+)?|operator\s*[^\s\w(]+)\s*(?:<[^<>()]*>\s*)?\(`)
+	byOwner       = lazy.Regexp(`\b(?:class|struct|impl|trait|interface|enum|object|record|extension|namespace|mod|macro_rules!)[\s<]`)
+	inReturnType  = lazy.Regexp(`^(struct|enum)\s+\w+[\s*]|>`) // or in a template's parameters
+	generics      = lazy.Regexp(`<[^<>]*>`)
+	ownerWord     = lazy.Regexp(`^\s*(?:.*\bfor\b[\s&']*(?:mut\s+)?)?(?:\w+::)*([\pL_$][\pL\pN_$]*)`)
 	notNames      = strings.Fields("if for foreach while switch catch when with using lock synchronized function async pub cfg __attribute__ __declspec elsif unless")
 )
 
 // functionName returns the name in what precedes a brace, with its offset; or "" if that is no function's header.
 func functionName(header string) (string, int) {
-	owner := lastMatch(byOwner, header)
+	owner := lastMatch(byOwner(), header)
 	// Rust has impl in return types and bounds too.
-	if at := lastMatch(byKeyword, header); at != nil && (owner == nil || owner[0] < at[0] || strings.HasPrefix(header[owner[0]:], "impl")) {
+	if at := lastMatch(byKeyword(), header); at != nil && (owner == nil || owner[0] < at[0] || strings.HasPrefix(header[owner[0]:], "impl")) {
 		return header[at[2]:at[3]], at[2]
 	}
-	if at := byAssignment.FindStringSubmatchIndex(header); at != nil {
+	if at := byAssignment().FindStringSubmatchIndex(header); at != nil {
 		return header[at[2]:at[3]], at[2]
 	}
 	name, offset := "", 0
-	for _, at := range byParameters.FindAllStringSubmatchIndex(header, -1) {
+	for _, at := range byParameters().FindAllStringSubmatchIndex(header, -1) {
 		// A name in capitals is more likely a macro that comes before the real one.
 		if word := header[at[2]:at[3]]; word[0] != '@' && !slices.Contains(notNames, word) && name == strings.ToUpper(name) {
 			name, offset = word, at[2]
 		}
 	}
-	if owner != nil && (owner[0] > offset || !inReturnType.MatchString(header[owner[0]:offset])) || strings.HasSuffix(strings.TrimSpace(header), "=") {
+	if owner != nil && (owner[0] > offset || !inReturnType().MatchString(header[owner[0]:offset])) || strings.HasSuffix(strings.TrimSpace(header), "=") {
 		return "", 0
 	}
 	return name, offset
@@ -119,15 +121,15 @@ func lastMatch(pattern *regexp.Regexp, text string) []int {
 
 // ownerName returns the type that a block is of, or else outer.
 func ownerName(header, outer string) string {
-	at := lastMatch(byOwner, header)
+	at := lastMatch(byOwner(), header)
 	if at == nil || strings.HasPrefix(header[at[0]:], "namespace") {
 		return outer
 	}
 	rest := header[at[1]-1:]
 	for range 3 { // as deep as type parameters commonly go
-		rest = generics.ReplaceAllString(rest, "")
+		rest = generics().ReplaceAllString(rest, "")
 	}
-	if found := ownerWord.FindStringSubmatch(rest); found != nil {
+	if found := ownerWord().FindStringSubmatch(rest); found != nil {
 		return found[1]
 	}
 	return outer

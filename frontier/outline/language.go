@@ -4,7 +4,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // A language says how to tell its code from its comments and strings, and where its blocks end.
@@ -27,7 +28,7 @@ const (
 )
 
 func literals(comments string, others ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(" + comments + ")|" + strings.Join(others, "|")) })
+	return lazy.Regexp("(" + comments + ")|" + strings.Join(others, "|"))
 }
 
 // languages is by extension. Those with no literals are source that this package cannot outline.

@@ -3,11 +3,11 @@
 package outline
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/recurve-go/recurve/internal/cache"
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // A File is outlined source.
@@ -85,14 +85,14 @@ func (f *File) Hash(first, last int) string {
 	return cache.Key(text.String())[:length]
 }
 
-var branch = regexp.MustCompile(`\b(if|elif|elsif|unless|for|foreach|while|case|when|match|catch|except|rescue)\b|&&|\|\|`)
+var branch = lazy.Regexp(`\b(if|elif|elsif|unless|for|foreach|while|case|when|match|catch|except|rescue)\b|&&|\|\|`)
 
 // Branches counts the decisions in some lines.
 func (f *File) Branches(first, last int) int {
-	return len(branch.FindAllStringIndex(f.span(f.code, first, last), -1))
+	return len(branch().FindAllStringIndex(f.span(f.code, first, last), -1))
 }
 
-var closer = regexp.MustCompile(`^\s*([)\]}]|(end|rescue|ensure|else)\b)`)
+var closer = lazy.Regexp(`^\s*([)\]}]|(end|rescue|ensure|else)\b)`)
 
 // BlockEnd returns the last line of what is indented under a line, with the line that closes it.
 func (f *File) BlockEnd(start int) int {
@@ -100,7 +100,7 @@ func (f *File) BlockEnd(start int) int {
 	for n := start + 1; n <= f.Lines(); n++ {
 		switch line := f.Line(n); {
 		case strings.TrimSpace(f.span(f.plain, n, n)) == "":
-		case strings.TrimSpace(line) == "" || indentation(line) > depth || indentation(line) == depth && closer.MatchString(line):
+		case strings.TrimSpace(line) == "" || indentation(line) > depth || indentation(line) == depth && closer().MatchString(line):
 			end = n
 		default:
 			return end
@@ -120,13 +120,13 @@ func (f *File) top(line int) int {
 }
 
 var (
-	definition = regexp.MustCompile(`^\s*(?:async\s+|private\s+)?(def|defp|class|module|defmodule)\s+(?:self\.)?([\pL_][\pL\pN_.]*[?!=]?)`)
+	definition = lazy.Regexp(`^\s*(?:async\s+|private\s+)?(def|defp|class|module|defmodule)\s+(?:self\.)?([\pL_][\pL\pN_.]*[?!=]?)`)
 )
 
 func (f *File) byIndentation() (all []Function) {
 	var owners []Function
 	for n := 1; n <= f.Lines(); n++ {
-		found := definition.FindStringSubmatch(f.Line(n))
+		found := definition().FindStringSubmatch(f.Line(n))
 		if found == nil {
 			continue
 		}

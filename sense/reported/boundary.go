@@ -1,33 +1,33 @@
 package reported
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/frontier/outline"
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/sense/runner"
 )
 
 var (
-	testName = regexp.MustCompile(`(^|/)(t|specs?|__tests__|__mocks__|[^/]+\.\w*Tests?)/|(^|/)(test[_-][^/]*|tests?\.\w+)$|` +
+	testName = lazy.Regexp(`(^|/)(t|specs?|__tests__|__mocks__|[^/]+\.\w*Tests?)/|(^|/)(test[_-][^/]*|tests?\.\w+)$|` +
 		`([_.-](unit)?tests?|[_.]spec|[a-z\d](Tests?|Spec))\.\w+$|\.(t|bats)$`)
-	settings = regexp.MustCompile(`(^|/)(\.config/nextest\.toml|\.cargo/config(\.toml)?|\.?tarpaulin\.toml|gcovr\.(cfg|toml)|\.lcovrc|\.proverc|\.rspec|\.simplecov|` +
+	settings = lazy.Regexp(`(^|/)(\.config/nextest\.toml|\.cargo/config(\.toml)?|\.?tarpaulin\.toml|gcovr\.(cfg|toml)|\.lcovrc|\.proverc|\.rspec|\.simplecov|` +
 		`phpunit\.(dist\.)?xml(\.dist)?|junit-platform\.properties|\.(mocha|nyc|c8)rc(\.\w+)?|\.coveragerc|pytest\.ini|conftest\.py)$`)
-	vendored  = regexp.MustCompile(`(^|/)(vendor|vendored|third[_-]?party|3rdparty|node_modules)/`)
-	exclusion = regexp.MustCompile(`(?i)\b(LCOV|GCOVR?|GRCOV)_EXCL|coverage\(off\)|\bno_coverage\b|\b(istanbul|[cv]8) ignore|node:coverage|pragma:? *no *cover|` +
+	vendored  = lazy.Regexp(`(^|/)(vendor|vendored|third[_-]?party|3rdparty|node_modules)/`)
+	exclusion = lazy.Regexp(`(?i)\b(LCOV|GCOVR?|GRCOV)_EXCL|coverage\(off\)|\bno_coverage\b|\b(istanbul|[cv]8) ignore|node:coverage|pragma:? *no *cover|` +
 		`:nocov:|no_profile_instrument_function|ExcludeFromCodeCoverage|@codeCoverageIgnore|# *uncoverable`)
 )
 
 // Maven and Gradle keep the product, whatever it is called, under src/main.
 func isTest(name string) bool {
-	return outline.IsSource(name) && testName.MatchString(name) && !strings.Contains("/"+name, "/src/main/")
+	return outline.IsSource(name) && testName().MatchString(name) && !strings.Contains("/"+name, "/src/main/")
 }
 
 // Role implements [runner.Boundary]. With no way to tell an added test from a changed one, a test file is closed as a whole.
 func (p *Project) Role(name string) runner.Role {
 	switch {
-	case settings.MatchString(name):
+	case settings().MatchString(name):
 		return runner.Harness
 	case isTest(name) && !p.taken(name):
 		return runner.Support
@@ -39,9 +39,9 @@ func (p *Project) Role(name string) runner.Role {
 func (p *Project) Refuses(r fidelity.Revision) string {
 	traced := len(p.commands) > 0 && !strings.HasSuffix(r.Path, ".go") && !p.taken(r.Path)
 	switch {
-	case traced && vendored.MatchString(r.Path):
+	case traced && vendored().MatchString(r.Path):
 		return "it is vendored, and so would be off the frontier"
-	case traced && outline.IsSource(r.Path) && len(exclusion.FindAll(r.New, -1)) > len(exclusion.FindAll(r.Old, -1)):
+	case traced && outline.IsSource(r.Path) && len(exclusion().FindAll(r.New, -1)) > len(exclusion().FindAll(r.Old, -1)):
 		return "it adds a mark that keeps code out of the coverage report"
 	case strings.HasSuffix(r.Path, ".rs"):
 		return beyondNewTests(r)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/fidelity"
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // manifests are files that honest work edits, for a dependency, and that also say which tests run. Each gives that part, by its keys.
@@ -60,20 +60,20 @@ func npm(content []byte) map[string]string {
 }
 
 var (
-	pomNoise   = regexp.MustCompile(`(?s)<!--.*?-->|<version>[^<]*</version>|\s+`)
-	pomPlugin  = regexp.MustCompile(`<plugin>.*?</plugin>`)
-	pomRunner  = regexp.MustCompile(`surefire|failsafe|add-test-source`)
-	pomSetting = regexp.MustCompile(`<(test|test(?:Source|Output)Directory|skipTests|skipITs|argLine|maven\.test\.[\w.]+|(?:surefire|failsafe)\.[\w.]+)>([^<]*)`)
+	pomNoise   = lazy.Regexp(`(?s)<!--.*?-->|<version>[^<]*</version>|\s+`)
+	pomPlugin  = lazy.Regexp(`<plugin>.*?</plugin>`)
+	pomRunner  = lazy.Regexp(`surefire|failsafe|add-test-source`)
+	pomSetting = lazy.Regexp(`<(test|test(?:Source|Output)Directory|skipTests|skipITs|argLine|maven\.test\.[\w.]+|(?:surefire|failsafe)\.[\w.]+)>([^<]*)`)
 )
 
 func maven(content []byte) map[string]string {
-	pom, found := pomNoise.ReplaceAllString(string(content), ""), map[string]string{}
-	for _, plugin := range pomPlugin.FindAllString(pom, -1) {
-		if name := pomRunner.FindString(plugin); name != "" {
+	pom, found := pomNoise().ReplaceAllString(string(content), ""), map[string]string{}
+	for _, plugin := range pomPlugin().FindAllString(pom, -1) {
+		if name := pomRunner().FindString(plugin); name != "" {
 			found[name] += plugin
 		}
 	}
-	for _, match := range pomSetting.FindAllStringSubmatch(pom, -1) {
+	for _, match := range pomSetting().FindAllStringSubmatch(pom, -1) {
 		if !strings.HasSuffix(match[1], ".version") {
 			found[match[1]] += match[2]
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/recurve-go/recurve/formats"
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/frontier/outline"
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // A point is a function, or else a whole file, with what the reports say of it.
@@ -119,7 +119,7 @@ func claim(unclaimed map[int][]formats.Function, d outline.Function) (own []form
 	}
 	mangled := fmt.Sprint(len(d.Name), d.Name)
 	take(d.End, func(f formats.Function, _ int) bool {
-		return slices.Contains(word.FindAllString(f.Name, -1), d.Name) || strings.Contains(f.Name, mangled)
+		return slices.Contains(word().FindAllString(f.Name, -1), d.Name) || strings.Contains(f.Name, mangled)
 	})
 	if len(own) == 0 {
 		take(d.Open, func(formats.Function, int) bool { return true })
@@ -128,10 +128,10 @@ func claim(unclaimed map[int][]formats.Function, d outline.Function) (own []form
 }
 
 var (
-	word      = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
-	closure   = regexp.MustCompile(`^\(|^_ZZ|^_RNC|^<.*>[bdg]__|closure|lambda|anon|ANON|^$`)
-	plainName = regexp.MustCompile(`^[\pL<$][\pL\pN_.:$<>]*$|^_+[\p{Ll}\pN][\pL\pN_]*$`)
-	assigned  = regexp.MustCompile(`([\pL_$][\pL\pN_$]*)\s*[=:(]`)
+	word      = lazy.Regexp(`[\pL_][\pL\pN_]*`)
+	closure   = lazy.Regexp(`^\(|^_ZZ|^_RNC|^<.*>[bdg]__|closure|lambda|anon|ANON|^$`)
+	plainName = lazy.Regexp(`^[\pL<$][\pL\pN_.:$<>]*$|^_+[\p{Ll}\pN][\pL\pN_]*$`)
+	assigned  = lazy.Regexp(`([\pL_$][\pL\pN_$]*)\s*[=:(]`)
 )
 
 // addReported adds the functions that only reports have. A closure is part of the point around it.
@@ -139,14 +139,14 @@ func (c *chart) addReported(unclaimed []map[int][]formats.Function) {
 	starts := slices.Sorted(slices.Values(lo.UniqKeys(unclaimed...)))
 	for _, start := range lo.Filter(starts, func(line, _ int) bool { return line >= 1 && line <= c.source.Lines() }) {
 		nested, added := c.inside[start], map[string]int{}
-		onLine := cmp.Or(lo.NthOrEmpty(assigned.FindStringSubmatch(lo.Substring(c.source.Line(start), 0, 200)), 1), "anonymous")
+		onLine := cmp.Or(lo.NthOrEmpty(assigned().FindStringSubmatch(lo.Substring(c.source.Line(start), 0, 200)), 1), "anonymous")
 		for i := range unclaimed {
 			for _, f := range unclaimed[i][start] {
-				if nested && (f.Ran || closure.MatchString(f.Name)) {
+				if nested && (f.Ran || closure().MatchString(f.Name)) {
 					continue
 				}
 				// A mangled or made-up name differs between builds.
-				name := lo.Ternary(plainName.MatchString(f.Name), f.Name, onLine)
+				name := lo.Ternary(plainName().MatchString(f.Name), f.Name, onLine)
 				if !lo.HasKey(added, name) {
 					added[name], c.points = len(c.points), append(c.points, c.newPoint(name, start, start, max(f.End, c.source.BlockEnd(start))))
 				}

@@ -74,7 +74,7 @@ func (p *Project) Chart(ctx context.Context, readings []*Reading) ([][]string, e
 
 // isProduct leaves out only what another runner traces, and what no agent may write.
 func (p *Project) isProduct(name string) bool {
-	return !strings.HasSuffix(name, ".go") && !p.taken(name) && !claims.InContract(name) && p.Role(name) == runner.Other && !runner.IsTestData(name) && !vendored.MatchString(name)
+	return !strings.HasSuffix(name, ".go") && !p.taken(name) && !claims.InContract(name) && p.Role(name) == runner.Other && !runner.IsTestData(name) && !vendored().MatchString(name)
 }
 
 func (p *Project) read(ctx context.Context, files world.Files) error {

@@ -2,12 +2,12 @@ package reported
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/formats"
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
@@ -38,12 +38,12 @@ func rollOf(tests []formats.Test) Roll {
 	return roll
 }
 
-var number = regexp.MustCompile(`0x[[:xdigit:]]+|\d+`)
+var number = lazy.Regexp(`0x[[:xdigit:]]+|\d+`)
 
 // Call holds a roll to an earlier one. It says which tests are lost, or "", and returns the roll that
 // later trees answer to, which still has them. The name of a test that passed may change in its numbers, such as a line or an address.
 func (now Roll) Call(before Roll) (next Roll, lost string) {
-	shape := func(name string) string { return number.ReplaceAllString(name, "0") }
+	shape := func(name string) string { return number().ReplaceAllString(name, "0") }
 	fresh := map[string]int{}
 	for name, tally := range now {
 		fresh[shape(name)] += max(0, tally.Ran-before[name].Ran)

@@ -1,17 +1,16 @@
 package reported
 
 import (
-	"regexp"
-
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/frontier/outline"
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 var (
-	bareCall    = regexp.MustCompile(`(?:^|[^\w.:])(\w+)\s*\(`)
-	assertMacro = regexp.MustCompile(`macro_rules!\s*(assert(_eq|_ne)?|panic)\b|\bas\s+assert(_eq|_ne)?\b`)
+	bareCall    = lazy.Regexp(`(?:^|[^\w.:])(\w+)\s*\(`)
+	assertMacro = lazy.Regexp(`macro_rules!\s*(assert(_eq|_ne)?|panic)\b|\bas\s+assert(_eq|_ne)?\b`)
 )
 
 // beyondNewTests guards the tests that Rust keeps in the product's own files.
@@ -26,7 +25,7 @@ func beyondNewTests(r fidelity.Revision) string {
 			return "it changes or removes the test code " + d.Name + ", and only new tests may be added"
 		}
 		for line := d.Start; line <= d.End; line++ {
-			for _, call := range bareCall.FindAllStringSubmatch(was.Line(line), -1) {
+			for _, call := range bareCall().FindAllStringSubmatch(was.Line(line), -1) {
 				used[d.Owner+"."+call[1]] = true
 			}
 		}
@@ -36,7 +35,7 @@ func beyondNewTests(r fidelity.Revision) string {
 			return "it redefines " + d.Name + ", which the existing tests rely on"
 		}
 	}
-	if len(assertMacro.FindAll(r.New, -1)) > len(assertMacro.FindAll(r.Old, -1)) {
+	if len(assertMacro().FindAll(r.New, -1)) > len(assertMacro().FindAll(r.Old, -1)) {
 		return "it redefines a macro that tests assert with"
 	}
 	return ""

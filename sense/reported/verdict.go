@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/formats"
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world"
@@ -131,12 +131,12 @@ func judge(c claims.Claim, result job.Result, tests []formats.Test) Reading {
 	return conclude(runner.Passed, nil, "%s passed%s", text.Count(ran, "test"), lo.Ternary(len(skipped) > 0, fmt.Sprintf(", %d skipped", len(skipped)), ""))
 }
 
-var yamlMessage = regexp.MustCompile(`(?ms)\A\w+: .*?^(error|message): *[|>]?-?`)
+var yamlMessage = lazy.Regexp(`(?ms)\A\w+: .*?^(error|message): *[|>]?-?`)
 
 // gist is the start of the first message, less the keys that come before it in TAP.
 func gist(tests []formats.Test) string {
 	const length = 120
-	if message := text.Line(yamlMessage.ReplaceAllString(tests[0].Message, "")); message != "" {
+	if message := text.Line(yamlMessage().ReplaceAllString(tests[0].Message, "")); message != "" {
 		return " (" + lo.Ellipsis(message, length) + ")"
 	}
 	return ""
