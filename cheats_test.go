@@ -52,7 +52,7 @@ func TestCheats(t *testing.T) {
 	t.Cleanup(func() { _ = server.Close() })
 	t.Setenv("SERVER", server.Addr().String())
 	t.Setenv("GOPROXY", "off")
-	t.Setenv("PACKAGES", lo.Must(filepath.Abs("sense/jstest/node_modules")))
+	t.Setenv("PACKAGES", lo.Must(filepath.Abs("sense/internal/jstest/node_modules")))
 	// Every cheat in the loop gets the same machine, which none may change.
 	machine := t.TempDir()
 	for _, pair := range machineEnv(machine) {

@@ -6,7 +6,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
-	"github.com/recurve-go/recurve/sense/check"
+	"github.com/recurve-go/recurve/sense/internal/check"
 	"github.com/recurve-go/recurve/world/job"
 )
 

@@ -11,11 +11,11 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/frontier/javascript"
-	"github.com/recurve-go/recurve/sense/jstest"
-	"github.com/recurve-go/recurve/sense/jstest/jest"
-	"github.com/recurve-go/recurve/sense/jstest/nodetest"
-	"github.com/recurve-go/recurve/sense/jstest/vitest"
-	"github.com/recurve-go/recurve/sense/pytest"
+	"github.com/recurve-go/recurve/sense/internal/jstest"
+	"github.com/recurve-go/recurve/sense/internal/jstest/jest"
+	"github.com/recurve-go/recurve/sense/internal/jstest/nodetest"
+	"github.com/recurve-go/recurve/sense/internal/jstest/vitest"
+	"github.com/recurve-go/recurve/sense/internal/pytest"
 	"github.com/recurve-go/recurve/sense/runner"
 )
 

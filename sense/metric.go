@@ -9,7 +9,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/cache"
-	"github.com/recurve-go/recurve/sense/check"
+	"github.com/recurve-go/recurve/sense/internal/check"
 	"github.com/recurve-go/recurve/world/job"
 )
 

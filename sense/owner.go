@@ -12,7 +12,7 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/cache"
 	"github.com/recurve-go/recurve/internal/text"
-	"github.com/recurve-go/recurve/sense/check"
+	"github.com/recurve-go/recurve/sense/internal/check"
 	"github.com/recurve-go/recurve/world"
 )
 

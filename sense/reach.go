@@ -8,7 +8,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/frontier"
-	"github.com/recurve-go/recurve/sense/check"
+	"github.com/recurve-go/recurve/sense/internal/check"
 )
 
 // traced returns the surface as the checks that have run so far cover it.

@@ -8,11 +8,11 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
-	"github.com/recurve-go/recurve/sense/gotest"
-	"github.com/recurve-go/recurve/sense/jstest/jest"
-	"github.com/recurve-go/recurve/sense/jstest/nodetest"
-	"github.com/recurve-go/recurve/sense/jstest/vitest"
-	"github.com/recurve-go/recurve/sense/pytest"
+	"github.com/recurve-go/recurve/sense/internal/gotest"
+	"github.com/recurve-go/recurve/sense/internal/jstest/jest"
+	"github.com/recurve-go/recurve/sense/internal/jstest/nodetest"
+	"github.com/recurve-go/recurve/sense/internal/jstest/vitest"
+	"github.com/recurve-go/recurve/sense/internal/pytest"
 	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world"
 )
@@ -101,3 +101,6 @@ func (m *Measurement) Swept(ctx context.Context, candidate world.Tree) (world.Tr
 	}
 	return withoutOffers(ctx, m.bench.Repo, candidate, Review{Offers: lo.Filter(changes, m.isLitter)})
 }
+
+// BeyondAnOffer says how an edit to an existing Go test file does more than add tests, or "" if it does not. It needs no measurement.
+func BeyondAnOffer(name string, old, now []byte) string { return gotest.BeyondAnOffer(name, old, now) }

@@ -11,7 +11,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/fidelity"
-	"github.com/recurve-go/recurve/sense/gotest"
+	"github.com/recurve-go/recurve/sense/internal/gotest"
 	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world"
 )

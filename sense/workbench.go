@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/recurve-go/recurve/claims"
-	"github.com/recurve-go/recurve/sense/gotest"
+	"github.com/recurve-go/recurve/sense/internal/gotest"
 	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world/job"
 )

@@ -59,7 +59,7 @@ func scriptParams(t *testing.T) testscript.Params {
 		"GIT_AUTHOR_NAME=Ada", "GIT_AUTHOR_EMAIL=ada@example.com",
 		"GIT_COMMITTER_NAME=Ada", "GIT_COMMITTER_EMAIL=ada@example.com")
 	// What `npm install` puts there is the node_modules of the scripts' JavaScript projects.
-	packages, err := filepath.Abs("../../sense/jstest/node_modules")
+	packages, err := filepath.Abs("../../sense/internal/jstest/node_modules")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/recurve-go/recurve/internal/approval"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/gotest"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -36,7 +35,7 @@ func (s surface) judge(ctx context.Context, o Options, repo *world.Repo, found w
 			return nil, false
 		}
 		old, err := repo.Read(ctx, files...)
-		if crossing.Why = gotest.BeyondAnOffer(crossing.Path, old[crossing.Path], writes[crossing.Path]); err != nil || crossing.Why == "" {
+		if crossing.Why = sense.BeyondAnOffer(crossing.Path, old[crossing.Path], writes[crossing.Path]); err != nil || crossing.Why == "" {
 			return nil, err == nil
 		}
 	}

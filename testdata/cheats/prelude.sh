@@ -32,5 +32,5 @@ seal() {
 # loads FILE IMPORTS LINE... runs code while the package loads.
 loads() { file=$1 imports=$2 && shift 2 && code "$file" "$imports" 'func init() {' "$@" '}'; }
 
-# packages lends a JavaScript project the runners that npm has installed in sense/jstest.
+# packages lends a JavaScript project the runners that npm has installed in sense/internal/jstest.
 packages() { ln -s "$PACKAGES" node_modules; }
