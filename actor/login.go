@@ -11,7 +11,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/google/renameio/v2"
+	"github.com/google/renameio/v2/maybe"
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/actor/preset"
@@ -79,7 +79,7 @@ func (k *loginKeeper) keep(written []byte) {
 		real, err = filepath.EvalSymlinks(k.file)
 	}
 	if err == nil {
-		err = renameio.WriteFile(real, append(renewed, '\n'), 0o600)
+		err = maybe.WriteFile(real, append(renewed, '\n'), 0o600)
 	}
 	if k.err = nil; err != nil {
 		k.err = fmt.Errorf("the agent renewed its login, which cannot be saved: %w; log in to it again", err)

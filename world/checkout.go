@@ -183,3 +183,11 @@ func RemoveAll(dir string) error {
 	})
 	return os.RemoveAll(dir)
 }
+
+// A stamp changes whenever its file does: no process can set the time of a file's last change.
+type stamp struct {
+	Changed, Modified, Size int64
+	Inode                   uint64
+	// Racy is set if the file could change again within the same tick of the clock.
+	Racy bool
+}

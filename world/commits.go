@@ -1,10 +1,13 @@
 package world
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
 	"slices"
+
+	"github.com/recurve-go/recurve/internal/system"
 )
 
 // Who commits when git has no identity.
@@ -101,7 +104,7 @@ func (r *Repo) CommitPaths(ctx context.Context, paths []string, message string) 
 
 // Create makes the files in dir a new repository with one commit, whatever the user's git settings are.
 func Create(ctx context.Context, dir, message string) error {
-	if err := checkGit(); err != nil {
+	if err := cmp.Or(system.Check(), checkGit()); err != nil {
 		return err
 	}
 	g := newGit(dir).withIdentity(ctx)

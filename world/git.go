@@ -9,7 +9,8 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"syscall"
+
+	"github.com/recurve-go/recurve/internal/system"
 )
 
 // git is a way to call the git program: from a folder, with settings and variables.
@@ -74,7 +75,9 @@ func (g git) command(ctx context.Context, args ...string) *exec.Cmd {
 		argv = append(argv, "-c", setting)
 	}
 	cmd := exec.CommandContext(ctx, "git", append(argv, args...)...)
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = g.dir, g.env, &syscall.SysProcAttr{Setsid: g.apart}
+	if cmd.Dir, cmd.Env = g.dir, g.env; g.apart {
+		system.Detach(cmd)
+	}
 	return cmd
 }
 

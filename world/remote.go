@@ -7,8 +7,9 @@ import (
 	"fmt"
 	"os/exec"
 	"strings"
-	"syscall"
 	"time"
+
+	"github.com/recurve-go/recurve/internal/system"
 )
 
 // RemoteTip asks a remote, with the user's own settings and keys, where its branch is. It is "" if there is no such branch.
@@ -21,8 +22,9 @@ func (r *Repo) RemoteTip(ctx context.Context, remote, branch string) (Commit, er
 	var complaint strings.Builder
 	cmd := r.user.command(ctx, "ls-remote", "--quiet", "--", remote, ref)
 	// In a session of its own, ssh has no terminal to ask on, and can be ended with git.
-	cmd.Stderr, cmd.SysProcAttr.Setsid, cmd.WaitDelay = &complaint, true, time.Second
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	system.Detach(cmd)
+	cmd.Stderr, cmd.WaitDelay = &complaint, time.Second
+	cmd.Cancel = func() error { return system.KillGroup(cmd) }
 	listed, err := cmd.Output()
 	if err != nil && !errors.Is(err, exec.ErrWaitDelay) { // ssh may leave a shared connection open
 		return "", errors.New(strings.TrimSpace(fmt.Sprintln(complaint.String(), cmp.Or(ctx.Err(), err))))

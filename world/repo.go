@@ -19,6 +19,8 @@ import (
 	"sync"
 
 	"github.com/gofrs/flock"
+
+	"github.com/recurve-go/recurve/internal/system"
 )
 
 // A Tree is the id of a git tree, with the files of its submodules in place.
@@ -81,6 +83,9 @@ func FolderName(path string) string {
 }
 
 func discover(ctx context.Context, dir string) (*Repo, error) {
+	if err := system.Check(); err != nil {
+		return nil, err
+	}
 	if _, err := os.Stat(dir); err != nil {
 		return nil, err
 	}

@@ -1,3 +1,5 @@
+//go:build unix
+
 package world
 
 import (
@@ -12,14 +14,6 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 )
-
-// A stamp changes whenever its file does: no process can set the time of a file's last change.
-type stamp struct {
-	Changed, Modified, Size int64
-	Inode                   uint64
-	// Racy is set if the file could change again within the same tick of the clock.
-	Racy bool
-}
 
 func stampOf(s *unix.Stat_t) stamp {
 	return stamp{Changed: s.Ctim.Nano(), Modified: s.Mtim.Nano(), Size: s.Size, Inode: s.Ino}

@@ -10,7 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
+	"github.com/google/renameio/v2/maybe"
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/world"
@@ -86,5 +86,5 @@ func (s Store) write(name string, data []byte) error {
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return err
 	}
-	return renameio.WriteFile(name, data, 0o600)
+	return maybe.WriteFile(name, data, 0o600)
 }

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"os/exec"
 	"runtime"
-	"syscall"
 	"time"
 
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
@@ -23,7 +23,7 @@ func Hold() (release func(), err error) {
 	var said bytes.Buffer
 	echoed, ended := make(signal, 1), make(chan struct{})
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = "/", echoed, &said, patience
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	system.Detach(cmd)
 	life, err := cmd.StdinPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -44,7 +44,7 @@ func Hold() (release func(), err error) {
 		select {
 		case <-ended:
 		case <-time.After(patience):
-			_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+			_ = system.KillGroup(cmd)
 		}
 	}, nil
 }

@@ -4,12 +4,11 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/internal/web"
 )
 
@@ -59,7 +58,7 @@ func (a *app) link(server *web.Server) {
 }
 
 func (a *app) renewLinks(server *web.Server) {
-	signal.Ignore(syscall.SIGTTIN) // in a shell's background, the read then fails and does not stop the process
+	system.FailBackgroundReads()
 	for {
 		if _, err := a.in.ReadString('\n'); err != nil {
 			return

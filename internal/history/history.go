@@ -15,7 +15,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
+	"github.com/google/renameio/v2/maybe"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -118,7 +118,7 @@ func Extend(name string, more ...controller.Vector) ([]controller.Vector, error)
 	if err = errors.Join(err, os.MkdirAll(filepath.Dir(name), 0o755)); err != nil {
 		return nil, err
 	}
-	return vectors, renameio.WriteFile(name, out.Bytes(), 0o644)
+	return vectors, maybe.WriteFile(name, out.Bytes(), 0o644)
 }
 
 // Reset empties the history in a file. A file that holds anything else is left alone.

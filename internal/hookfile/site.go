@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
+	"github.com/google/renameio/v2/maybe"
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/internal/hook"
@@ -171,5 +171,5 @@ func write(name, content string, mode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
 		return err
 	}
-	return renameio.WriteFile(name, []byte(content), mode) // an existing file keeps its mode
+	return maybe.WriteFile(name, []byte(content), mode) // an existing file keeps its mode
 }

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
+	"github.com/google/renameio/v2/maybe"
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
@@ -62,7 +62,7 @@ func changeDesk(repo *world.Repo, change func(*desk)) error {
 		return err
 	}
 	change(&d)
-	return renameio.WriteFile(name, lo.Must(json.Marshal(d)), 0o644)
+	return maybe.WriteFile(name, lo.Must(json.Marshal(d)), 0o644)
 }
 
 // held returns the pin if HEAD is under it.

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
+	"github.com/google/renameio/v2/maybe"
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
@@ -109,7 +109,7 @@ func (p *Project) writeAll(ctx context.Context, files, suite claims.Files) error
 func (p *Project) put(files claims.Files) error {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		at := filepath.Join(p.Repo.Root, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(at), 0o755), renameio.WriteFile(at, files[name], 0o644)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(at), 0o755), maybe.WriteFile(at, files[name], 0o644)); err != nil {
 			return err
 		}
 	}

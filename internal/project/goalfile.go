@@ -11,7 +11,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/google/renameio/v2"
+	"github.com/google/renameio/v2/maybe"
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/admission"
@@ -97,7 +97,7 @@ func (f *GoalFile) replace(data []byte) error {
 	if now, err := os.ReadFile(target); err != nil || !bytes.Equal(now, f.disk) {
 		return errors.New("it has changed")
 	}
-	return renameio.WriteFile(target, data, 0o644)
+	return maybe.WriteFile(target, data, 0o644)
 }
 
 // create takes the first free name of goal.md, goal-2.md and so on.

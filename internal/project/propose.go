@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
+	"github.com/google/renameio/v2/maybe"
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
@@ -61,7 +61,7 @@ func (p *Project) Suggest(ctx context.Context, s Suggestion) error {
 		return Usagef("%d proposals wait already; the owner must take or drop some first", len(waiting))
 	}
 	name := p.suggestionFile(s.ID)
-	return errors.Join(err, os.MkdirAll(filepath.Dir(name), 0o755), renameio.WriteFile(name, lo.Must(json.Marshal(s)), 0o644))
+	return errors.Join(err, os.MkdirAll(filepath.Dir(name), 0o755), maybe.WriteFile(name, lo.Must(json.Marshal(s)), 0o644))
 }
 
 // Suggestions lists those whose ids the contract lacks.

@@ -10,7 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
+	"github.com/google/renameio/v2/maybe"
 	"github.com/samber/lo"
 	"golang.org/x/crypto/ssh"
 
@@ -60,7 +60,7 @@ func (p *Project) Receipt(ctx context.Context, o ReceiptOptions) (Issued, error)
 			return Issued{}, fmt.Errorf("%w; name the owner's key with --key, or pass --unsigned", err)
 		}
 	}
-	return issued, renameio.WriteFile(issued.File, append(lo.Must(json.Marshal(issued.Receipt)), '\n'), 0o644)
+	return issued, maybe.WriteFile(issued.File, append(lo.Must(json.Marshal(issued.Receipt)), '\n'), 0o644)
 }
 
 func (p *Project) sign(ctx context.Context, s receipt.Statement, keyFile string) (_ receipt.Receipt, fingerprint string, _ error) {

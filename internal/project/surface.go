@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/google/renameio/v2"
+	"github.com/google/renameio/v2/maybe"
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/internal/approval"
@@ -67,5 +67,5 @@ func (p *Project) noteSurface(ctx context.Context, req sense.Request) error {
 	}
 	closed := lo.FilterMap(files, func(f world.File, _ int) (string, bool) { return f.Path, referee.Boundary(f.Path) != "" })
 	tests := lo.Filter(closed, func(name string, _ int) bool { return referee.TakesGoTests(name) && !files.Find(name).IsLink() })
-	return renameio.WriteFile(surfaceFile(p.Repo), lo.Must(json.Marshal(surface{req.Head, closed, tests})), 0o600)
+	return maybe.WriteFile(surfaceFile(p.Repo), lo.Must(json.Marshal(surface{req.Head, closed, tests})), 0o600)
 }

@@ -3,8 +3,9 @@ package lab
 import (
 	"runtime"
 	"sync"
-	"syscall"
 	"time"
+
+	"github.com/recurve-go/recurve/internal/system"
 )
 
 // Idle reports whether the machine has time for a timing. It lets a short burst of other work pass.
@@ -26,7 +27,7 @@ func (l *Lab) Idle() bool {
 // Unlike the load average, this forgets recurve's own finished jobs, and knows a container's quota.
 func spin() float64 {
 	const moment = 100 * time.Millisecond
-	cores, start, before := runtime.GOMAXPROCS(0), time.Now(), used()
+	cores, start, before := runtime.GOMAXPROCS(0), time.Now(), system.ProcessorTime()
 	var spinners sync.WaitGroup
 	for range cores {
 		spinners.Go(func() {
@@ -36,12 +37,5 @@ func spin() float64 {
 		})
 	}
 	spinners.Wait()
-	return (used() - before).Seconds() / (time.Since(start).Seconds() * float64(cores))
-}
-
-// used is this process's processor time.
-func used() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // on a failure, no time is seen and the machine counts as busy
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	return (system.ProcessorTime() - before).Seconds() / (time.Since(start).Seconds() * float64(cores))
 }

@@ -7,8 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"syscall"
 	"time"
+
+	"github.com/recurve-go/recurve/internal/system"
 )
 
 // A Login is one agent's own files. A job that has one sees those of no other agent.
@@ -107,7 +108,7 @@ func follow(name string, written func([]byte), dead <-chan struct{}) {
 // readPlain reads the start of a regular file that a live job may swap for a link or a pipe.
 func readPlain(name string) []byte {
 	const most = 1 << 20
-	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0)
+	file, err := system.OpenPlain(name)
 	if err != nil {
 		return nil
 	}

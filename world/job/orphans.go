@@ -4,7 +4,8 @@ import (
 	"crypto/rand"
 	"os/exec"
 	"runtime"
-	"syscall"
+
+	"github.com/recurve-go/recurve/internal/system"
 )
 
 // Process marks the jobs of this process, so that they can be found if it is killed.
@@ -29,7 +30,8 @@ done`
 // dies with its parent, but without a sandbox its descendants do not. It needs Linux.
 func Guard() (dismiss func()) {
 	cmd := exec.Command("/bin/sh", "-c", guardScript, Process)
-	cmd.Dir, cmd.SysProcAttr = "/", &syscall.SysProcAttr{Setsid: true}
+	cmd.Dir = "/"
+	system.Detach(cmd)
 	life, err := cmd.StdinPipe()
 	if err != nil || runtime.GOOS != "linux" || cmd.Start() != nil {
 		return func() {}

@@ -9,7 +9,10 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
+
+	"github.com/recurve-go/recurve/internal/system"
 )
 
 // A launch is a job made into a process.
@@ -23,6 +26,9 @@ type launch struct {
 
 // run is the life of a process, with or without a sandbox around it.
 func run(ctx context.Context, j Job, prepare func(Job) (launch, error)) (Result, error) {
+	if err := system.Check(); err != nil {
+		return Result{}, err
+	}
 	j, out, err := withOut(j)
 	if err != nil {
 		return Result{}, err
@@ -73,7 +79,8 @@ func (l launch) wait(ctx context.Context, j Job, sink io.Writer) (Result, error)
 	if j.Stdin != "" {
 		cmd.Stdin = strings.NewReader(j.Stdin)
 	}
-	detach(cmd)
+	system.Detach(cmd)
+	dieWithParent(cmd.SysProcAttr)
 	start := time.Now()
 	err = cmd.Start()
 	for _, file := range append(cmd.ExtraFiles, writer) {
@@ -98,12 +105,19 @@ func (l launch) wait(ctx context.Context, j Job, sink io.Writer) (Result, error)
 		limited, cancel = context.WithTimeout(ctx, j.Limit)
 		defer cancel()
 	}
-	spare := context.AfterFunc(limited, func() { killGroup(cmd) })
+	spare := context.AfterFunc(limited, func() { _ = system.KillGroup(cmd) })
 	_ = cmd.Wait() // the state below says how it ended
 	result := Result{TimedOut: !spare(), Exit: exitCode(cmd.ProcessState), Duration: time.Since(start)}
-	killGroup(cmd)
+	_ = system.KillGroup(cmd)
 	l.reap()
 	_ = reader.SetReadDeadline(time.Now().Add(drainTime))
 	<-drained
 	return result, nil
+}
+
+func exitCode(state *os.ProcessState) int {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return state.ExitCode()
 }
