@@ -28,6 +28,9 @@ type Branch struct {
 
 // NewBranch creates the run's branch at the repository's HEAD, and takes a checkout for agents.
 func NewBranch(ctx context.Context, config lab.Config, name string) (*Branch, error) {
+	if err := config.Repo.CheckBranch(ctx, name); err != nil {
+		return nil, err
+	}
 	if err := config.Repo.SetRef(ctx, "refs/heads/"+name, "", config.Repo.Head); err != nil {
 		return nil, err
 	}

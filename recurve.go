@@ -1,5 +1,8 @@
 // Package recurve is the loop: sense, decide, act, and again, until the
 // controller says stop. Only measurements decide.
+//
+// [Run] gives an agent of yours a repository's contract to meet. A [Loop] is
+// the same over a [World] and a [Sensor] that you put together yourself.
 package recurve
 
 import (

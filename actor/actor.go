@@ -57,6 +57,15 @@ type Reply struct {
 }
 
 // An Actor takes turns. Every job that it gives to checkout runs in the tree to be changed.
+// It keeps to the turn's Limit and Budget itself. A [*Failure] says how a turn failed; any other error ends the run.
 type Actor interface {
 	Act(ctx context.Context, checkout job.Runner, turn Turn) (Reply, error)
+}
+
+// Func makes an [Actor] of a function.
+type Func func(ctx context.Context, checkout job.Runner, turn Turn) (Reply, error)
+
+// Act implements [Actor].
+func (f Func) Act(ctx context.Context, checkout job.Runner, turn Turn) (Reply, error) {
+	return f(ctx, checkout, turn)
 }

@@ -14,7 +14,7 @@ import (
 // It reports no usage, and may be silent for as long as it likes unless the turn says otherwise.
 type Shell struct {
 	Command string
-	Env     []string
+	Env     []string // the whole environment, such as os.Environ()
 }
 
 // Act implements [Actor]. When the command fails, the error is a [*Failure].

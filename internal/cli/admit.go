@@ -13,6 +13,7 @@ import (
 
 	"github.com/recurve-go/recurve/admission"
 	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
@@ -78,7 +79,7 @@ func (a *app) withRater(ctx context.Context, goal *project.GoalFile, agent strin
 	if agent == "" && !inSuite {
 		return use(admission.Interview{Rater: admission.Builtin{}})
 	}
-	home, err := project.FindHome()
+	home, err := system.FindHome()
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/recurve-go/recurve/internal/history"
 	"github.com/recurve-go/recurve/internal/notify"
 	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
@@ -162,7 +163,7 @@ type action func(ctx context.Context, p *project.Project, args []string) error
 
 func (a *app) inProject(do action) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		home, err := project.FindHome()
+		home, err := system.FindHome()
 		if err != nil {
 			return err
 		}
@@ -175,7 +176,7 @@ func (a *app) inProject(do action) func(*cobra.Command, []string) error {
 	}
 }
 
-func (a *app) open(ctx context.Context, dir string, home project.Home, use func(*project.Project) error) error {
+func (a *app) open(ctx context.Context, dir string, home system.Home, use func(*project.Project) error) error {
 	p, err := project.Open(ctx, project.Options{Dir: dir, Home: home, NoSandbox: a.noSandbox, Progress: a.progress})
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/recurve-go/recurve/internal/demo"
 	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -36,7 +37,7 @@ four ways to cheat before it does the work. It needs only Go and git.`,
 			if err := demo.Create(cmd.Context(), repo); err != nil {
 				return err
 			}
-			home := project.Home{Cache: filepath.Join(dir, "cache"), Config: filepath.Join(dir, "config")}
+			home := system.Home{Cache: filepath.Join(dir, "cache"), Config: filepath.Join(dir, "config")}
 			return a.open(cmd.Context(), repo, home, func(p *project.Project) error { return a.demo(cmd.Context(), p) })
 		},
 	}

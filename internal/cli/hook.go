@@ -12,6 +12,7 @@ import (
 
 	"github.com/recurve-go/recurve/internal/hook"
 	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -42,7 +43,7 @@ and a push is measured. Existing settings and hooks are kept.`,
 }
 
 func (a *app) options() (project.Options, error) {
-	home, err := project.FindHome()
+	home, err := system.FindHome()
 	return project.Options{Dir: a.dir, Home: home, NoSandbox: a.noSandbox, Progress: a.progress}, err
 }
 

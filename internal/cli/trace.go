@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/goals"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
 )
@@ -28,11 +29,11 @@ an id that the goal lacks. approve, run and verify refuse the last two.`,
 			if err != nil {
 				return err
 			}
-			traces, err := project.Traces(contract)
+			traces, err := goals.Traces(contract)
 			if err != nil {
 				return err
 			}
-			complete := lo.EveryBy(traces, func(t project.Trace) bool { return len(t.Faults()) == 0 })
+			complete := lo.EveryBy(traces, func(t goals.Trace) bool { return len(t.Faults()) == 0 })
 			if a.answer(complete || !gate); a.json {
 				a.document("trace", map[string]any{"complete": complete, "suites": traces})
 				return nil
@@ -51,8 +52,8 @@ an id that the goal lacks. approve, run and verify refuse the last two.`,
 	return cmd
 }
 
-func (a *app) trace(t project.Trace) {
-	a.byLine(lo.Map(t.Assertions, func(traced project.Traced, _ int) lo.Entry[int, []string] {
+func (a *app) trace(t goals.Trace) {
+	a.byLine(lo.Map(t.Assertions, func(traced goals.Traced, _ int) lo.Entry[int, []string] {
 		by := lo.Ternary(len(traced.Claims) == 0, bad("no claim"), good(text.Line(strings.Join(traced.Claims, ", "))))
 		if len(traced.Optional) > 0 {
 			by += faint(" (optional: " + text.Line(strings.Join(traced.Optional, ", ")) + ")")

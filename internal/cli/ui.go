@@ -30,7 +30,7 @@ browser saves. So after a reload, press Enter here for a new link.`,
 			if info, err := os.Stdout.Stat(); err == nil && info.Mode().IsRegular() {
 				return project.Usagef("the link would be written to a file, where an agent could read it; let `recurve ui` print to a terminal")
 			}
-			home, err := project.FindHome()
+			home, err := system.FindHome()
 			if err != nil {
 				return err
 			}

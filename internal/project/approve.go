@@ -12,6 +12,7 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/internal/approval"
+	"github.com/recurve-go/recurve/internal/goals"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
@@ -97,13 +98,13 @@ func (p *Project) uncommittedChecks(ctx context.Context, baseline *sense.Measure
 
 // Admit refuses a contract that could be met with nothing measured, or with an assertion of a goal unchecked.
 func Admit(contract *claims.Contract) error {
-	return errors.Join(Measurable(contract), requireTraced(contract))
+	return errors.Join(Measurable(contract), goals.RequireTraced(contract))
 }
 
 // Measurable refuses a contract under which there would be nothing to measure.
 func Measurable(contract *claims.Contract) error {
-	if lo.EveryBy(contract.Claims, func(c claims.Claim) bool { return c.Optional }) {
-		return Usagef("the contract has no required claim, so nothing could be measured; add one to %s", claims.SuiteFile("<suite>"))
+	if err := goals.RequireClaim(contract); err != nil {
+		return UsageError{err}
 	}
 	return nil
 }

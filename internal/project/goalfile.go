@@ -16,6 +16,7 @@ import (
 
 	"github.com/recurve-go/recurve/admission"
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/goals"
 )
 
 // A GoalFile is a goal, and the place where answers to it are kept. It needs no repository.
@@ -54,7 +55,7 @@ func ReadGoal(dir, arg string, stdin io.Reader) (*GoalFile, error) {
 		return nil, UsageError{err}
 	}
 	if f.Goal, err = admission.Parse(f.disk); err != nil {
-		return nil, inFile(label, err)
+		return nil, goals.InFile(label, err)
 	}
 	return f, nil
 }
@@ -124,11 +125,11 @@ func (f *GoalFile) Answer(name string) error {
 	}
 	replies, err := f.Replies(data)
 	if err != nil {
-		return inFile(name, err)
+		return goals.InFile(name, err)
 	}
 	amended, err := f.Amend(replies)
 	if err != nil || bytes.Equal(amended.Bytes(), f.Bytes()) {
-		return inFile(lo.CoalesceOrEmpty(f.Name, "the goal"), err)
+		return goals.InFile(lo.CoalesceOrEmpty(f.Name, "the goal"), err)
 	}
 	return f.Save(amended)
 }

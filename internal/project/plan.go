@@ -13,6 +13,7 @@ import (
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/admission"
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/goals"
 	"github.com/recurve-go/recurve/internal/planning"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
@@ -53,17 +54,17 @@ func (p *Project) StartPlan(ctx context.Context, goal *GoalFile, o PlanOptions) 
 		return nil, err
 	}
 	o.Suite = cmp.Or(o.Suite, suiteFor(goal, contract.Files))
-	traces, err := Traces(contract)
-	others := lo.FlatMap(traces, func(t Trace, _ int) []error { return lo.Ternary(t.Suite == o.Suite, nil, t.Faults()) })
+	traces, err := goals.Traces(contract)
+	others := lo.FlatMap(traces, func(t goals.Trace, _ int) []error { return lo.Ternary(t.Suite == o.Suite, nil, t.Faults()) })
 	err = cmp.Or(err, lo.FirstOrEmpty(others), checkSuite(o.Suite), keepsGoal(goal, o.Suite, traces), team.Ready(actor.Author), p.requireSandbox(), sense.CheckRails(p.Repo, contract.Settings))
 	return &Planning{o, team.Of(actor.Author), p, contract, goal, team}, err
 }
 
 // keepsGoal refuses to put a goal in the place of a suite's own, if that would drop one of its assertions.
-func keepsGoal(goal *GoalFile, suite string, traces []Trace) error {
-	old, _ := lo.Find(traces, func(t Trace) bool { return t.Suite == suite })
+func keepsGoal(goal *GoalFile, suite string, traces []goals.Trace) error {
+	old, _ := lo.Find(traces, func(t goals.Trace) bool { return t.Suite == suite })
 	kept := lo.KeyBy(goal.Assertions, func(a admission.Assertion) string { return a.ID })
-	if lost, ok := lo.Find(old.Assertions, func(a Traced) bool { return !lo.HasKey(kept, a.ID) }); ok {
+	if lost, ok := lo.Find(old.Assertions, func(a goals.Traced) bool { return !lo.HasKey(kept, a.ID) }); ok {
 		return Usagef("the suite %s has a goal, and this one would drop %q from it; to extend that goal, edit %s and give that file to `recurve plan`",
 			suite, lo.Ellipsis(lost.Text, 80), claims.GoalFile(suite))
 	}
@@ -142,7 +143,7 @@ func (s *Planning) takeAnswers(ctx context.Context) (err error) {
 
 // untraced words the faults of the traces for an author, who cannot change a goal.
 func untraced(contract *claims.Contract) (faults []string) {
-	traces, err := Traces(contract)
+	traces, err := goals.Traces(contract)
 	if err != nil {
 		return []string{err.Error()}
 	}

@@ -15,33 +15,17 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/approval"
 	"github.com/recurve-go/recurve/internal/evidence"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
 
-// A Home is where recurve keeps what is not the repository's.
-type Home struct{ Cache, Config string }
-
-// FindHome follows RECURVE_HOME, or else the platform's conventions.
-func FindHome() (Home, error) {
-	if dir := os.Getenv("RECURVE_HOME"); dir != "" {
-		dir, err := filepath.Abs(dir)
-		return Home{filepath.Join(dir, "cache"), filepath.Join(dir, "config")}, err
-	}
-	cache, cacheErr := os.UserCacheDir()
-	config, configErr := os.UserConfigDir()
-	if cacheErr != nil || configErr != nil {
-		return Home{}, errors.New("there is no home folder for recurve's cache and approvals; set HOME or RECURVE_HOME")
-	}
-	return Home{filepath.Join(cache, "recurve"), filepath.Join(config, "recurve")}, nil
-}
-
 // Options say how to open a project.
 type Options struct {
 	Dir       string
-	Home      Home
+	Home      system.Home
 	NoSandbox bool
 	Progress  func(step string, done, total int)
 	Parsed    *Parsed

@@ -9,6 +9,7 @@ import (
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/admission"
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/goals"
 	"github.com/recurve-go/recurve/internal/rater"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/sense/lab"
@@ -20,7 +21,7 @@ func (p *Project) Rating(ctx context.Context, goal *GoalFile, agent string) (adm
 	rating := admission.Interview{Rater: admission.Builtin{}}
 	contract, err := p.ContractOrDefault(ctx)
 	if suite, _, ok := goal.Suite(); ok && err == nil {
-		rating.Claimed, err = Claimed(contract, suite)
+		rating.Claimed, err = goals.Claimed(contract, suite)
 	}
 	if err == nil && agent != "" {
 		rating.Rater, err = p.rater(ctx, contract.Settings, agent)

@@ -12,6 +12,7 @@ import (
 	"github.com/recurve-go/recurve/admission"
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/evidence"
+	"github.com/recurve-go/recurve/internal/goals"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/sense/runner"
@@ -20,11 +21,11 @@ import (
 
 // A Review is the one page on which the owner judges a draft.
 type Review struct {
-	Trace    Trace     `json:"trace"`
-	Claims   []Drafted `json:"claims"` // the suite's, and others that the draft adds, or changes the check or the status of
-	Weakens  []string  `json:"weakens"`
-	Files    []Written `json:"files"`
-	Proposal *Proposal `json:"contract"`
+	Trace    goals.Trace `json:"trace"`
+	Claims   []Drafted   `json:"claims"` // the suite's, and others that the draft adds, or changes the check or the status of
+	Weakens  []string    `json:"weakens"`
+	Files    []Written   `json:"files"`
+	Proposal *Proposal   `json:"contract"`
 }
 
 // Drafted is a claim, and how its check ends today, whatever it needs.
@@ -66,7 +67,7 @@ func (plan *Plan) review(ctx context.Context, goal *admission.Goal, before, toda
 		old := was[result.ID]
 		return d, c.File == file || checks[c.ID] != d.Check || result.Status != sense.Green && (old == nil || old.Status != result.Status && old.Status != sense.Waiting)
 	})
-	r.Trace = TraceGoal(plan.Suite, goal, lo.Filter(today.Contract.Claims, func(c claims.Claim, _ int) bool { return c.File == file }))
+	r.Trace = goals.TraceGoal(plan.Suite, goal, lo.Filter(today.Contract.Claims, func(c claims.Claim, _ int) bool { return c.File == file }))
 	// What a builder could not have done is more than adding tests.
 	asBuilder, err := before.Review(ctx, plan.drafted.tree, sense.Rules{})
 	crossed := lo.SliceToMap(asBuilder.Crossings, func(c world.Crossing) (string, bool) { return c.Path, true })

@@ -1,6 +1,5 @@
 //go:build unix
 
-// Package system holds the calls that Linux and macOS share and Windows lacks.
 package system
 
 import (

@@ -1,4 +1,5 @@
-package project
+// Package goals ties the goals of a contract to its claims, and refuses a contract that could be met while a goal is not.
+package goals
 
 import (
 	"errors"
@@ -47,7 +48,7 @@ func Traces(contract *claims.Contract) ([]Trace, error) {
 		}
 		goal, err := admission.Parse(contract.Files[name])
 		if err != nil {
-			return nil, inFile(name, err)
+			return nil, InFile(name, err)
 		}
 		own := lo.Filter(contract.Claims, func(c claims.Claim, _ int) bool { return c.File == claims.SuiteFile(suite) })
 		traces = append(traces, TraceGoal(suite, goal, own))
@@ -121,8 +122,8 @@ func (t Trace) Faults() (faults []error) {
 	return faults
 }
 
-// requireTraced refuses a contract that could be met while one of its goals is not.
-func requireTraced(contract *claims.Contract) error {
+// RequireTraced refuses a contract that could be met while one of its goals is not.
+func RequireTraced(contract *claims.Contract) error {
 	const most = 10
 	traces, err := Traces(contract)
 	faults := lo.FlatMap(traces, func(t Trace, _ int) []error { return t.Faults() })
@@ -132,8 +133,16 @@ func requireTraced(contract *claims.Contract) error {
 	return errors.Join(append(faults, err)...)
 }
 
-// inFile gives a fault in a goal's text the name of its file.
-func inFile(name string, err error) error {
+// RequireClaim refuses a contract under which there would be nothing to measure.
+func RequireClaim(contract *claims.Contract) error {
+	if lo.EveryBy(contract.Claims, func(c claims.Claim) bool { return c.Optional }) {
+		return fmt.Errorf("the contract has no required claim, so nothing could be measured; add one to %s", claims.SuiteFile("<suite>"))
+	}
+	return nil
+}
+
+// InFile gives a fault in a goal's text the name of its file.
+func InFile(name string, err error) error {
 	if e, ok := errors.AsType[*admission.Error](err); ok {
 		return &claims.Error{File: name, Line: e.Line, Problem: e.Problem, Fix: e.Fix}
 	}
