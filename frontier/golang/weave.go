@@ -17,6 +17,10 @@ import (
 // MutantVariable is the environment variable that picks a woven mutant by its number.
 const MutantVariable = "RECURVE_MUTANT"
 
+// ChildVariable is one that even a harness with a bare environment, such as testscript, hands to the programs that it starts.
+// So a child that can be traced can be sabotaged too: by a folder here whose name is the setting of [MutantVariable].
+const ChildVariable = "GOCOVERDIR"
+
 const switchName = "_recurveMutant"
 
 // Switch returns the extra file that a package with woven files needs. Give it a name
@@ -27,9 +31,15 @@ func Switch(pkg string) []byte {
 import (
 	_recurveOS "os"
 	_recurveStrconv "strconv"
+	_recurveStrings "strings"
 )
 
-var ` + switchName + `, _ = _recurveStrconv.Atoi(_recurveOS.Getenv("` + MutantVariable + `"))
+var ` + switchName + `, _ = _recurveStrconv.Atoi(func() string {
+	if parts := _recurveStrings.Split(_recurveOS.Getenv("` + ChildVariable + `"), "/` + MutantVariable + `="); len(parts) == 2 {
+		return parts[1]
+	}
+	return _recurveOS.Getenv("` + MutantVariable + `")
+}())
 `)
 }
 

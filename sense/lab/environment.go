@@ -66,7 +66,7 @@ func (b *Bench) Getenv(name string) (value string) {
 }
 
 // resultsVersion changes whenever cached results of another recurve would be misread.
-const resultsVersion = "1"
+const resultsVersion = "2"
 
 func (b *Bench) settingKey() string {
 	h := cache.NewHasher(resultsVersion, b.Tools.ID, b.Root(), b.setupKey())

@@ -82,7 +82,7 @@ const keptBinaries = 4 << 30
 func (p *Project) build(ctx context.Context, f flavour, packages []*Package) (map[*Package]*binary, error) {
 	binaries, missing := map[*Package]*binary{}, map[string][]*binary{}
 	for _, pkg := range packages {
-		dir, key := p.binaryDir(f, pkg), cache.Key(p.binaryKey(exact, pkg), f.secret)
+		dir, key := p.binaryDir(f, pkg), cache.Key(p.binaryKey(exact, pkg), string(witnessSource(pkg.Name, f.secret)))
 		b := &binary{}
 		if f.overlay != nil || !dir.Get("about", b) || b.Key != key || b.Checksum != cache.Checksum(b.Path) {
 			// Code that reads os.Args expects the name that `go test` gives.

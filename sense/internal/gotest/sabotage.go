@@ -130,7 +130,11 @@ func (s *Sabotage) Try(ctx context.Context, number int, dir string, tests Select
 	if b.Error != "" {
 		return names[0], Outcome{Verdict: Unbuilt, Output: b.Error}, nil
 	}
-	done, err := p.run(ctx, b, tests, names, job.Job{Command: []string{"-test.failfast=true"}, Env: []string{switchOn(number)}})
+	env := []string{switchOn(number)}
+	if !p.SelfContained(dir) {
+		env = append(env, golang.ChildVariable+"="+job.Out+"/"+switchOn(number))
+	}
+	done, err := p.run(ctx, b, tests, names, job.Job{Command: []string{"-test.failfast=true"}, Env: env})
 	if err != nil {
 		return "", Outcome{}, err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/frontier/golang"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -48,6 +49,9 @@ type inputs struct {
 	Unseen  bool // it crashed, or had children that nothing watched, so it may depend on anything
 }
 
+// counters is where a test binary that its tests start again leaves its trace, as under `go test -cover`. The witness makes it.
+const counters = job.Out + "/counters"
+
 // run starts the binary once, for the named tests of the selection.
 func (p *Project) run(ctx context.Context, b *binary, s Selection, names []string, extra job.Job) (session, error) {
 	stoppable, stop := context.WithCancel(ctx)
@@ -63,7 +67,8 @@ func (p *Project) run(ctx context.Context, b *binary, s Selection, names []strin
 		env = append(env, watchVariable+"="+p.bench.Root())
 	}
 	if b.flavour.traced {
-		command = append(command, "-test.coverprofile="+job.Out+"/profile", "-test.testlogfile="+job.Out+"/log")
+		command = append(command, "-test.coverprofile="+job.Out+"/profile", "-test.testlogfile="+job.Out+"/log", "-test.gocoverdir="+counters)
+		env = append(env, golang.ChildVariable+"="+counters)
 	}
 	result, err := p.bench.Run(stoppable, job.Job{
 		Tree: extra.Tree, Dir: b.pkg.Dir, Command: command, Env: env, Network: s.Network, Brief: s.Brief,

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/recurve-go/recurve/frontier/golang"
 	"github.com/recurve-go/recurve/internal/cache"
 )
 
@@ -41,6 +42,12 @@ func _recurveFolder(name string) (s _recurveSyscall.Stat_t) {
 	return s
 }
 
+func init() {
+	if counters, _ := _recurveSyscall.Getenv("%s"); counters != "" {
+		_ = _recurveSyscall.Mkdir(counters, 0700)
+	}
+}
+
 func %s(t *_recurveTesting.T) { t.Error("wrong result") }
 
 func %s() {
@@ -71,7 +78,7 @@ func %s() {
 	}
 	// Output:
 }
-`, strings.TrimSuffix(pkg, "_test"), canaryName(secret), witnessName, flagsModulus, witnessMark, secret, folderVariable)
+`, strings.TrimSuffix(pkg, "_test"), golang.ChildVariable, canaryName(secret), witnessName, flagsModulus, witnessMark, secret, folderVariable)
 }
 
 const (
