@@ -2,6 +2,7 @@ package frontier
 
 import (
 	"bytes"
+	"strconv"
 	"strings"
 
 	"github.com/samber/lo"
@@ -16,12 +17,14 @@ const (
 	Survived  Fate = "survived"
 	Unreached Fate = "uncovered" // no passing claim runs the line
 	Hung      Fate = "hung"
-	Invalid   Fate = "invalid" // it does not compile
-	Unsure    Fate = "unsure"  // the unmutated control failed too
+	Invalid   Fate = "invalid"  // it does not compile
+	Unsure    Fate = "unsure"   // the unmutated control failed too
+	Excused   Fate = "deferred" // it survived, and the owner has said why
 )
 
 // A Mutant is one small act of sabotage.
 type Mutant struct {
+	ID       string `json:"id"` // see [Name]
 	Point    string `json:"point"`
 	File     string `json:"file"`
 	Line     int    `json:"line"`
@@ -38,6 +41,25 @@ type Mutant struct {
 	Reach    Lines `json:"-"` // a check that ran none of these lines cannot notice it
 	Number   int   `json:"-"` // what switches it on, where all are compiled into one program; 0 leaves it out
 	Edit     Edit  `json:"-"` // what makes it, where it is written into its file
+}
+
+// Name gives each mutant an id such as file.go#Func~boundary.2, for the second
+// of that operator in its function. So an id lasts as long as the function's body.
+func Name(mutants []*Mutant) {
+	seen := map[string]int{}
+	for _, m := range mutants {
+		kind := m.Point + "~" + m.Operator
+		seen[kind]++
+		m.ID = kind + "." + strconv.Itoa(seen[kind])
+	}
+}
+
+// PointOf returns the point of a mutant's id. Any other id comes back as it is.
+func PointOf(id string) string {
+	if at := strings.LastIndexByte(id, '~'); at > strings.LastIndexByte(id, '#') && strings.Contains(id, "#") {
+		return id[:at]
+	}
+	return id
 }
 
 // An Edit replaces the bytes Start to End of a file.

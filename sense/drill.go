@@ -35,11 +35,30 @@ func (m *Measurement) Drill(ctx context.Context, packages []claims.Selector) ([]
 		return nil, err
 	}
 	known := m.pins()
-	for _, fate := range fates {
+	for i, fate := range fates {
+		if fate.Status == frontier.Survived && m.Contract.Deferrals.Holds(fate.ID, m.runners.Functions[fate.Function].Body) {
+			fates[i].Status = frontier.Excused
+		}
 		known.Points[fate.Point] = known.Points[fate.Point] || fate.Status == frontier.Killed
 	}
 	m.bench.Cache.Put(pinsSlot, known)
 	return fates, nil
+}
+
+// Mutants finds the mutants with these ids, and others of their functions, each with the hash of that function's body. It runs no check.
+func (s *Sensor) Mutants(ctx context.Context, req Request, ids []string) (map[string]string, error) {
+	points := lo.Map(ids, func(id string, _ int) string { return frontier.PointOf(id) })
+	m, err := s.open(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	raid, err := m.runners.Sabotage(ctx, m.pointsWhere(func(_ int32, f frontier.Function) bool { return slices.Contains(points, f.ID) }))
+	if err != nil {
+		return nil, err
+	}
+	return lo.SliceToMap(raid.Mutants, func(mutant *frontier.Mutant) (string, string) {
+		return mutant.ID, m.runners.Functions[mutant.Function].Body
+	}), nil
 }
 
 func (m *Measurement) pointsWhere(keep func(int32, frontier.Function) bool) []int32 {

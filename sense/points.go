@@ -63,6 +63,9 @@ func (m *Measurement) Frontier() []string {
 	return lo.Map(frontier.Open(m.points), func(p frontier.Point, _ int) string { return p.ID })
 }
 
+// Surface lists every point with its state, unranked.
+func (m *Measurement) Surface() []frontier.Point { return slices.Clone(m.points) }
+
 // recentCommits is how far back a change still counts towards a point's risk.
 const recentCommits = 50
 

@@ -92,6 +92,29 @@ func (m *Measurement) fireTraps(ctx context.Context, r *Result) error {
 	return nil
 }
 
+// requireTraps breaks each GREEN claim that one of its traps does not turn RED. A pattern's guards share their traps.
+func (m *Measurement) requireTraps(ctx context.Context) error {
+	for _, results := range lo.PartitionBy(m.Results, func(r *Result) string { return r.Claim.ID }) {
+		claim := results[0].Claim
+		for _, trap := range claim.Traps {
+			if !lo.EveryBy(results, func(r *Result) bool { return r.Status == Green }) {
+				break
+			}
+			outcome, err := m.fire(ctx, claim, m.Contract.Files[claim.Path(trap)])
+			if err != nil {
+				return err
+			}
+			for _, r := range results {
+				if r.SeenRed = "the trap " + trap; outcome != sprung {
+					r.set(Broken, "the trap "+trap+" does not turn it RED; mend the check, or save a new `git diff` as "+claim.Path(trap))
+					r.SeenRed, r.Output, r.Faulty = "", "the trap "+trap+" "+outcome, true
+				}
+			}
+		}
+	}
+	return nil
+}
+
 // sprung is what [Measurement.fire] says of a trap that turns its claim RED.
 const sprung = "turns it RED"
 

@@ -66,10 +66,24 @@ type Request struct {
 
 	// Regardless runs each claim whether or not those that it needs are GREEN.
 	Regardless bool
+	// Traps fires every trap of each GREEN claim, whatever the ledger says. One that does not turn it RED breaks it.
+	Traps bool
+	// Only, if set, names the claims to measure. The others are left out, and cover nothing.
+	Only []string
 
 	freed    []string
 	unsealed bool   // the tree has the sealed files in place
 	slot     string // set for a side measurement, whose results must not evict the usual ones
+}
+
+// narrowed is the request with a contract of only the claims that it asks for.
+func (req Request) narrowed() Request {
+	if len(req.Only) > 0 {
+		some := *req.Contract
+		some.Claims, some.Ledger.Captured = lo.Filter(some.Claims, func(c claims.Claim, _ int) bool { return slices.Contains(req.Only, c.ID) }), nil
+		req.Contract, req.Regardless, req.slot = &some, true, "some"
+	}
+	return req
 }
 
 // A Measurement is the state of one tree.
@@ -100,7 +114,10 @@ type Measurement struct {
 
 // Sense measures a tree.
 func (s *Sensor) Sense(ctx context.Context, req Request) (*Measurement, error) {
-	m, err := s.check(ctx, req)
+	m, err := s.check(ctx, req.narrowed())
+	if err == nil && req.Traps {
+		err = m.requireTraps(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}

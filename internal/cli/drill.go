@@ -15,21 +15,24 @@ import (
 
 func (a *app) drillCommand() *cobra.Command {
 	var gate bool
+	var only []string
 	cmd := &cobra.Command{
 		Use:   "drill [PKG...]",
 		Short: "Sabotage the code, and list what no claim notices",
 		Long: `Make many small wrong versions of the code, and run against each the passing
-claims that reach it. One that survives is a behaviour that nothing checks.
+claims that reach it. One that survives is a behaviour that nothing checks;
+if no check could tell it from the real code, give its id to "recurve defer".
 Your files are never changed. With no contract, every test counts as a claim.`,
 		Example: `  recurve drill
-  recurve drill ./limiter ./internal/...`,
+  recurve drill ./limiter ./internal/...
+  recurve drill ./limiter --claim unit    # leave the slow claims out`,
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
 			packages, err := p.Packages(ctx, a.dir, args)
 			if err != nil {
 				return err
 			}
-			m, err := a.senseAnyRepository(ctx, p)
+			m, err := a.senseAnyRepository(ctx, p, only...)
 			if err != nil {
 				return err
 			}
@@ -43,6 +46,7 @@ Your files are never changed. With no contract, every test counts as a claim.`,
 		}),
 	}
 	cmd.Flags().BoolVar(&gate, "gate", false, "exit 1 if a mutant survives or could not be judged, if none could be tried, or if a claim is BROKEN")
+	cmd.Flags().StringSliceVar(&only, "claim", nil, "run only the claim `ID`; repeatable")
 	return cmd
 }
 
@@ -61,12 +65,13 @@ func (a *app) mutants(mutants []frontier.Mutant) {
 		for line := range strings.Lines(text.Clean(m.Diff)) {
 			a.say("    %s", lo.Ternary(line[0] == '-', bad, good)(text.Line(line)))
 		}
+		a.say("    %s", faint(text.Line(m.ID)))
 	}
 	byPoint := lo.GroupBy(mutants, func(m frontier.Mutant) string { return m.Point })
 	pinned := lo.CountBy(lo.Values(byPoint), func(all []frontier.Mutant) bool {
 		return slices.ContainsFunc(all, func(m frontier.Mutant) bool { return m.Status == frontier.Killed })
 	})
 	a.say("%s", strings.TrimSuffix(text.Count(len(mutants), "mutant")+": "+
-		tally(fates, frontier.Killed, frontier.Survived, frontier.Hung, frontier.Unsure, frontier.Unreached, frontier.Invalid), ": "))
+		tally(fates, frontier.Killed, frontier.Survived, frontier.Excused, frontier.Hung, frontier.Unsure, frontier.Unreached, frontier.Invalid), ": "))
 	a.say("%d of %s pinned", pinned, text.Count(len(byPoint), "function"))
 }

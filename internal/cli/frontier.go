@@ -57,8 +57,8 @@ riskiest first. With no contract, every Go test counts as a claim.`,
 }
 
 // senseAnyRepository measures with or without a contract, and says which claims then count for nothing.
-func (a *app) senseAnyRepository(ctx context.Context, p *project.Project) (*sense.Measurement, error) {
-	m, err := p.SenseCode(ctx)
+func (a *app) senseAnyRepository(ctx context.Context, p *project.Project, only ...string) (*sense.Measurement, error) {
+	m, err := p.SenseCode(ctx, only...)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +90,8 @@ func (a *app) deferCommand() *cobra.Command {
 		Use:   "defer POINT... --reason TEXT",
 		Short: "Leave functions uncovered on purpose",
 		Long: `Take functions off the frontier, with a reason. A POINT is an id from
-"recurve frontier", or a file, folder or glob from the repository's root. A
+"recurve frontier", or a file, folder or glob from the repository's root. It
+may also be the id of a mutant that "recurve drill" should let survive. A
 deferral lapses when the function's body changes.`,
 		Example: `  recurve defer 'cmd/app/main.go#main' --reason 'It only calls run.'
   recurve defer internal/legacy --reason 'It goes away in March.'`,

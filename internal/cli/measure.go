@@ -14,6 +14,7 @@ import (
 // measuring makes cmd measure the work tree and hand the result to show.
 func (a *app) measuring(cmd *cobra.Command, show func(*sense.Measurement)) *cobra.Command {
 	fresh := cmd.Flags().Bool("fresh", false, "run every check again, reusing no result")
+	traps := cmd.Flags().Bool("traps", false, "fire every trap; a claim that one does not turn RED is BROKEN")
 	cmd.Args = noArgs
 	cmd.RunE = a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
 		contract, err := p.Contract(ctx)
@@ -23,7 +24,7 @@ func (a *app) measuring(cmd *cobra.Command, show func(*sense.Measurement)) *cobr
 		if err != nil {
 			return err
 		}
-		m, err := p.Sense(ctx, contract, lo.Ternary(*fresh, sense.Fresh, sense.Incremental))
+		m, err := p.SenseWith(ctx, sense.Request{Contract: contract, Rigour: lo.Ternary(*fresh, sense.Fresh, sense.Incremental), Traps: *traps})
 		if err == nil {
 			show(m)
 		}

@@ -12,18 +12,23 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world"
 )
 
-// SenseCode measures the work tree for questions about its code, which need no contract.
-func (p *Project) SenseCode(ctx context.Context) (*sense.Measurement, error) {
+// SenseCode measures the work tree for questions about its code, which need no contract. It takes the claims named, or all.
+func (p *Project) SenseCode(ctx context.Context, only ...string) (*sense.Measurement, error) {
 	contract, err := p.ContractOrDefault(ctx)
 	if err != nil {
 		return nil, err
 	}
-	m, err := p.Sense(ctx, contract, sense.Incremental)
+	known := lo.Map(contract.Claims, func(c claims.Claim, _ int) string { return c.ID })
+	if unknown := lo.Without(only, known...); len(unknown) > 0 {
+		return nil, Usagef("no claim has the id %q; the contract has %s", unknown[0], text.List(known, 10))
+	}
+	m, err := p.SenseWith(ctx, sense.Request{Contract: contract, Only: only})
 	if err == nil && !lo.SomeBy(m.Advice(), func(a runner.Advice) bool { return a.Coverage != "" }) {
 		return nil, errors.New("there is nothing to trace: this repository has no go.mod, and no claim names a test runner (" +
 			strings.Join(claims.Runners(), ", ") + ") or a coverage_report; add tests or such a claim, or check that git does not ignore them")

@@ -2,7 +2,6 @@ package project
 
 import (
 	"context"
-	"maps"
 	"strings"
 
 	"github.com/samber/lo"
@@ -10,37 +9,64 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/sense"
 )
 
-// Defer records the owner's decision to leave points uncovered. A name is a
-// point's id, or a file, folder or glob that stands for its points on the frontier.
-// Deferrals that have lapsed are dropped.
+// Defer records the owner's decision to leave points uncovered, or to let mutants survive. A name is the
+// id of a point or a mutant, or a file, folder or glob that stands for its points on the frontier.
 func (p *Project) Defer(ctx context.Context, names []string, reason string) ([]frontier.Point, error) {
-	if _, err := p.Contract(ctx); err != nil {
+	contract, err := p.Contract(ctx)
+	if err != nil {
 		return nil, err
+	}
+	names, ids := lo.FilterReject(names, func(name string, _ int) bool { return frontier.PointOf(name) == name })
+	mutants, err := p.mutantsToDefer(ctx, contract, ids)
+	if err != nil {
+		return nil, err
+	}
+	points, kept, err := p.pointsToDefer(ctx, contract, names)
+	if err != nil {
+		return nil, err
+	}
+	chosen := lo.UniqBy(append(points, mutants...), func(point frontier.Point) string { return point.ID })
+	return chosen, p.write(ctx, claims.Files{claims.DeferredFile: withDeferred(kept, chosen, reason).Encode()})
+}
+
+// pointsToDefer also returns the contract's deferrals, less those that it saw to have lapsed.
+func (p *Project) pointsToDefer(ctx context.Context, contract *claims.Contract, names []string) (chosen []frontier.Point, _ claims.Deferrals, _ error) {
+	if len(names) == 0 {
+		return nil, contract.Deferrals, nil
 	}
 	m, err := p.SenseCode(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	points, err := m.Points(ctx, true)
-	if err != nil {
-		return nil, err
-	}
-	var chosen []frontier.Point
+	points := m.Surface()
 	for _, name := range names {
 		found := lo.Filter(points, func(point frontier.Point, _ int) bool {
 			return point.ID == strings.TrimPrefix(name, "./") || point.State.OnFrontier() && claims.Match([]string{name}, point.File)
 		})
 		if len(found) == 0 {
-			return nil, Usagef("%q names no point to defer; %s", name, nearPoints(points, name))
+			return nil, nil, Usagef("%q names no point to defer; %s", name, nearPoints(points, name))
 		}
 		chosen = append(chosen, found...)
 	}
 	bodies := lo.SliceToMap(points, func(point frontier.Point) (string, string) { return point.ID, point.Body })
-	deferrals := withDeferred(m.Contract.Deferrals, chosen, reason)
-	maps.DeleteFunc(deferrals, func(id string, d claims.Deferral) bool { return bodies[id] != d.Body })
-	return lo.UniqBy(chosen, func(point frontier.Point) string { return point.ID }), p.write(ctx, claims.Files{claims.DeferredFile: deferrals.Encode()})
+	return chosen, lo.PickBy(contract.Deferrals, func(id string, d claims.Deferral) bool {
+		return bodies[id] == d.Body || bodies[frontier.PointOf(id)] == d.Body
+	}), nil
+}
+
+// mutantsToDefer gives each mutant as a point with its id.
+func (p *Project) mutantsToDefer(ctx context.Context, contract *claims.Contract, ids []string) ([]frontier.Point, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	bodies, err := p.sensor.Mutants(ctx, sense.Request{Tree: p.tree, Head: p.Repo.Head, Contract: contract}, ids)
+	if id, ok := lo.Find(ids, func(id string) bool { return !lo.HasKey(bodies, id) }); ok && err == nil {
+		err = Usagef("%q names no mutant; `recurve drill` gives the id of each that survives", id)
+	}
+	return lo.Map(ids, func(id string, _ int) frontier.Point { return frontier.Point{ID: id, Body: bodies[id]} }), err
 }
 
 func nearPoints(points []frontier.Point, name string) string {

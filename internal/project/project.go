@@ -140,8 +140,14 @@ func (p *Project) ContractOrDefault(ctx context.Context) (*claims.Contract, erro
 
 // Sense measures the work tree as it is.
 func (p *Project) Sense(ctx context.Context, contract *claims.Contract, rigour sense.Rigour) (*sense.Measurement, error) {
-	m, err := p.sensor.Sense(ctx, sense.Request{Tree: p.tree, Head: p.Repo.Head, Contract: contract, Rigour: rigour})
-	if err == nil {
+	return p.SenseWith(ctx, sense.Request{Contract: contract, Rigour: rigour})
+}
+
+// SenseWith is [Project.Sense] for a request, whose tree it fills in. A measurement of only some claims is no evidence.
+func (p *Project) SenseWith(ctx context.Context, req sense.Request) (*sense.Measurement, error) {
+	req.Tree, req.Head = p.tree, p.Repo.Head
+	m, err := p.sensor.Sense(ctx, req)
+	if err == nil && len(req.Only) == 0 {
 		p.record(m)
 	}
 	return m, err

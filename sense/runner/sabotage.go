@@ -31,6 +31,7 @@ func (s *Set) Sabotage(ctx context.Context, points []int32) (*Raid, error) {
 		}
 		r.parts[m.name], r.Mutants = part, append(r.Mutants, part.Mutants()...)
 	}
+	frontier.Name(r.Mutants)
 	return r, nil
 }
 
