@@ -151,7 +151,7 @@ func TestSelectors(t *testing.T) {
 			t.Errorf("%+v: names is %t, single is %t", c, names, s.Single())
 		}
 	}
-	for _, check := range []string{"", "a", "example.com/a TestA", ". TestA TestB", ". (", "./a... TestA", "./.../a"} {
+	for _, check := range []string{"", "a/b", "TestA", "any -k a", "example.com/a TestA", ". TestA TestB", ". (", "./a... TestA", "./.../a"} {
 		if _, err := claims.ParseSelector(check); err == nil {
 			t.Errorf("%q is accepted", check)
 		}

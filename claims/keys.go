@@ -2,7 +2,6 @@ package claims
 
 import (
 	"reflect"
-	"strings"
 
 	"github.com/samber/lo"
 )
@@ -80,7 +79,7 @@ var keys = lo.Assign(presetKeys, reportKeys, map[string]key{
 	"Limits.attacks":  {"The adversary's turns after new claims close.", atLeast(0)},
 })
 
-var testCheck = rule{"pattern": `^\s*(\.(/\S*)?(\s+\S+)?|(` + strings.Join(Runners(), "|") + `)(\s+[^\s-].*)?)\s*$`}
+var testCheck = rule{"pattern": `^\s*(\.(/\S*)?(\s+\S+)?|` + runnerWord + `(\s+[^\s-].*)?)\s*$`}
 
 // shapes holds the rules that span several keys.
 var shapes = map[reflect.Type]rule{

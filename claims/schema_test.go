@@ -89,7 +89,7 @@ func TestSchemaAndLoaderAgree(t *testing.T) {
 			false: {
 				"claim: []", "claims: {}", "claims: [null]", "[]", one("says: s, run: x"), one("id: a, run: x"), one("id: a, says: s"),
 				one("id: a b, says: s, run: x"), one("id: _a, says: s, run: x"), one("id: a/b, says: s, run: x"), one("id: a, says: ' ', run: x"),
-				one("id: a, says: s, run: null"), one("id: a, says: s, test: limiter TestX"), one("id: a, says: s, test: . A B"),
+				one("id: a, says: s, run: null"), one("id: a, says: s, test: pkg/limiter TestX"), one("id: a, says: s, test: . A B"),
 				more("test: ."), more("kind: gate"), more("wieght: 1"), more("weight: 1.5"), more("optional: yes"), more("needs: b"),
 				more("timeout: 30"), more("timeout: 0s"), more("timeout: -1s"), more("oracle_waiver: w"), more("owner: [a]"),
 				more("sealed: {test: ., run: sh unseen.sh}"), more("sealed: {probe: p}"),

@@ -12,23 +12,22 @@ import (
 // an optional name or anchored pattern, with one part for each level of subtest.
 // For another runner than Go's it is a file or a folder, then an optional exact name.
 type Selector struct {
-	Runner string // empty for Go
-	Dir    string // from the repository's root
-	Below  bool   // the package ended in /...
-	Name   string // empty for every test
-	parts  []*regexp.Regexp
+	Runner   string   // empty for Go
+	Dir      string   // from the repository's root
+	Below    bool     // the package ended in /...
+	Name     string   // empty for every test
+	Spelling Spelling // of the name, for another runner than Go's
+	parts    []*regexp.Regexp
 }
 
-// ParseSelector reads a `test` check, such as "./limiter TestOverLimit".
+// ParseSelector reads a `test` check, such as "./limiter TestOverLimit". Any plain word can name a runner: see [Runners].
 func ParseSelector(check string) (Selector, error) {
 	fields := strings.Fields(check)
-	if len(fields) > 0 {
-		if d, ok := dialects[fields[0]]; ok {
-			return d.parse(fields[0], strings.TrimSpace(check)[len(fields[0]):])
-		}
+	if len(fields) > 0 && isRunner(fields[0]) {
+		return parseSpelled(fields[0], strings.TrimSpace(strings.TrimSpace(check)[len(fields[0]):]))
 	}
 	if len(fields) == 0 || len(fields) > 2 || fields[0] != "." && !strings.HasPrefix(fields[0], "./") {
-		return Selector{}, errors.New("it is not a folder from the repository's root, then at most one name; nor does it start with one of " + strings.Join(Runners(), ", "))
+		return Selector{}, errors.New("it is not a folder from the repository's root, then at most one name; nor does it start with the name of a test runner")
 	}
 	dir, below := strings.CutSuffix(fields[0], "/...")
 	if strings.Contains(dir, "...") {
@@ -56,7 +55,7 @@ func (s Selector) InPackage(dir string) bool {
 
 // Subtests reports whether the selector names subtests.
 func (s Selector) Subtests() bool {
-	cases := dialects[s.Runner].cases
+	cases := s.Spelling.cases
 	return len(s.parts) > 1 || cases != "" && strings.Contains(s.Name, cases)
 }
 
@@ -71,7 +70,7 @@ func (s Selector) Single() bool {
 // Reaches reports whether the top-level test is named, or holds subtests that are.
 func (s Selector) Reaches(test string) bool {
 	if s.Runner != "" {
-		return s.Name == "" || dialects[s.Runner].reaches(s.Name, test)
+		return s.Name == "" || s.Spelling.reaches(s.Name, test)
 	}
 	return s.Name == "" || s.parts[0].MatchString(test)
 }

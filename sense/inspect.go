@@ -10,13 +10,6 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/fidelity"
-	"github.com/recurve-go/recurve/frontier/javascript"
-	"github.com/recurve-go/recurve/sense/internal/jstest"
-	"github.com/recurve-go/recurve/sense/internal/jstest/jest"
-	"github.com/recurve-go/recurve/sense/internal/jstest/nodetest"
-	"github.com/recurve-go/recurve/sense/internal/jstest/vitest"
-	"github.com/recurve-go/recurve/sense/internal/pytest"
-	"github.com/recurve-go/recurve/sense/runner"
 )
 
 type reader func(context.Context, map[string][]byte) (map[string]*fidelity.Facts, error)
@@ -57,30 +50,20 @@ func (s *Sensor) Inspect(ctx context.Context, req Request, texts map[string]fide
 	return m.Referee(ctx)
 }
 
-// languages are those beside Go, which the scan reads itself.
-var languages = []struct {
-	runners  []runner.Runner
-	isSource func(name string) bool
-	skim     reader
-}{
-	{[]runner.Runner{pytest.Runner}, pytest.IsSource, pytest.Skim},
-	{[]runner.Runner{vitest.Runner, jest.Runner, nodetest.Runner}, javascript.IsSource, jstest.Skim},
-}
-
 // Skim is a quick [Sensor.Inspect] that opens no tree, and so can take a helper of the tests for code.
 // It asks for the contract only if a file is in another language than Go.
 func Skim(ctx context.Context, texts map[string]fidelity.Revision, contract func() *claims.Contract) error {
-	for _, language := range languages {
-		own := lo.PickBy(texts, func(name string, _ fidelity.Revision) bool { return language.isSource(name) })
-		if len(own) == 0 || !slices.ContainsFunc(Claims(contract()), func(c claims.Claim) bool {
-			return slices.ContainsFunc(language.runners, func(r runner.Runner) bool { return r.Name() == c.Tests.Runner })
-		}) {
+	unread := maps.Clone(texts)
+	for _, r := range runners {
+		own := lo.PickBy(unread, func(name string, _ fidelity.Revision) bool { return r.IsSource(name) })
+		if len(own) == 0 || !slices.ContainsFunc(Claims(contract()), func(c claims.Claim) bool { return c.Tests.Runner == r.Name() }) {
 			continue
 		}
-		if err := inspect(ctx, own, language.skim, 2); err != nil {
+		if err := inspect(ctx, own, r.Skim, 2); err != nil {
 			return err
 		}
 		maps.Copy(texts, own)
+		unread = lo.OmitByKeys(unread, lo.Keys(own))
 	}
 	return nil
 }

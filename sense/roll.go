@@ -54,7 +54,7 @@ func expand(contract *claims.Contract, runners *runner.Set) []*Result {
 	// A runner fails if a unit with no test does not build. Its guard is listed only while it does not.
 	for _, unit := range lo.Filter(roll.Units(), func(u runner.Unit, _ int) bool { return len(roll[u]) == 0 }) {
 		if claim, ok := lo.Find(all, func(c claims.Claim) bool { return Expands(c) && !c.Optional && c.Tests.Name == "" && unit.In(c.Tests) }); ok {
-			test := Test{Test: runner.Test{Unit: unit, Name: runner.Builds}}
+			test := Test{Test: runner.Test{Unit: unit, Name: runner.Builds, Spelling: Runners()[unit.Runner]}}
 			add(test.Selector().ID(claim.ID), claim, test)
 		}
 	}

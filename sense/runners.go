@@ -2,8 +2,6 @@ package sense
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
 	"github.com/samber/lo"
 
@@ -25,6 +23,20 @@ var runners = []runner.Runner{
 	nodetest.Runner,
 }
 
+// Runners lists the test runners that a contract can name.
+func Runners() claims.Runners {
+	return lo.SliceToMap(runners, func(r runner.Runner) (string, claims.Spelling) { return r.Name(), r.Spelling() })
+}
+
+// Load is [claims.Load], and also refuses a contract with a test that none of [Runners] can run.
+func Load(files claims.Files) (*claims.Contract, error) {
+	contract, err := claims.Load(files)
+	if err == nil {
+		err = Runners().Check(Claims(contract))
+	}
+	return lo.Ternary(err == nil, contract, nil), err
+}
+
 // Detect finds the test runners that a tree uses.
 func Detect(ctx context.Context, repo *world.Repo, tree world.Tree) ([]runner.Setup, error) {
 	files, err := repo.List(ctx, tree)
@@ -44,18 +56,19 @@ func Detect(ctx context.Context, repo *world.Repo, tree world.Tree) ([]runner.Se
 
 // openRunners opens Go, whose points come first, and each runner that the contract names.
 func (m *Measurement) openRunners(ctx context.Context, previous *runner.Set) error {
+	all := Claims(m.Contract)
+	if err := Runners().Check(all); err != nil {
+		return err
+	}
 	m.runners = &runner.Set{}
 	m.runners.Add("", m.project.Runner())
-	for _, c := range Claims(m.Contract) {
+	for _, c := range all {
 		name := c.Tests.Runner
 		if m.runners.Project(name) != nil {
 			continue
 		}
-		i := slices.IndexFunc(runners, func(r runner.Runner) bool { return r.Name() == name })
-		if i < 0 {
-			return &claims.Error{File: c.File, Line: c.Line, Problem: fmt.Sprintf("this recurve cannot run %s tests", name), Fix: "use a `run` check"}
-		}
-		project, err := runners[i].Open(ctx, m.bench, previous.Project(name))
+		named, _ := lo.Find(runners, func(r runner.Runner) bool { return r.Name() == name })
+		project, err := named.Open(ctx, m.bench, previous.Project(name))
 		if err != nil {
 			return err
 		}

@@ -221,7 +221,7 @@ func LoadContract(ctx context.Context, repo *world.Repo, tree world.Tree) (*clai
 	if err != nil {
 		return nil, err
 	}
-	return claims.Load(files)
+	return Load(files)
 }
 
 // ContractFiles reads a tree's .recurve folder, and those that its suites name.

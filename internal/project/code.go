@@ -31,7 +31,7 @@ func (p *Project) SenseCode(ctx context.Context, only ...string) (*sense.Measure
 	m, err := p.SenseWith(ctx, sense.Request{Contract: contract, Only: only})
 	if err == nil && !lo.SomeBy(m.Advice(), func(a runner.Advice) bool { return a.Coverage != "" }) {
 		return nil, errors.New("there is nothing to trace: this repository has no go.mod, and no claim names a test runner (" +
-			strings.Join(claims.Runners(), ", ") + ") or a coverage_report; add tests or such a claim, or check that git does not ignore them")
+			strings.Join(sense.Runners().Words(), ", ") + ") or a coverage_report; add tests or such a claim, or check that git does not ignore them")
 	}
 	return m, err
 }

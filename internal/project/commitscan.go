@@ -31,7 +31,7 @@ func (in inspector) scan(ctx context.Context, s commitScan, changes []world.Chan
 		return found, err
 	}
 	contract := sync.OnceValue(func() *claims.Contract {
-		whole, err := claims.Load(s.files)
+		whole, err := sense.Load(s.files)
 		return lo.Ternary(err == nil, whole, s.bare) // a fault in a suite is no reason to refuse other work
 	})
 	if err := sense.Skim(ctx, texts, contract); err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/sense"
 )
 
 // An Addition is what a command has added to the contract.
@@ -55,7 +56,7 @@ func (p *Project) extend(ctx context.Context, plan func(*claims.Contract) (exten
 	if err != nil {
 		return Addition{}, err
 	}
-	if _, err := claims.Load(lo.Assign(contract.Files, e.files, suite)); err != nil {
+	if _, err := sense.Load(lo.Assign(contract.Files, e.files, suite)); err != nil {
 		if fault, ok := errors.AsType[*claims.Error](err); ok { // its line is in no file yet
 			err = Usagef("nothing was written, as %s; %s", fault.Problem, fault.Fix)
 		}

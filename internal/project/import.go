@@ -66,7 +66,7 @@ func (p *Project) Import(ctx context.Context, source string, dry bool) (Import, 
 			return done, err
 		}
 	}
-	if _, err := claims.Load(all); err != nil {
+	if _, err := sense.Load(all); err != nil {
 		return done, fmt.Errorf("nothing was written, as the contract would not be valid: %w", err)
 	} else if dry {
 		return done, nil
@@ -86,7 +86,7 @@ func (p *Project) contractToExtend(ctx context.Context) (*claims.Contract, error
 	if err != nil {
 		return nil, err
 	}
-	return claims.Load(lo.Assign(files, claims.Files{claims.SettingsFile: []byte(firstSettings)}))
+	return sense.Load(lo.Assign(files, claims.Files{claims.SettingsFile: []byte(firstSettings)}))
 }
 
 // imported returns the files to write.

@@ -21,7 +21,7 @@ type Parsed struct {
 
 func (p *Parsed) load(files claims.Files) (*claims.Contract, error) {
 	if p == nil {
-		return claims.Load(files)
+		return sense.Load(files)
 	}
 	const most = 4 // the work tree's, the approved one, the run's, and one to spare
 	hash := cache.NewHasher()
@@ -32,7 +32,7 @@ func (p *Parsed) load(files claims.Files) (*claims.Contract, error) {
 	defer p.mu.Unlock()
 	same, others := lo.FilterReject(p.last, func(e lo.Entry[string, *claims.Contract], _ int) bool { return e.Key == hash.Key() })
 	if len(same) == 0 {
-		contract, err := claims.Load(files)
+		contract, err := sense.Load(files)
 		if err != nil {
 			return nil, err
 		}

@@ -135,7 +135,7 @@ func (p *Project) ContractOrDefault(ctx context.Context) (*claims.Contract, erro
 	if len(files.Under(claims.SuitesDir)) == 0 {
 		files[firstSuite] = claims.EncodeSuite("", everyTest(found))
 	}
-	return claims.Load(files)
+	return sense.Load(files)
 }
 
 // Sense measures the work tree as it is.

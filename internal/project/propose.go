@@ -15,6 +15,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/sense"
 )
 
 // A Suggestion is a claim that an agent proposes. It is outside the contract, and is never run, until the owner adds it.
@@ -53,7 +54,7 @@ func (p *Project) Suggest(ctx context.Context, s Suggestion) error {
 		return Usagef("write each part on one line of at most %d bytes, with single spaces; a longer check belongs in a test", longest)
 	}
 	suite := claims.EncodeSuite("", []claims.Claim{{ID: s.ID, Says: s.Says, Kind: claims.Kind(s.Kind), Test: s.Test, Run: s.Run}})
-	_, err = claims.Load(lo.Assign(contract.Files, claims.Files{claims.SuiteFile("(proposed)"): suite}))
+	_, err = sense.Load(lo.Assign(contract.Files, claims.Files{claims.SuiteFile("(proposed)"): suite}))
 	if fault, ok := errors.AsType[*claims.Error](err); ok {
 		return Usagef("nothing was proposed, as %s; %s", fault.Problem, fault.Fix)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/recurve-go/recurve/admission"
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/sense"
 )
 
 //go:embed plan.tmpl
@@ -35,13 +36,13 @@ func (p Plan) Dir() string { return path.Dir(p.File()) }
 // runners lists those beside Go's that the contract names. Where there is none at all, the author may choose.
 func (p Plan) runners() []string {
 	named := lo.Compact(lo.UniqMap(p.Claims, func(c claims.Claim, _ int) string { return c.Tests.Runner }))
-	return lo.Ternary(len(named) == 0 && !p.Go, claims.Runners(), named)
+	return lo.Ternary(len(named) == 0 && !p.Go, sense.Runners().Words(), named)
 }
 
 // Forms says how a `test` check of each is written.
 func (p Plan) Forms() []string {
 	return lo.Map(p.runners(), func(runner string, _ int) string {
-		alone, grouped := claims.TestForms(runner)
+		alone, grouped := sense.Runners()[runner].Forms(runner)
 		return fmt.Sprintf("For %s, `test` is `%s` or `%s`.", runner, alone, grouped)
 	})
 }
@@ -51,7 +52,8 @@ func (p Plan) Example(goTest string) string {
 	if p.Go {
 		return claims.TestCheck("limiter", goTest)
 	}
-	alone, _ := claims.TestForms(p.runners()[0])
+	runner := p.runners()[0]
+	alone, _ := sense.Runners()[runner].Forms(runner)
 	return alone
 }
 

@@ -18,9 +18,17 @@ import (
 type Runner interface {
 	// Name is the first word of its `test` checks.
 	Name() string
+	Spelling() claims.Spelling
 	Detect(context.Context, *world.Repo, world.Files) (Setup, error)
 	// Open reads a tree, and runs none of its code. previous, which may be nil, only saves time.
 	Open(ctx context.Context, bench *lab.Bench, previous Project) (Project, error)
+	Skimmer
+}
+
+// A Skimmer reads files with no tree around them, for a scan that has to be quick.
+type Skimmer interface {
+	IsSource(name string) bool
+	Skim(ctx context.Context, sources map[string][]byte) (map[string]*fidelity.Facts, error)
 }
 
 // A Setup is what a first contract needs for a runner. It has no checks if the repository does not use that runner.
@@ -104,6 +112,7 @@ type Unit struct{ Runner, Path string }
 type Test struct {
 	Unit
 	Name, File string
+	Spelling   claims.Spelling
 	Line       int
 	Body       string // a hash that ignores comments and layout
 	Presumed   bool   // only its source shows it, since the runner did not get that far
@@ -115,7 +124,7 @@ const Builds = "(build)"
 
 // Selector names this test alone.
 func (t Test) Selector() claims.Selector {
-	return claims.Selector{Runner: t.Runner, Dir: t.Path, Name: t.Name}
+	return claims.Selector{Runner: t.Runner, Dir: t.Path, Name: t.Name, Spelling: t.Spelling}
 }
 
 // Check is the `test` check for this test alone.

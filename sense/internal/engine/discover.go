@@ -83,7 +83,7 @@ func (p *project) limits(wanted []claims.Claim) func(Pick) time.Duration {
 }
 
 func (p *project) test(file, name string) runner.Test {
-	return runner.Test{Unit: runner.Unit{Runner: p.name, Path: file}, Name: name, File: file}
+	return runner.Test{Unit: runner.Unit{Runner: p.name, Path: file}, Name: name, File: file, Spelling: p.spelling}
 }
 
 func (p *project) Listed() map[string][]runner.Test {

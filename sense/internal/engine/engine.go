@@ -18,6 +18,8 @@ import (
 type Kit interface {
 	// Name is the first word of its `test` checks.
 	Name() string
+	Spelling() claims.Spelling
+	runner.Skimmer
 	Detect(context.Context, *world.Repo, world.Files) (runner.Setup, error)
 	// Harness comes before every measurement, also one that reuses all, so it should start no job.
 	Harness(context.Context, *lab.Bench) (Harness, error)
@@ -75,7 +77,7 @@ func (e engine) Open(ctx context.Context, bench *lab.Bench, previous runner.Proj
 	if err != nil {
 		return nil, err
 	}
-	p := &project{Harness: harness, name: e.Name(), bench: bench, units: map[string]*unit{}}
+	p := &project{Harness: harness, name: e.Name(), spelling: e.Spelling(), bench: bench, units: map[string]*unit{}}
 	before, _ := previous.(*project)
 	if err := p.readSource(ctx, before); err != nil {
 		return nil, err
@@ -88,8 +90,9 @@ func (e engine) Open(ctx context.Context, bench *lab.Bench, previous runner.Proj
 // A project is one tree of one runner.
 type project struct {
 	Harness
-	name  string
-	bench *lab.Bench
+	name     string
+	spelling claims.Spelling
+	bench    *lab.Bench
 
 	sources map[string]*Source
 	roles   map[string]runner.Role // of the sources, by their names

@@ -45,6 +45,8 @@ type kit struct{ tool Tool }
 
 func (k kit) Name() string { return k.tool.Name }
 
+func (kit) Spelling() claims.Spelling { return claims.Spaces }
+
 func (k kit) Detect(ctx context.Context, repo *world.Repo, files world.Files) (runner.Setup, error) {
 	setup := runner.Setup{Title: k.tool.Title}
 	if !slices.ContainsFunc(files, func(f world.File) bool { return isManifest(f.Path) || isTestName(f.Path) }) {

@@ -26,11 +26,13 @@ func (*project) Read(_ context.Context, files map[string][]byte, detail bool) (m
 }
 
 // Skim reads files, and goes by their names alone for which are tests.
-func Skim(_ context.Context, files map[string][]byte) (map[string]*fidelity.Facts, error) {
+func (kit) Skim(_ context.Context, files map[string][]byte) (map[string]*fidelity.Facts, error) {
 	return lo.MapValues(files, func(content []byte, name string) *fidelity.Facts {
 		return read(name, content, true).FactsAs(lo.Ternary(isTestName(name), runner.TestFile, runner.Source))
 	}), nil
 }
+
+func (kit) IsSource(name string) bool { return javascript.IsSource(name) }
 
 func read(name string, content []byte, detail bool) *engine.Source {
 	s, err := javascript.Read(name, content)

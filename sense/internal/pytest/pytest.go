@@ -13,6 +13,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/sense/internal/engine"
 	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/sense/runner"
@@ -25,6 +26,8 @@ var Runner = engine.New(kit{})
 type kit struct{}
 
 func (kit) Name() string { return "pytest" }
+
+func (kit) Spelling() claims.Spelling { return claims.Colons }
 
 func (kit) Harness(ctx context.Context, bench *lab.Bench) (engine.Harness, error) {
 	l, err := readLayout(ctx, bench.Repo, bench.Files)

@@ -55,7 +55,7 @@ func sourcesOf(result job.Result, failure error) (sources map[string]*engine.Sou
 }
 
 // Skim reads files with the python3 on PATH. It needs no sandbox, since the reader runs nothing of the project's.
-func Skim(ctx context.Context, files map[string][]byte) (map[string]*fidelity.Facts, error) {
+func (kit) Skim(ctx context.Context, files map[string][]byte) (map[string]*fidelity.Facts, error) {
 	dir, err := os.MkdirTemp("", "recurve-")
 	if err != nil {
 		return nil, err
@@ -72,4 +72,4 @@ func Skim(ctx context.Context, files map[string][]byte) (map[string]*fidelity.Fa
 }
 
 // IsSource reports whether [Skim] reads a file.
-func IsSource(name string) bool { return (&layout{}).Parses(name) }
+func (kit) IsSource(name string) bool { return (&layout{}).Parses(name) }
