@@ -9,15 +9,15 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/fidelity"
-	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/report"
 	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/internal/verify"
 	"github.com/recurve-go/recurve/world/job"
 )
 
 // An Outcome is a verification, or why there is none.
 type Outcome struct {
-	project.Verification
+	verify.Verification
 	Err error
 }
 
@@ -51,18 +51,18 @@ const (
 )
 
 // problems lists every reason why the verification did not pass, in words that are safe to publish.
-func (o Outcome) problems() []project.Fix {
+func (o Outcome) problems() []verify.Fix {
 	const mostOutput = 4000
-	all := append([]project.Fix{}, o.Fixes...)
+	all := append([]verify.Fix{}, o.Fixes...)
 	for _, s := range o.Report {
 		if !s.Supported {
-			all = append(all, project.Fix{File: claims.SettingsFile, Rule: unsupported, What: "the report says that " + s.Says + ", but " + s.Evidence})
+			all = append(all, verify.Fix{File: claims.SettingsFile, Rule: unsupported, What: "the report says that " + s.Says + ", but " + s.Evidence})
 		}
 	}
 	if o.Err != nil {
-		all = []project.Fix{{File: claims.SettingsFile, Rule: unverified, What: o.Err.Error()}}
+		all = []verify.Fix{{File: claims.SettingsFile, Rule: unverified, What: o.Err.Error()}}
 	}
-	return lo.Map(all, func(f project.Fix, _ int) project.Fix {
+	return lo.Map(all, func(f verify.Fix, _ int) verify.Fix {
 		f.What, f.Output = fidelity.Redact(text.Line(f.What), nil), job.Shorten(fidelity.Redact(text.Clean(f.Output), nil), mostOutput)
 		return f
 	})

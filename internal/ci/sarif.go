@@ -7,7 +7,7 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/verify"
 )
 
 type object = map[string]any
@@ -18,10 +18,10 @@ var sarifText = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", 
 // SARIF is a log of version 2.1.0, with a result for each problem.
 func (o Outcome) SARIF() []byte {
 	problems := o.problems()
-	rules := lo.Map(lo.UniqBy(problems, func(f project.Fix) string { return f.Rule }), func(f project.Fix, _ int) object {
+	rules := lo.Map(lo.UniqBy(problems, func(f verify.Fix) string { return f.Rule }), func(f verify.Fix, _ int) object {
 		return object{"id": f.Rule, "shortDescription": object{"text": "recurve: " + f.Rule}}
 	})
-	results := lo.Map(problems, func(f project.Fix, _ int) object {
+	results := lo.Map(problems, func(f verify.Fix, _ int) object {
 		return object{"ruleId": f.Rule, "level": "error", "message": object{"text": sarifText.Replace(f.What)},
 			"locations": []object{{"physicalLocation": object{
 				"artifactLocation": object{"uri": (&url.URL{Path: f.File}).String(), "uriBaseId": "%SRCROOT%"},

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/amend"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
@@ -36,7 +37,7 @@ is copied into the suite's folder, where it then runs.`,
 		},
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
 			claim.ID, claim.Says = args[0], args[1]
-			added, err := p.Add(ctx, suite, claim, a.dir)
+			added, err := amend.Add(ctx, p, suite, claim, a.dir)
 			if err != nil {
 				return err
 			}
@@ -48,7 +49,7 @@ is copied into the suite's folder, where it then runs.`,
 				return fmt.Errorf("%s is added, but could not be measured: %w", added.ID, err)
 			}
 			if a.json {
-				a.document("add", added, map[string]any{"claims": lo.Map(results, describeClaim), "next": project.Next(results)})
+				a.document("add", added, map[string]any{"claims": lo.Map(results, describeClaim), "next": amend.NextStep(results)})
 			} else {
 				a.added(results)
 			}
@@ -74,7 +75,7 @@ func (a *app) added(results []*sense.Result) {
 	if a.evidence(shown); len(passing) > 0 {
 		a.say("  %s  %s", word(sense.Green), text.Count(len(passing), "guard"))
 	}
-	a.say("\nNext: %s.", project.Next(results))
+	a.say("\nNext: %s.", amend.NextStep(results))
 }
 
 func (a *app) schemaCommand() *cobra.Command {
@@ -108,7 +109,7 @@ folder, so use --write in a new clone, or after an upgrade. It changes no contra
 
 func (a *app) writeSchemas(_ context.Context, p *project.Project, _ []string) error {
 	files := lo.Map(claims.Schemas, func(s claims.Schema, _ int) string { return s.File() })
-	err := p.WriteSchemas()
+	err := amend.WriteSchemas(p)
 	if err == nil && a.json {
 		a.document("schema", map[string]any{"files": files})
 	} else if err == nil {

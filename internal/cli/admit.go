@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/recurve-go/recurve/admission"
+	"github.com/recurve-go/recurve/internal/planning"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/internal/text"
@@ -69,12 +70,12 @@ func oneGoal(_ *cobra.Command, args []string) error {
 	return lo.Ternary(len(args) == 1, nil, errors.New("name one file, or - for stdin, or give a sentence in quotes"))
 }
 
-func (a *app) readGoal(ctx context.Context, arg string) (*project.GoalFile, error) {
-	return unlessCancelled(ctx, func() (*project.GoalFile, error) { return project.ReadGoal(a.dir, arg, a.in) })
+func (a *app) readGoal(ctx context.Context, arg string) (*planning.GoalFile, error) {
+	return unlessCancelled(ctx, func() (*planning.GoalFile, error) { return planning.ReadGoal(a.dir, arg, a.in) })
 }
 
 // withRater opens a repository only for an agent, or for the claims of a suite's own goal.
-func (a *app) withRater(ctx context.Context, goal *project.GoalFile, agent string, use func(admission.Interview) error) error {
+func (a *app) withRater(ctx context.Context, goal *planning.GoalFile, agent string, use func(admission.Interview) error) error {
 	_, root, inSuite := goal.Suite()
 	if agent == "" && !inSuite {
 		return use(admission.Interview{Rater: admission.Builtin{}})
@@ -84,7 +85,7 @@ func (a *app) withRater(ctx context.Context, goal *project.GoalFile, agent strin
 		return err
 	}
 	return a.open(ctx, lo.Ternary(inSuite, root, a.dir), home, func(p *project.Project) error {
-		rating, err := p.Rating(ctx, goal, agent)
+		rating, err := planning.Rating(ctx, p, goal, agent)
 		if err != nil {
 			return err
 		}

@@ -9,12 +9,12 @@ import (
 
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
-	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/agents"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
 // teamRows has a row for each role. The author has none if it is the builder.
-func teamRows(team project.Team) (rows [][]string) {
+func teamRows(team agents.Team) (rows [][]string) {
 	for _, agent := range team {
 		about := lo.Ellipsis(text.Line(agent.Command), 100)
 		if agent.Preset != "" {
@@ -29,8 +29,8 @@ func teamRows(team project.Team) (rows [][]string) {
 	return rows
 }
 
-func (a *app) teamNotes(team project.Team) {
-	for _, note := range lo.Uniq(lo.FlatMap(team, func(agent *project.Agent, _ int) []string { return agent.Notes })) {
+func (a *app) teamNotes(team agents.Team) {
+	for _, note := range lo.Uniq(lo.FlatMap(team, func(agent *agents.Agent, _ int) []string { return agent.Notes })) {
 		a.tell("%s %s", warn("note:"), text.Line(note))
 	}
 }

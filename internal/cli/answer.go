@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/recurve-go/recurve"
+	"github.com/recurve-go/recurve/internal/owner"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world/job"
@@ -42,7 +43,7 @@ an answer up after this cycle; any other on "recurve run --resume".`,
 		},
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
 			if len(args) < 2 && !approve && !reject {
-				questions, err := p.Questions(ctx, answer.Question)
+				questions, err := owner.List(ctx, p, answer.Question)
 				if err == nil {
 					a.questions(questions, answer.Question > 0)
 				}
@@ -50,7 +51,7 @@ an answer up after this cycle; any other on "recurve run --resume".`,
 			}
 			answer.Text = strings.Join(args[1:], " ")
 			answer.Choice = lo.If(approve, recurve.Approve).ElseIf(reject, recurve.Reject).Else("")
-			left, err := p.Answer(ctx, answer)
+			left, err := owner.Answer(ctx, p, answer)
 			switch {
 			case err != nil:
 			case a.json:
@@ -68,7 +69,7 @@ an answer up after this cycle; any other on "recurve run --resume".`,
 	return cmd
 }
 
-func (a *app) questions(questions project.Questions, whole bool) {
+func (a *app) questions(questions owner.Questions, whole bool) {
 	if a.json {
 		a.document("answer", questions)
 		return
@@ -108,7 +109,7 @@ func (a *app) questions(questions project.Questions, whole bool) {
 	}
 }
 
-func (a *app) edit(q project.OpenQuestion, whole bool) {
+func (a *app) edit(q owner.OpenQuestion, whole bool) {
 	const mostLines = 80
 	if q.Diff == "" {
 		return

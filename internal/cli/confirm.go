@@ -7,6 +7,7 @@ import (
 	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
+	"github.com/recurve-go/recurve/internal/owner"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
@@ -27,7 +28,7 @@ its inputs are as the work tree has them now. For a run's branch, use "answer".`
 	}
 	cmd.RunE = a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
 		holds := !cmd.Flags().Changed("reject")
-		err := p.Confirm(ctx, sense.Word{Claim: args[0], Holds: holds, Reason: fault})
+		err := owner.Confirm(ctx, p, sense.Word{Claim: args[0], Holds: holds, Reason: fault})
 		if err == nil && a.json {
 			a.document("confirm", map[string]any{"id": args[0], "holds": holds})
 		} else if err == nil {

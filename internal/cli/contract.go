@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/amend"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
@@ -26,7 +27,7 @@ runs today are deferred, so that a run answers only for the code that it touches
   recurve init --yes`,
 		Args: noArgs,
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
-			done, err := p.Init(ctx, func(failing []*sense.Result) (bool, error) {
+			done, err := amend.Init(ctx, p, func(failing []*sense.Result) (bool, error) {
 				names := lo.Map(failing, func(r *sense.Result, _ int) string { return r.Tests[0].Name })
 				return a.confirm(ctx, fmt.Sprintf("Failing: %s. Should the agent make %s pass?", text.List(names, 8), lo.Ternary(len(names) == 1, "it", "them")), yes)
 			})
@@ -42,7 +43,7 @@ runs today are deferred, so that a run answers only for the code that it touches
 	return cmd
 }
 
-func (a *app) initialised(done project.Init) {
+func (a *app) initialised(done amend.Setup) {
 	a.say("Wrote %s.\n", text.List(done.Files, 5))
 	if done.Runner == "" {
 		a.say("No Go module or other test runner was found. Add claims with `run` or `probe` checks to %s, then run `recurve approve`.", claims.SuiteFile(project.FirstSuite))
@@ -88,7 +89,7 @@ the contract with the files that its checks are made of, and nothing else.`,
   recurve approve --yes --no-commit`,
 		Args: noArgs,
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
-			proposal, err := p.Propose(ctx)
+			proposal, err := amend.Propose(ctx, p)
 			if err != nil {
 				return err
 			}
@@ -130,23 +131,23 @@ type approved struct {
 	Commit   world.Commit `json:"commit,omitempty"`
 }
 
-func (a *app) approve(ctx context.Context, p *project.Project, proposal *project.Proposal, c consent) (done approved, err error) {
+func (a *app) approve(ctx context.Context, p *project.Project, proposal *amend.Proposal, c consent) (done approved, err error) {
 	if done.Approved, err = a.confirm(ctx, "Approve this contract?", c.yes); err != nil || !done.Approved {
 		return done, err
 	}
-	if err := p.Approve(ctx, proposal, c.key); err != nil || c.noCommit || len(proposal.Uncommitted) == 0 {
+	if err := amend.Approve(ctx, p, proposal, c.key); err != nil || c.noCommit || len(proposal.Uncommitted) == 0 {
 		return done, err
 	}
 	if commit, err := a.confirm(ctx, "Commit "+text.List(proposal.Uncommitted, 20)+"?", c.yes); err != nil || !commit {
 		return done, err
 	}
-	if done.Commit, err = p.Commit(ctx, proposal); err != nil {
+	if done.Commit, err = amend.Commit(ctx, p, proposal); err != nil {
 		err = fmt.Errorf("the contract is approved, but not committed: %w; commit it yourself", err)
 	}
 	return done, err
 }
 
-func (a *app) proposal(p *project.Proposal) {
+func (a *app) proposal(p *amend.Proposal) {
 	quiet, shown := lo.FilterReject(p.Claims, func(r *sense.Result, _ int) bool { return r.Claim.Kind == claims.Guard && r.Status == sense.Green })
 	a.say("%s", strong("Baseline"))
 	a.table("  ", append(lo.Map(shown, claimRow), lo.Ternary(len(quiet) == 0, nil, [][]string{{word(sense.Green), text.Count(len(quiet), "guard")}})...))
@@ -167,7 +168,7 @@ func (a *app) proposal(p *project.Proposal) {
 	}
 }
 
-func (a *app) approval(done approved, p *project.Proposal) {
+func (a *app) approval(done approved, p *amend.Proposal) {
 	switch {
 	case len(p.Refused) > 0:
 		a.say("\n%s These checks can show nothing:", bad("Refused."))

@@ -13,6 +13,7 @@ import (
 	"github.com/recurve-go/recurve/internal/history"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/internal/verify"
 )
 
 // A decider is the `decide` command with its flags.
@@ -100,10 +101,10 @@ func (d *decider) senseAndDecide(ctx context.Context, p *project.Project, _ []st
 	limits, ownHistory := contract.Settings.Limits, d.history == ""
 	d.limits.Patience = lo.Ternary(d.given("patience"), d.limits.Patience, limits.Patience)
 	d.limits.Pivots = lo.Ternary(d.given("pivots"), d.limits.Pivots, limits.Pivots)
-	if d.history = lo.CoalesceOrEmpty(d.history, p.HistoryFile(contract)); d.reset {
+	if d.history = lo.CoalesceOrEmpty(d.history, verify.HistoryFile(p, contract)); d.reset {
 		return d.decide()
 	}
-	vector, verified, err := p.Progress(ctx, contract)
+	vector, verified, err := verify.Progress(ctx, p, contract)
 	if err != nil {
 		return err
 	}

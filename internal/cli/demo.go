@@ -9,6 +9,7 @@ import (
 
 	"github.com/recurve-go/recurve/internal/demo"
 	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/runs"
 	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/world"
 )
@@ -46,7 +47,7 @@ four ways to cheat before it does the work. It needs only Go and git.`,
 }
 
 func (a *app) demo(ctx context.Context, p *project.Project) error {
-	run, err := p.PlanRun(ctx, project.RunOptions{Branch: "recurve/demo"})
+	run, err := runs.Plan(ctx, p, runs.Options{Branch: "recurve/demo"})
 	if err != nil {
 		return err
 	}

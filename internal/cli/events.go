@@ -10,8 +10,8 @@ import (
 	"github.com/recurve-go/recurve"
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/controller"
-	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/report"
+	"github.com/recurve-go/recurve/internal/runs"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world/job"
@@ -97,7 +97,7 @@ func (a *app) notes(notes []string) {
 	}
 }
 
-func (a *app) nextSteps(run *project.Run, end recurve.Event) {
+func (a *app) nextSteps(run *runs.Run, end recurve.Event) {
 	branch := text.Word(text.Line(run.Branch))
 	if end.Commits == 0 {
 		a.say("\nThe branch %s holds no new commit.", branch)

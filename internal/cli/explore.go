@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/recurve-go/recurve/explore"
+	"github.com/recurve-go/recurve/internal/amend"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world/job"
@@ -85,7 +86,7 @@ func (a *app) attempt(attempt explore.Attempt) {
 }
 
 func (a *app) conjectureCommand() *cobra.Command {
-	var sketch project.Sketch
+	var sketch amend.Sketch
 	cmd := &cobra.Command{
 		Use:   "conjecture ID [SENTENCE]",
 		Short: "Scaffold a conjecture, or one more falsifier for a claim",
@@ -103,7 +104,7 @@ BROKEN until you fill it in. With no sentence, add a falsifier to the claim ID.`
 		},
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
 			sketch.ID, sketch.Says = args[0], lo.NthOrEmpty(args, 1)
-			added, err := p.Conjecture(ctx, sketch)
+			added, err := amend.Conjecture(ctx, p, sketch)
 			if err == nil && a.json {
 				a.document("conjecture", added)
 			} else if err == nil {
@@ -114,6 +115,6 @@ BROKEN until you fill it in. With no sentence, add a falsifier to the claim ID.`
 		}),
 	}
 	cmd.Flags().StringVar(&sketch.Target, "target", "", "falsify with the Go fuzz target or rapid test `'PKG NAME'`, which need not exist yet")
-	cmd.Flags().StringVar(&sketch.Suite, "suite", "", "put a new claim in the suite `NAME` (default: "+project.ConjectureSuite+")")
+	cmd.Flags().StringVar(&sketch.Suite, "suite", "", "put a new claim in the suite `NAME` (default: "+amend.ConjectureSuite+")")
 	return cmd
 }

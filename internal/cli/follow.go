@@ -13,12 +13,12 @@ import (
 	"github.com/recurve-go/recurve"
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/controller"
-	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/runs"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
 // follow starts a run and shows its events. An error that the last event reports is not returned again.
-func (a *app) follow(ctx context.Context, run *project.Run, header func()) (recurve.Event, error) {
+func (a *app) follow(ctx context.Context, run *runs.Run, header func()) (recurve.Event, error) {
 	// A pipe that closes, as `| tee` does on Ctrl-C, must not end the run.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	f := &follower{app: a, run: run, header: header, view: newView(run)}
@@ -38,7 +38,7 @@ func (a *app) follow(ctx context.Context, run *project.Run, header func()) (recu
 // A follower shows a run as lines, as JSON, and in the live view.
 type follower struct {
 	*app
-	run    *project.Run
+	run    *runs.Run
 	header func()
 	view   *view
 	began  bool

@@ -9,6 +9,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/internal/amend"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
@@ -103,7 +104,7 @@ deferral lapses when the function's body changes.`,
 			return nil
 		},
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, names []string) error {
-			points, err := p.Defer(ctx, names, text.Line(reason))
+			points, err := amend.Defer(ctx, p, names, text.Line(reason))
 			if err != nil {
 				return err
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/recurve-go/recurve/internal/hook"
+	"github.com/recurve-go/recurve/internal/hook/protocol"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/internal/text"
@@ -34,7 +35,7 @@ and a push is measured. Existing settings and hooks are kept.`,
 	cmd.AddCommand(
 		a.setHooksCommand("install TARGET...", "Add the hooks for claude, codex, gemini or git", true),
 		a.setHooksCommand("uninstall [TARGET...]", "Take them out again; with no target, all of them", false),
-		a.agentHookCommand(hook.Prompt), a.agentHookCommand(hook.PreEdit), a.agentHookCommand(hook.Stop),
+		a.agentHookCommand(protocol.Prompt), a.agentHookCommand(protocol.PreEdit), a.agentHookCommand(protocol.Stop),
 		a.gitHookCommand("pre-commit", a.preCommit), a.gitHookCommand("pre-push", a.prePush))
 	for _, sub := range cmd.Commands() {
 		sub.PreRunE = a.checkFlags
@@ -48,13 +49,13 @@ func (a *app) options() (project.Options, error) {
 }
 
 func (a *app) setHooksCommand(use, short string, install bool) *cobra.Command {
-	return &cobra.Command{Use: use, Short: short, ValidArgs: project.HookTargets(), Args: cobra.ArbitraryArgs,
+	return &cobra.Command{Use: use, Short: short, ValidArgs: hook.Targets(), Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, targets []string) error {
 			o, err := a.options()
 			if err != nil {
 				return err
 			}
-			done, err := project.SetHooks(cmd.Context(), o, install, lo.Ternary(install || len(targets) > 0, targets, project.HookTargets()))
+			done, err := hook.Set(cmd.Context(), o, install, lo.Ternary(install || len(targets) > 0, targets, hook.Targets()))
 			if a.json && err == nil {
 				a.document("hook", done)
 				return nil
@@ -77,20 +78,20 @@ func readStdin(ctx context.Context) ([]byte, error) {
 }
 
 // agentHookCommand always exits 0, since agents read other codes as orders.
-func (a *app) agentHookCommand(moment hook.Moment) *cobra.Command {
+func (a *app) agentHookCommand(moment protocol.Moment) *cobra.Command {
 	return &cobra.Command{Use: string(moment) + " AGENT", Short: "Answer an agent's event on stdin", Hidden: true, Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			agent, ok := hook.Find(args[0])
+			agent, ok := protocol.Find(args[0])
 			if !ok {
 				return project.Usagef("recurve has no hooks for %q", args[0])
 			}
 			input, readErr := readStdin(cmd.Context())
 			o, err := a.options()
-			var answer hook.Answer
+			var answer protocol.Answer
 			if err = lo.CoalesceOrEmpty(readErr, err); err != nil {
-				answer = project.Unjudged(moment, err)
+				answer = hook.Unjudged(moment, err)
 			} else {
-				answer = project.AgentHook(cmd.Context(), o, agent, moment, input)
+				answer = hook.Answer(cmd.Context(), o, agent, moment, input)
 			}
 			if reply := agent.Reply(moment, answer); len(reply) > 0 {
 				return json.NewEncoder(os.Stdout).Encode(reply)
@@ -118,7 +119,7 @@ func (a *app) gitHookCommand(name string, judge func(context.Context, project.Op
 }
 
 func (a *app) preCommit(ctx context.Context, o project.Options) error {
-	found, err := project.PreCommit(ctx, o, os.Getenv("GIT_INDEX_FILE"))
+	found, err := hook.PreCommit(ctx, o, os.Getenv("GIT_INDEX_FILE"))
 	if a.inspection("this commit", found); a.json && err == nil {
 		a.document("pre-commit", found)
 	}
@@ -130,7 +131,7 @@ func (a *app) prePush(ctx context.Context, o project.Options) error {
 	if err != nil {
 		return err
 	}
-	pushes, err := project.PrePush(ctx, o, string(refs))
+	pushes, err := hook.PrePush(ctx, o, string(refs))
 	for _, push := range pushes {
 		a.inspection(fmt.Sprintf("%s for %s", push.Commit.Short(), text.Line(push.Ref)), push.Inspection)
 	}
@@ -140,7 +141,7 @@ func (a *app) prePush(ctx context.Context, o project.Options) error {
 	return err
 }
 
-func (a *app) inspection(what string, found project.Inspection) {
+func (a *app) inspection(what string, found hook.Inspection) {
 	const most, mostOutput = 10, 600
 	for _, note := range lo.Slice(found.Notes, 0, most) {
 		a.tell("%s %s", warn("recurve notes:"), note)

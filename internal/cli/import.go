@@ -6,6 +6,7 @@ import (
 	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
+	"github.com/recurve-go/recurve/internal/amend"
 	"github.com/recurve-go/recurve/internal/importer"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
@@ -24,7 +25,7 @@ repository's root. Probes, traps and falsifiers stay where they are, and nothing
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions([]string{"toml", "json"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
-			done, err := p.Import(ctx, lo.FirstOrEmpty(args), dry)
+			done, err := amend.Import(ctx, p, lo.FirstOrEmpty(args), dry)
 			if err == nil && a.json {
 				a.document("import", done, map[string]any{"written": !dry})
 			} else if err == nil {
@@ -37,7 +38,7 @@ repository's root. Probes, traps and falsifiers stay where they are, and nothing
 	return cmd
 }
 
-func (a *app) imported(done project.Import, dry bool) {
+func (a *app) imported(done amend.Imported, dry bool) {
 	a.say("%s %s: %s and %s from %s.", lo.Ternary(dry, "Would write", "Wrote"), text.List(done.Files, 4),
 		text.Count(done.Goals, "goal"), text.Count(done.Guards, "guard"), text.Line(done.Source))
 	if len(done.Folders) > 0 {

@@ -9,14 +9,14 @@ import (
 	"strings"
 
 	"github.com/recurve-go/recurve/admission"
-	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/planning"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
 // admit rates a goal with the Rater and Claimed of rating. It first takes the answers in a
 // file, if one is named; otherwise it interviews the owner, if ask is set and there is a terminal.
 // Every answer is in goal, and in its file, however it ends.
-func (a *app) admit(ctx context.Context, goal *project.GoalFile, rating admission.Interview, answers string, ask bool) (admission.Report, error) {
+func (a *app) admit(ctx context.Context, goal *planning.GoalFile, rating admission.Interview, answers string, ask bool) (admission.Report, error) {
 	defer func() {
 		if goal.Saved {
 			a.tell("Your answers are in %s.", text.Line(goal.Name))

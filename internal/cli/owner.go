@@ -7,6 +7,7 @@ import (
 	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
+	"github.com/recurve-go/recurve/internal/owner"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
@@ -33,7 +34,7 @@ A secret is let through only by --rule secret. With no FILE, list those granted.
 		RunE: a.inProject(func(_ context.Context, p *project.Project, args []string) error {
 			if len(args) == 1 {
 				grant.Path, grant.Reason = args[0], text.Line(grant.Reason)
-				if err := p.Exempt(grant); err != nil {
+				if err := owner.Exempt(p, grant); err != nil {
 					return err
 				}
 			}
@@ -77,7 +78,7 @@ func (a *app) pinCommand() *cobra.Command {
 		},
 		ValidArgsFunction: cobra.FixedCompletions([]string{"pub"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: a.inProject(func(_ context.Context, p *project.Project, args []string) error {
-			fingerprint, err := p.Pin(lo.FirstOrEmpty(args))
+			fingerprint, err := owner.PinKey(p, lo.FirstOrEmpty(args))
 			switch {
 			case err != nil:
 			case a.json:

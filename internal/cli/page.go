@@ -9,13 +9,13 @@ import (
 
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
-	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/planning"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
 )
 
 // page shows a plan: each assertion, its checks and how they end today, and then all else that approval would let in.
-func (a *app) page(plan project.Plan) {
+func (a *app) page(plan planning.Plan) {
 	switch {
 	case plan.Blocked != "":
 		a.say("\n%s\n%s", warn("The author gave up:"), text.Indent(plan.Blocked, 2))
@@ -28,9 +28,9 @@ func (a *app) page(plan project.Plan) {
 	r, shown := plan.Review, map[string]bool{}
 	for _, assertion := range r.Trace.Assertions {
 		a.say("\n%s %s", strong(text.Line(assertion.ID)), strong(text.Line(assertion.String())))
-		a.drafted(lo.Filter(r.Claims, func(d project.Drafted, _ int) bool { return lo.Contains(assertion.Claims, d.Of) }), shown)
+		a.drafted(lo.Filter(r.Claims, func(d planning.Drafted, _ int) bool { return lo.Contains(assertion.Claims, d.Of) }), shown)
 	}
-	if others := lo.Reject(r.Claims, func(d project.Drafted, _ int) bool { return shown[d.ID] }); len(others) > 0 {
+	if others := lo.Reject(r.Claims, func(d planning.Drafted, _ int) bool { return shown[d.ID] }); len(others) > 0 {
 		a.say("\n%s", strong("Also"))
 		a.drafted(others, shown)
 	}
@@ -39,10 +39,10 @@ func (a *app) page(plan project.Plan) {
 		a.byLine(nil, unread)
 	}
 	a.say("\n%s %s", strong("Files"), faint("(git show "+plan.Ref+")"))
-	a.table("  ", lo.Map(r.Files, func(f project.Written, _ int) []string {
+	a.table("  ", lo.Map(r.Files, func(f planning.Written, _ int) []string {
 		return []string{lo.Ternary(f.Does == "edits" || f.Does == "deletes", warn(f.Does), f.Does), text.Line(f.Path)}
 	}))
-	if own := lo.Without(r.Proposal.Uncommitted, append(lo.Map(r.Files, func(f project.Written, _ int) string { return f.Path }), claims.LedgerFile)...); len(own) > 0 {
+	if own := lo.Without(r.Proposal.Uncommitted, append(lo.Map(r.Files, func(f planning.Written, _ int) string { return f.Path }), claims.LedgerFile)...); len(own) > 0 {
 		a.say("  with your own uncommitted %s", text.List(own, 20))
 	}
 	for _, what := range r.Weakens {
@@ -55,7 +55,7 @@ func (a *app) page(plan project.Plan) {
 }
 
 // drafted shows claims in full the first time, and by name after that. The passing tests of a pattern take one line.
-func (a *app) drafted(all []project.Drafted, shown map[string]bool) {
+func (a *app) drafted(all []planning.Drafted, shown map[string]bool) {
 	const mostLines = 3
 	quiet := map[string]bool{}
 	for _, d := range all {
@@ -107,7 +107,7 @@ func traits(c claims.Claim) string {
 	return lo.Ternary(len(all) == 0, "", " ("+strings.Join(all, "; ")+")")
 }
 
-func today(d project.Drafted) string {
+func today(d planning.Drafted) string {
 	switch {
 	case d.Status == sense.Green && d.SeenRed != "":
 		return word(sense.Green) + ", and seen RED by " + text.Line(d.SeenRed)

@@ -11,13 +11,14 @@ import (
 
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/admission"
+	"github.com/recurve-go/recurve/internal/agents"
 	"github.com/recurve-go/recurve/internal/planning"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
 func (a *app) planCommand() *cobra.Command {
-	options := project.PlanOptions{Observe: a.try, Report: func(news actor.Activity) { a.progress("the author: "+news.Doing, 0, 0) }}
+	options := planning.Options{Observe: a.try, Report: func(news actor.Activity) { a.progress("the author: "+news.Doing, 0, 0) }}
 	var consent consent
 	var answers, rater string
 	cmd := &cobra.Command{
@@ -40,11 +41,11 @@ Exit codes: 0 approved; 1 the goal or the draft is refused; 2 it needs you.`,
 			if err != nil {
 				return err
 			}
-			planning, err := p.StartPlan(ctx, goal, options)
+			session, err := planning.Start(ctx, p, goal, options)
 			if err != nil {
 				return err
 			}
-			rating, err := p.Rating(ctx, goal, rater)
+			rating, err := planning.Rating(ctx, p, goal, rater)
 			if err != nil {
 				return err
 			}
@@ -54,7 +55,7 @@ Exit codes: 0 approved; 1 the goal or the draft is refused; 2 it needs you.`,
 			}
 			outcome := planned{Report: report}
 			if a.answer(false); report.Verdict == admission.Admitted {
-				err = a.draft(ctx, p, planning, consent, &outcome)
+				err = a.draft(ctx, p, session, consent, &outcome)
 			} else if !a.json {
 				a.admission(report)
 			}
@@ -78,14 +79,14 @@ Exit codes: 0 approved; 1 the goal or the draft is refused; 2 it needs you.`,
 // planned is all that came of a goal.
 type planned struct {
 	admission.Report
-	*project.Plan
+	*planning.Plan
 	approved
 }
 
-func (a *app) draft(ctx context.Context, p *project.Project, planning *project.Planning, consent consent, outcome *planned) error {
-	a.tell("%s: %s. Drafting the suite %s.", word(admission.Admitted), text.Count(len(outcome.Assertions), "assertion"), text.Line(planning.Suite))
-	a.teamNotes(project.Team{planning.Author})
-	plan, err := planning.Draft(ctx, outcome.Report)
+func (a *app) draft(ctx context.Context, p *project.Project, session *planning.Session, consent consent, outcome *planned) error {
+	a.tell("%s: %s. Drafting the suite %s.", word(admission.Admitted), text.Count(len(outcome.Assertions), "assertion"), text.Line(session.Suite))
+	a.teamNotes(agents.Team{session.Author})
+	plan, err := session.Draft(ctx, outcome.Report)
 	defer func() {
 		if plan.Ref != "" && !outcome.Approved {
 			a.tell("The draft is kept. To edit and approve it: git cherry-pick -n %s && recurve approve", plan.Ref)
@@ -117,7 +118,7 @@ func (a *app) draft(ctx context.Context, p *project.Project, planning *project.P
 	}
 	if a.answer(true); !a.json {
 		a.approval(outcome.approved, plan.Review.Proposal)
-		a.say("Next: `recurve run%s`.", lo.Ternary(planning.HasBuilder(), "", " --agent 'COMMAND'"))
+		a.say("Next: `recurve run%s`.", lo.Ternary(session.HasBuilder(), "", " --agent 'COMMAND'"))
 	}
 	return nil
 }

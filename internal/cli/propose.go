@@ -7,12 +7,13 @@ import (
 	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
+	"github.com/recurve-go/recurve/internal/amend"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
 func (a *app) proposeCommand() *cobra.Command {
-	var s project.Suggestion
+	var s amend.Suggestion
 	var drop bool
 	cmd := &cobra.Command{
 		Use:   "propose ID SENTENCE (--test 'PKG NAME' | --run COMMAND)",
@@ -27,9 +28,9 @@ status shows the command that adds it to the contract.`,
 		Annotations: readsOnly,
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) (err error) {
 			if s.ID, s.Says = args[0], lo.NthOrEmpty(args, 1); drop {
-				err = p.DropSuggestion(s.ID)
+				err = amend.DropSuggestion(p, s.ID)
 			} else {
-				err = p.Suggest(ctx, s)
+				err = amend.Suggest(ctx, p, s)
 			}
 			if err == nil && a.json {
 				a.document("propose", map[string]any{"id": s.ID, "dropped": drop})

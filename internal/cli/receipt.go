@@ -13,7 +13,7 @@ import (
 )
 
 func (a *app) receiptCommand() *cobra.Command {
-	var options project.ReceiptOptions
+	var options receipt.Options
 	cmd := &cobra.Command{
 		Use:   "receipt [RUN]",
 		Short: "Print an in-toto statement of what a run proved, or verify one",
@@ -26,7 +26,7 @@ and keep it as the latest. It is signed with the key that you last gave to
 		Annotations: readsOnly,
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
 			options.Run = lo.FirstOrEmpty(args)
-			issued, err := p.Receipt(ctx, options)
+			issued, err := receipt.Issue(ctx, p, options)
 			switch r := issued.Receipt; {
 			case err != nil:
 			case a.json:
@@ -61,7 +61,7 @@ else; 2 nothing here vouches for it.`,
 			if len(args) == 1 && args[0] == "" {
 				return project.Usagef("the file's name is empty; give one, or leave it out for the latest receipt")
 			}
-			v, err := p.VerifyReceipt(ctx, lo.FirstOrEmpty(args), signer)
+			v, err := receipt.Check(ctx, p, lo.FirstOrEmpty(args), signer)
 			if err != nil {
 				return err
 			}
@@ -80,7 +80,7 @@ else; 2 nothing here vouches for it.`,
 	return cmd
 }
 
-func (a *app) checkedReceipt(v project.CheckedReceipt) {
+func (a *app) checkedReceipt(v receipt.Checked) {
 	switch {
 	case len(v.Problems) > 0:
 		a.say("%s", bad("The receipt is not valid:"))

@@ -9,6 +9,7 @@ import (
 	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
+	"github.com/recurve-go/recurve/internal/account"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/report"
 	"github.com/recurve-go/recurve/internal/text"
@@ -26,7 +27,7 @@ claim's status in the work tree. No check is run: a claim whose inputs have
 changed since it was measured is STALE.`,
 		Args: noArgs, Annotations: readsOnly,
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
-			status, err := p.Status(ctx)
+			status, err := account.Status(ctx, p)
 			if !a.json {
 				a.outline(status.Outline())
 			} else if err == nil {
@@ -63,7 +64,7 @@ Exit codes: 0 whatever the verdict; 2 if the evidence log is not to be relied on
 			if html {
 				return a.reportPage(ctx, p, lo.FirstOrEmpty(args))
 			}
-			r, err := p.Report(ctx, lo.FirstOrEmpty(args))
+			r, err := account.Report(ctx, p, lo.FirstOrEmpty(args))
 			switch {
 			case err != nil:
 			case a.json:

@@ -10,11 +10,12 @@ import (
 	"github.com/recurve-go/recurve/internal/notify"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/report"
+	"github.com/recurve-go/recurve/internal/runs"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
 func (a *app) runCommand() *cobra.Command {
-	var options project.RunOptions
+	var options runs.Options
 	var target string
 	var yes, dry, sleep bool
 	cmd := &cobra.Command{
@@ -50,7 +51,7 @@ Exit codes: 0 STOP-SUCCESS; 1 STOP-REVERT; 2 a halt, or STOP-WAIVED.`,
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
 			options.Notify = notify.Target(lo.CoalesceOrEmpty(target, a.notify))
 			options.KeepAwake = !sleep
-			run, err := p.PlanRun(ctx, options)
+			run, err := runs.Plan(ctx, p, options)
 			if err != nil {
 				return err
 			}
@@ -84,7 +85,7 @@ Exit codes: 0 STOP-SUCCESS; 1 STOP-REVERT; 2 a halt, or STOP-WAIVED.`,
 	return cmd
 }
 
-func (a *app) plan(run *project.Run) {
+func (a *app) plan(run *runs.Run) {
 	l := run.Limits
 	rows := [][]string{{"branch", text.Line(run.Branch) + ", from " + run.Base.Short()}}
 	if past := run.Resumed; past != nil {
@@ -110,7 +111,7 @@ func (a *app) plan(run *project.Run) {
 	}
 }
 
-func (a *app) preview(ctx context.Context, run *project.Run, yes bool) error {
+func (a *app) preview(ctx context.Context, run *runs.Run, yes bool) error {
 	preview, err := run.Preview(ctx)
 	if err != nil {
 		return err

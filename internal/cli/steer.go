@@ -7,6 +7,7 @@ import (
 	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
+	"github.com/recurve-go/recurve/internal/owner"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
@@ -22,7 +23,7 @@ func (a *app) pauseCommand() *cobra.Command {
   recurve pause --lift`,
 		Args: noArgs,
 		RunE: a.inProject(func(_ context.Context, p *project.Project, _ []string) error {
-			branch, err := p.Pause(lift)
+			branch, err := owner.Pause(p, lift)
 			return a.steered("pause", branch, lo.Ternary(lift, "goes on.", "waits after this cycle, until `recurve pause --lift`."), err)
 		}),
 	}
@@ -40,7 +41,7 @@ func (a *app) stopCommand() *cobra.Command {
   recurve stop --now`,
 		Args: noArgs,
 		RunE: a.inProject(func(_ context.Context, p *project.Project, _ []string) error {
-			branch, err := p.Stop(now)
+			branch, err := owner.Stop(p, now)
 			return a.steered("stop", branch, lo.Ternary(now, "saves the agent's work and halts.", "halts after this cycle."), err)
 		}),
 	}
@@ -81,9 +82,9 @@ the waivers.`,
 			case complete:
 				return a.complete(ctx, p, reason)
 			case revoke:
-				err = p.Unwaive(args[0])
+				err = owner.Unwaive(p, args[0])
 			case len(args) == 1:
-				err = p.Waive(ctx, args[0], reason)
+				err = owner.Waive(ctx, p, args[0], reason)
 			}
 			waivers, listErr := p.Waivers()
 			if err = errors.Join(err, listErr); err == nil && a.json {
@@ -103,7 +104,7 @@ the waivers.`,
 }
 
 func (a *app) complete(ctx context.Context, p *project.Project, reason string) error {
-	branch, end, err := p.Complete(ctx, reason)
+	branch, end, err := owner.Complete(ctx, p, reason)
 	switch {
 	case err != nil || end == nil:
 		return a.steered("waive", branch, "ends in STOP-WAIVED after this cycle.", err)

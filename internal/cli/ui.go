@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/recurve-go/recurve/internal/account"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/internal/web"
@@ -71,7 +72,7 @@ func (a *app) reportPage(ctx context.Context, p *project.Project, run string) er
 	if isTerminal(os.Stdout) {
 		return errors.New("the page is no use on a terminal; write `recurve report --html > report.html`")
 	}
-	shared, err := p.Share(ctx, run)
+	shared, err := account.Share(ctx, p, run)
 	if err == nil {
 		a.doubt(shared.Story.Report.Alerts)
 		_, err = a.raw.Write(web.File(shared))

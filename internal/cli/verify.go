@@ -11,6 +11,7 @@ import (
 	"github.com/recurve-go/recurve/internal/ci"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/internal/verify"
 	"github.com/recurve-go/recurve/sense"
 )
 
@@ -26,7 +27,7 @@ an edit to a test hides nothing.`,
   recurve next --owner ana`,
 		Args: noArgs,
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
-			next, err := p.Next(ctx, owner)
+			next, err := verify.Next(ctx, p, owner)
 			if err != nil {
 				return err
 			}
@@ -43,7 +44,7 @@ an edit to a test hides nothing.`,
 }
 
 func (a *app) verifyCommand() *cobra.Command {
-	var options project.VerifyOptions
+	var options verify.Options
 	var report string
 	var files ci.Files
 	cmd := &cobra.Command{
@@ -57,13 +58,13 @@ pinned, or else HEAD. --base names another, which then also gives the contract.`
   echo '{"done": true, "commit": "1a2b3c4", "tests": ["all"]}' | recurve verify --report -`,
 		Args: noArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			var v project.Verification
+			var v verify.Verification
 			err := a.inProject(func(ctx context.Context, p *project.Project, _ []string) (err error) {
 				if err := files.Void(); err != nil {
 					return err
 				}
 				if options.Report, err = a.agentReport(ctx, report); err == nil {
-					v, err = p.Verify(ctx, options)
+					v, err = verify.Work(ctx, p, options)
 				}
 				return err
 			})(cmd, args)
@@ -91,22 +92,22 @@ pinned, or else HEAD. --base names another, which then also gives the contract.`
 	return cmd
 }
 
-func (a *app) agentReport(ctx context.Context, name string) (*project.AgentReport, error) {
+func (a *app) agentReport(ctx context.Context, name string) (*verify.AgentReport, error) {
 	switch name {
 	case "":
 		return nil, nil
 	case "-":
-		return unlessCancelled(ctx, func() (*project.AgentReport, error) { return project.ReadAgentReport("stdin", a.in) })
+		return unlessCancelled(ctx, func() (*verify.AgentReport, error) { return verify.ReadAgentReport("stdin", a.in) })
 	}
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, project.Usagef("%w", err)
 	}
 	defer file.Close()
-	return project.ReadAgentReport(name, file)
+	return verify.ReadAgentReport(name, file)
 }
 
-func (a *app) verification(v project.Verification) {
+func (a *app) verification(v verify.Verification) {
 	against := "The base is " + v.Base.Short() + lo.Ternary(v.Pinned, ", where the work started.", ".")
 	if v.Base == "" {
 		against = "HEAD does not have this contract, so there is no base."
@@ -124,12 +125,12 @@ func (a *app) verification(v project.Verification) {
 	}
 }
 
-func (a *app) toFix(v project.Verification) {
+func (a *app) toFix(v verify.Verification) {
 	for _, crossing := range v.Crossings {
 		a.say("  %s", text.Line(crossing.String()))
 	}
 	if len(v.Crossings) > 0 {
-		a.say("\n%s", project.Undo)
+		a.say("\n%s", verify.Undo)
 		return
 	}
 	a.evidence(v.Unmet)
@@ -141,11 +142,11 @@ func (a *app) toFix(v project.Verification) {
 	a.say("\nStart at %s.\n%s", lo.FirstOrEmpty(v.Fixes).Place(), v.Vector)
 }
 
-func (a *app) statements(report []project.Statement) {
+func (a *app) statements(report []verify.Statement) {
 	if len(report) > 0 {
 		a.say("\nThe report says:")
 	}
-	a.table("  ", lo.Map(report, func(s project.Statement, _ int) []string {
+	a.table("  ", lo.Map(report, func(s verify.Statement, _ int) []string {
 		return []string{lo.Ternary(s.Supported, good("supported"), bad("unsupported")), text.Line(s.Says), text.Line(s.Evidence)}
 	}))
 }

@@ -11,13 +11,13 @@ import (
 	"github.com/recurve-go/recurve"
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/controller"
-	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/runs"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
 // A view is the few lines below a run's output that say where it stands.
 type view struct {
-	run *project.Run
+	run *runs.Run
 
 	mu      sync.Mutex
 	last    recurve.Event // of those that say what is going on
@@ -30,7 +30,7 @@ type view struct {
 	open    map[int]bool // questions
 }
 
-func newView(run *project.Run) *view {
+func newView(run *runs.Run) *view {
 	return &view{run: run, open: lo.SliceToMap(lo.FromPtr(run.Resumed).Questions, func(id int) (int, bool) { return id, true })}
 }
 

@@ -12,11 +12,11 @@ import (
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/controller"
-	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/runs"
 )
 
 func TestViewFollowsARun(t *testing.T) {
-	v := newView(&project.Run{Limits: claims.Limits{Cycles: 50, Hours: 8}, Resumed: &project.Resumed{Questions: []int{1}}})
+	v := newView(&runs.Run{Limits: claims.Limits{Cycles: 50, Hours: 8}, Resumed: &runs.Resumed{Questions: []int{1}}})
 	shows := func(pattern string) {
 		t.Helper()
 		drawn := strings.Join(v.lines("testing…"), "\n")

@@ -6,7 +6,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/verify"
 )
 
 // flags joins each value to its flag, so that no value can be read as another flag. Empty ones are left out.
@@ -43,7 +43,7 @@ func addTools(s *sdk.Server, run Command) {
 		func(in struct {
 			Format
 			Lane
-			Report *project.AgentReport `json:"report,omitempty" jsonschema:"what you would tell the user, to be checked: done; the commit that holds the work; the tests that pass, or [\"all\"]"`
+			Report *verify.AgentReport `json:"report,omitempty" jsonschema:"what you would tell the user, to be checked: done; the commit that holds the work; the tests that pass, or [\"all\"]"`
 		}) Call {
 			report := lo.Must(json.Marshal(in.Report))
 			return Call{Args: flags("owner", in.Owner, "report", lo.Ternary(in.Report == nil, "", "-")), Stdin: string(report)}

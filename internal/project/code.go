@@ -49,7 +49,7 @@ func Withstands(m *sense.Measurement, mutants []frontier.Mutant) bool {
 
 // Packages reads package patterns as the go command does, from the folder dir.
 func (p *Project) Packages(ctx context.Context, dir string, patterns []string) ([]claims.Selector, error) {
-	files, err := p.Repo.List(ctx, p.tree)
+	files, err := p.Repo.List(ctx, p.Tree)
 	if err != nil {
 		return nil, err
 	}

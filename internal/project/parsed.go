@@ -1,7 +1,6 @@
 package project
 
 import (
-	"context"
 	"sync"
 
 	"github.com/samber/lo"
@@ -9,7 +8,6 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/cache"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/world"
 )
 
 // Parsed keeps the last few contracts by their bytes, since parsing is most of the time of a view.
@@ -19,7 +17,8 @@ type Parsed struct {
 	last []lo.Entry[string, *claims.Contract]
 }
 
-func (p *Parsed) load(files claims.Files) (*claims.Contract, error) {
+// Load is [claims.Load].
+func (p *Parsed) Load(files claims.Files) (*claims.Contract, error) {
 	if p == nil {
 		return sense.Load(files)
 	}
@@ -40,12 +39,4 @@ func (p *Parsed) load(files claims.Files) (*claims.Contract, error) {
 	}
 	p.last = lo.Slice(append(same, others...), 0, most)
 	return same[0].Value, nil
-}
-
-func (p *Project) contractOf(ctx context.Context, tree world.Tree) (*claims.Contract, error) {
-	files, err := sense.ContractFiles(ctx, p.Repo, tree)
-	if err != nil {
-		return nil, err
-	}
-	return p.parsed.load(files)
 }

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"net/http"
 
+	"github.com/recurve-go/recurve/internal/account"
 	"github.com/recurve-go/recurve/internal/document"
 	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/receipt"
 )
 
 // export is a POST because a receipt is also kept as the latest.
@@ -26,16 +28,16 @@ func export(w http.ResponseWriter, r *http.Request, p *project.Project) error {
 func exported(ctx context.Context, p *project.Project, run, format string) ([]byte, error) {
 	switch format {
 	case "html":
-		shared, err := p.Share(ctx, run)
+		shared, err := account.Share(ctx, p, run)
 		return File(shared), err
 	case "markdown":
-		r, err := p.Report(ctx, run)
+		r, err := account.Report(ctx, p, run)
 		return []byte(r.Outline().Markdown()), err
 	case "json":
-		r, err := p.Report(ctx, run)
+		r, err := account.Report(ctx, p, run)
 		return document.Encode("report", r), err
 	case "receipt": // a key may want its passphrase, which a page cannot give
-		issued, err := p.Receipt(ctx, project.ReceiptOptions{Run: run, Unsigned: true})
+		issued, err := receipt.Issue(ctx, p, receipt.Options{Run: run, Unsigned: true})
 		if err != nil {
 			return nil, err
 		}

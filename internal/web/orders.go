@@ -5,6 +5,8 @@ import (
 
 	"github.com/recurve-go/recurve"
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/amend"
+	"github.com/recurve-go/recurve/internal/owner"
 	"github.com/recurve-go/recurve/internal/project"
 )
 
@@ -32,7 +34,7 @@ func answer(r *http.Request, p *project.Project) (any, error) {
 	if o.Choice != "" && o.Choice != recurve.Approve && o.Choice != recurve.Reject {
 		return nil, project.Usagef("%q is no choice; send %q, %q, or words alone", o.Choice, recurve.Approve, recurve.Reject)
 	}
-	return p.Answer(r.Context(), o.Answer)
+	return owner.Answer(r.Context(), p, o.Answer)
 }
 
 func pause(r *http.Request, p *project.Project) (any, error) {
@@ -43,7 +45,7 @@ func pause(r *http.Request, p *project.Project) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return steered(p.Pause(o.Lift))
+	return steered(owner.Pause(p, o.Lift))
 }
 
 func stop(r *http.Request, p *project.Project) (any, error) {
@@ -54,27 +56,27 @@ func stop(r *http.Request, p *project.Project) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return steered(p.Stop(o.Now))
+	return steered(owner.Stop(p, o.Now))
 }
 
 func steered(branch string, err error) (any, error) { return map[string]string{"branch": branch}, err }
 
 // draft is `recurve propose`: the claim stays outside the contract, where no measurement finds it.
 func draft(r *http.Request, p *project.Project) (any, error) {
-	d, err := body[project.Suggestion](r)
+	d, err := body[amend.Suggestion](r)
 	if err != nil {
 		return nil, err
 	}
-	return d, p.Suggest(r.Context(), d)
+	return d, amend.Suggest(r.Context(), p, d)
 }
 
 // add is `recurve add` without its measurement. It takes the whole claim, since an agent may replace a draft after the owner has read it.
 func add(r *http.Request, p *project.Project) (any, error) {
-	d, err := body[project.Suggestion](r)
+	d, err := body[amend.Suggestion](r)
 	if err != nil {
 		return nil, err
 	}
-	return p.Add(r.Context(), "", claims.Claim{ID: d.ID, Says: d.Says, Kind: claims.Kind(d.Kind), Test: d.Test, Run: d.Run}, p.Repo.Root)
+	return amend.Add(r.Context(), p, "", claims.Claim{ID: d.ID, Says: d.Says, Kind: claims.Kind(d.Kind), Test: d.Test, Run: d.Run}, p.Repo.Root)
 }
 
 func drop(r *http.Request, p *project.Project) (any, error) {
@@ -82,5 +84,5 @@ func drop(r *http.Request, p *project.Project) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return map[string]string{"id": d.ID}, p.DropSuggestion(d.ID)
+	return map[string]string{"id": d.ID}, amend.DropSuggestion(p, d.ID)
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/account"
 	"github.com/recurve-go/recurve/internal/report"
 )
 
@@ -53,7 +53,7 @@ func livePage() http.HandlerFunc {
 }
 
 // File returns the page with a run in it, and with none of the code that acts or calls a server.
-func File(shared project.Shared) []byte {
+func File(shared account.Shared) []byte {
 	data := lo.Must(json.Marshal(shared)) // it escapes <, so nothing in it can end the element
 	page, _ := assemble("file", "'none'", fmt.Sprintf("<noscript><pre>%s</pre></noscript>\n<script id=\"shared\" type=\"application/json\">%s</script>",
 		html.EscapeString(plain(shared.Outline)), data))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/internal/account"
 	"github.com/recurve-go/recurve/internal/project"
 )
 
@@ -67,7 +68,7 @@ func (s *Server) awaitChange(w http.ResponseWriter, r *http.Request) {
 }
 
 func story(r *http.Request, p *project.Project) (any, error) {
-	return p.Story(r.Context(), r.URL.Query().Get("run"))
+	return account.Tell(r.Context(), p, r.URL.Query().Get("run"))
 }
 
 func candidate(r *http.Request, p *project.Project) (any, error) {
@@ -76,10 +77,12 @@ func candidate(r *http.Request, p *project.Project) (any, error) {
 	if runErr != nil || seqErr != nil {
 		return nil, project.Usagef("give the number of a `run`, and a `seq` from its timeline")
 	}
-	return p.Candidate(r.Context(), run, seq)
+	return account.Candidate(r.Context(), p, run, seq)
 }
 
-func checkout(r *http.Request, p *project.Project) (any, error) { return p.Checkout(r.Context()) }
+func checkout(r *http.Request, p *project.Project) (any, error) {
+	return account.WorkTree(r.Context(), p)
+}
 
 func measure(r *http.Request, p *project.Project) (any, error) {
 	m, err := p.Survey(r.Context())
