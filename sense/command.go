@@ -18,6 +18,7 @@ func asRun(c claims.Claim, command string) *Result {
 // wrapped returns the job of a `run` check inside a script, which gets the command as $1, and then args.
 func wrapped(run *Result, script string, args ...string) job.Job {
 	j := shellJob(run.Claim)
+	j.Travel = job.Stays // these run one at a time, and a metric's two readings must come from one machine
 	j.Command = append([]string{"sh", "-c", script, "sh", run.Claim.Run}, args...)
 	return j
 }

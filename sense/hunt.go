@@ -3,6 +3,7 @@ package sense
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/world/job"
 )
 
 // A checker is one test, or one shell check, of a GREEN claim.
@@ -100,7 +102,10 @@ func (h *hunt) try(ctx context.Context, mutant *frontier.Mutant, checkers []chec
 	found.Status = lo.Ternary(len(covering) == 0, frontier.Unreached, frontier.Survived)
 	for _, batch := range h.batches(covering) {
 		by, outcome, err := h.run(ctx, mutant, batch)
-		if err != nil {
+		if fault, ok := errors.AsType[*job.Fault](err); ok && !fault.Outage {
+			found.Status = frontier.Unsure
+			continue
+		} else if err != nil {
 			return found, err
 		}
 		if outcome.Verdict == runner.Passed {
@@ -161,7 +166,7 @@ func (h *hunt) run(ctx context.Context, mutant *frontier.Mutant, batch []checker
 	if c := batch[0]; c.test == "" {
 		j := h.Against(mutant, shellJob(c.Claim))
 		const compiling = 10 * time.Second
-		j.Limit = min(j.Limit, patience(c.cost)+compiling)
+		j.Limit, j.Travel = min(j.Limit, patience(c.cost)+compiling), job.Strictly
 		result, err := h.m.runOnCleanTree(ctx, j)
 		verdict := lo.ValueOr(map[Status]runner.Verdict{Green: runner.Passed, Red: runner.Failed}, shellStatus(c.Claim, result), runner.Crashed)
 		if reading := h.m.readReports(c.Claim, result); reading != nil {

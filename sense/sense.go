@@ -95,6 +95,7 @@ type Measurement struct {
 	Results  []*Result
 	Sandbox  string // its name, or job.NoSandbox
 	Work     runner.Work
+	Workers  map[string]int // how many of its jobs each worker of a fleet ran
 
 	sensor    *Sensor
 	bench     *lab.Bench
@@ -114,6 +115,7 @@ type Measurement struct {
 
 // Sense measures a tree.
 func (s *Sensor) Sense(ctx context.Context, req Request) (*Measurement, error) {
+	s.lab.Workers() // those were not this measurement's
 	m, err := s.check(ctx, req.narrowed())
 	if err == nil && req.Traps {
 		err = m.requireTraps(ctx)
@@ -137,7 +139,7 @@ func (s *Sensor) Sense(ctx context.Context, req Request) (*Measurement, error) {
 	if err := m.requirePins(ctx); err != nil {
 		return nil, err
 	}
-	m.Vector, m.Work = m.count(), m.runners.Work()
+	m.Vector, m.Work, m.Workers = m.count(), m.runners.Work(), s.lab.Workers()
 	return m, nil
 }
 
@@ -209,6 +211,7 @@ func (s *Sensor) describe(ctx context.Context, req Request) (*Measurement, error
 		return nil, err
 	}
 	m.bench.Unsealed, m.bench.Renew, m.baseline = req.unsealed, req.Rigour == Final && !req.unsealed, req.Baseline
+	m.bench.Strict = req.Green != nil || req.Baseline || req.slot != "" // an outage must not cost a candidate, or pass for a baseline
 	return m, nil
 }
 

@@ -105,7 +105,7 @@ func (m *Measurement) shellKey(r *Result) string {
 func (m *Measurement) measureShell(ctx context.Context, r *Result, record *shellRecord) error {
 	j := shellJob(r.Claim)
 	audited := m.project.Watch(j)
-	audited.Tree.Audit = true
+	audited.Tree.Audit, audited.Travel = true, job.Confirmed
 	result, err := m.runOnCleanTree(ctx, audited)
 	if err != nil {
 		return err
@@ -131,7 +131,7 @@ func (m *Measurement) measureShell(ctx context.Context, r *Result, record *shell
 		err = m.fireFixtures(ctx, r.Claim, record)
 	}
 	// What broke a check, such as a missing program, may be outside the tree.
-	if err == nil && record.Status != Broken {
+	if err == nil && record.Status != Broken && !m.bench.Faulted() {
 		m.bench.Cache.Put(shellSlot(r), record)
 	}
 	return err
@@ -144,6 +144,7 @@ func (m *Measurement) runOnCleanTree(ctx context.Context, j job.Job) (job.Result
 
 func shellJob(c claims.Claim) job.Job {
 	j := job.Job{Command: []string{"sh", "-c", c.Run}, Limit: c.Limit(), Network: c.Network, Tree: job.Tree{Collect: reported.Collect(c)}}
+	j.Travel, j.Builds = job.Travels, true
 	if c.Probe != "" {
 		// By its whole path, so that a probe still finds its neighbours after it has changed folder.
 		j.Dir, j.Command, j.Env = c.Folder(), []string{"sh", "-c", `exec bash -- "$PWD/$0"`, c.Probe}, []string{"RECURVE_PROBE=" + c.ID}

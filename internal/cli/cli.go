@@ -21,6 +21,7 @@ import (
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/world/job"
 )
 
 // The exit codes.
@@ -34,6 +35,7 @@ const (
 // An app is one invocation.
 type app struct {
 	*screen
+	edition   Edition
 	dir       string
 	json      bool
 	noSandbox bool
@@ -46,9 +48,19 @@ type app struct {
 	gently atomic.Pointer[func() bool]
 }
 
+// An Edition is a program that adds to recurve.
+type Edition struct {
+	Name     string
+	Commands []*cobra.Command
+	Wrap     func(job.Runner) (job.Runner, error) // see [project.Options]
+}
+
 // Main runs a command and returns its exit code.
-func Main(args []string) int {
-	a := &app{screen: newScreen(), notify: os.Getenv(notify.Variable)}
+func Main(args []string) int { return Edition{Name: "recurve"}.Main(args) }
+
+// Main is [Main] for the edition.
+func (e Edition) Main(args []string) int {
+	a := &app{screen: newScreen(), edition: e, notify: os.Getenv(notify.Variable)}
 	_ = os.Unsetenv(notify.Variable) // it is often a secret, and agents inherit the environment
 	ctx, stop := a.untilSignal()
 	defer stop()
@@ -110,7 +122,7 @@ func exitFor(err error) int {
 
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
-		Use:   "recurve",
+		Use:   a.edition.Name,
 		Short: "Leave a coding agent alone with a goal, and trust what comes back",
 		Long: `recurve measures the tree after every turn of a coding agent, and alone decides
 when to go on, change course, roll back or stop.
@@ -138,7 +150,11 @@ the owner; 3 bad usage, or an invalid contract.`,
 		{"Integrate:", []*cobra.Command{a.hookCommand(), a.mcpCommand(), a.proposeCommand()}},
 		{"Explore:", []*cobra.Command{a.conjectureCommand(), a.exploreCommand()}},
 		{"Decide as the owner:", []*cobra.Command{a.answerCommand(), a.confirmCommand(), a.waiveCommand(), a.deferCommand(), a.exemptCommand(), a.pinCommand(), a.digestCommand(), a.schemaCommand()}},
+		{"Serve:", a.edition.Commands},
 	} {
+		if len(group.commands) == 0 {
+			continue
+		}
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {
 			if cmd.GroupID, cmd.PreRunE = group.title, a.checkFlags; cmd.ValidArgsFunction == nil {
@@ -177,7 +193,7 @@ func (a *app) inProject(do action) func(*cobra.Command, []string) error {
 }
 
 func (a *app) open(ctx context.Context, dir string, home system.Home, use func(*project.Project) error) error {
-	p, err := project.Open(ctx, project.Options{Dir: dir, Home: home, NoSandbox: a.noSandbox, Progress: a.progress})
+	p, err := project.Open(ctx, project.Options{Dir: dir, Home: home, NoSandbox: a.noSandbox, Progress: a.progress, Wrap: a.edition.Wrap})
 	if err != nil {
 		return err
 	}

@@ -45,7 +45,7 @@ and a push is measured. Existing settings and hooks are kept.`,
 
 func (a *app) options() (project.Options, error) {
 	home, err := system.FindHome()
-	return project.Options{Dir: a.dir, Home: home, NoSandbox: a.noSandbox, Progress: a.progress}, err
+	return project.Options{Dir: a.dir, Home: home, NoSandbox: a.noSandbox, Progress: a.progress, Wrap: a.edition.Wrap}, err
 }
 
 func (a *app) setHooksCommand(use, short string, install bool) *cobra.Command {

@@ -28,6 +28,7 @@ as tools. Nothing that only the owner may do is offered.`,
 func (a *app) call(ctx context.Context, c mcp.Call) mcp.Answer {
 	var out, notes strings.Builder
 	inner := &app{screen: &screen{in: bufio.NewReader(strings.NewReader(c.Stdin)), raw: &out, out: unstyled(&out), err: unstyled(&notes), listen: c.Progress}}
+	inner.edition = Edition{Name: a.edition.Name, Wrap: a.edition.Wrap}
 	failed := inner.execute(ctx, append([]string{"--directory=" + a.dir, fmt.Sprint("--no-sandbox=", a.noSandbox)}, c.Args...))
 	return mcp.Answer{Out: out.String(), Notes: notes.String(), Failed: failed}
 }

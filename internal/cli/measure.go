@@ -61,7 +61,7 @@ func (a *app) matrixCommand() *cobra.Command {
 		v := m.Vector
 		a.answer(!gate || v.Regressed == 0 && v.Broken == 0 && !v.Divergent)
 		if a.json {
-			a.document("matrix", map[string]any{"claims": lo.Map(m.Results, describeClaim), "vector": v, "sandbox": m.Sandbox, "work": m.Work})
+			a.document("matrix", map[string]any{"claims": lo.Map(m.Results, describeClaim), "vector": v, "sandbox": m.Sandbox, "workers": lo.CoalesceMapOrEmpty(m.Workers), "work": m.Work})
 			return
 		}
 		a.table("", lo.Map(m.Results, claimRow))

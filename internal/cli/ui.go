@@ -35,7 +35,7 @@ browser saves. So after a reload, press Enter here for a new link.`,
 			if err != nil {
 				return err
 			}
-			server, err := web.Listen(cmd.Context(), port, project.Options{Dir: a.dir, Home: home, NoSandbox: a.noSandbox})
+			server, err := web.Listen(cmd.Context(), port, project.Options{Dir: a.dir, Home: home, NoSandbox: a.noSandbox, Wrap: a.edition.Wrap})
 			if err != nil {
 				return err
 			}

@@ -55,7 +55,7 @@ var rigours = map[sense.Rigour]string{sense.Incremental: "incremental", sense.Fr
 func Describe(m *sense.Measurement) Measured {
 	heads, members := fold(m.Results)
 	return Measured{
-		Tree: m.Tree, Contract: m.Contract.Files.Digest(), Rigour: rigours[m.Rigour], Sandbox: m.Sandbox, Vector: m.Vector, Inputs: m.Inputs(),
+		Tree: m.Tree, Contract: m.Contract.Files.Digest(), Rigour: rigours[m.Rigour], Sandbox: m.Sandbox, Workers: m.Workers, Vector: m.Vector, Inputs: m.Inputs(),
 		Claims: lo.Map(heads, func(r *sense.Result, _ int) Claim {
 			const longest = 300
 			return Claim{

@@ -57,6 +57,7 @@ type Measured struct {
 	Contract string            `json:"contract"`
 	Rigour   string            `json:"rigour"` // incremental, fresh or final
 	Sandbox  string            `json:"sandbox"`
+	Workers  map[string]int    `json:"workers,omitempty"` // how many jobs each worker of a fleet ran
 	Vector   controller.Vector `json:"vector"`
 	Claims   []Claim           `json:"claims"`
 

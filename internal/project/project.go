@@ -29,6 +29,8 @@ type Options struct {
 	NoSandbox bool
 	Progress  func(step string, done, total int)
 	Parsed    *Parsed
+	// Wrap, if set, is given this machine's runner, and returns the one to use.
+	Wrap func(job.Runner) (job.Runner, error)
 }
 
 // A Project is an open repository.
@@ -67,6 +69,11 @@ func Open(ctx context.Context, o Options) (*Project, error) {
 	p.Tree, err = repo.Snapshot(ctx)
 	if started.Wait(); err != nil {
 		return nil, err
+	}
+	if o.Wrap != nil {
+		if p.Config.Runner, err = o.Wrap(p.Config.Runner); err != nil {
+			return nil, errors.Join(err, p.Unsandboxed, repo.Close())
+		}
 	}
 	p.Repo, p.Config.Repo, p.Approvals = repo, repo, approval.Open(o.Home.Config, repo)
 	p.Recorder = &evidence.Recorder{Log: evidence.Open(repo.CommonDir), Repo: repo}

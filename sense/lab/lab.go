@@ -5,6 +5,7 @@ package lab
 
 import (
 	"context"
+	"crypto/rand"
 	"maps"
 	"path/filepath"
 	"runtime"
@@ -43,6 +44,9 @@ type Lab struct {
 	mu      sync.RWMutex // jobs read-lock it; changing the checkout takes the write lock
 	current *Bench
 	lent    map[string]string // what the checkout has borrowed
+	state   string            // changes whenever the checkout is furnished
+
+	workers tally
 }
 
 // New takes a checkout with the given name. Close frees it.
@@ -67,7 +71,12 @@ func (l *Lab) Close() error { return l.checkout.Close() }
 func (l *Lab) Scratch(name string) string { return filepath.Join(l.checkout.Slot, name) }
 
 // Width is how many jobs to have under way: one more than can run, so that no core waits while a result is read.
-func (l *Lab) Width() int { return halves() + 1 }
+func (l *Lab) Width() int {
+	if fleet, ok := l.Runner.(job.Fleet); ok {
+		return max(fleet.Width(), halves()+1)
+	}
+	return halves() + 1
+}
 
 // halves counts half cores. A brief job takes one, since it mostly waits for its sandbox; any other takes two.
 func halves() int { return 2 * runtime.GOMAXPROCS(0) }
@@ -100,8 +109,11 @@ type Bench struct {
 	Renew bool
 	// Unsealed is set for the tree in which sealed files are in place. Nothing that is built from it is kept where an agent can read.
 	Unsealed bool
+	// Strict makes an outage of the fleet an error. Otherwise it is the result of each job that it stops.
+	Strict bool
 
 	borrowed map[string]string
+	trips    trips
 }
 
 // Bench describes a tree. It starts no job.
@@ -139,11 +151,18 @@ func Key(files world.Files, keep func(name string) bool) string {
 
 // Run runs a job in the tree, when a core is free. The job's Env adds to the checks' environment.
 func (b *Bench) Run(ctx context.Context, j job.Job) (job.Result, error) {
+	if _, ok := b.Runner.(job.Fleet); ok && j.Leaves() {
+		return b.send(ctx, j)
+	}
 	share := lo.Ternary[int64](j.Brief, 1, 2)
 	if err := b.cores.Acquire(ctx, share); err != nil {
 		return job.Result{}, err
 	}
 	defer b.cores.Release(share)
+	return b.run(ctx, j)
+}
+
+func (b *Bench) run(ctx context.Context, j job.Job) (job.Result, error) {
 	for b.mu.RLock(); b.current != b; b.mu.RLock() {
 		b.mu.RUnlock()
 		if err := b.takeOver(ctx); err != nil {
@@ -215,7 +234,7 @@ func (b *Bench) takeOver(ctx context.Context) error {
 	if err := b.furnish(ctx); err != nil {
 		return err
 	}
-	b.current = b
+	b.current, b.state = b, rand.Text()
 	return nil
 }
 
@@ -223,6 +242,7 @@ func (b *Bench) takeOver(ctx context.Context) error {
 func (b *Bench) place(j job.Job) job.Job {
 	j.Tree.Dir, j.Tree.At = b.checkout.Dir, b.Repo.Root
 	j.Tree.Hide = slices.Concat(b.Hide, b.Repo.Private(), []string{b.Repo.Cache})
+	j.Kit.State, j.Kit.Steady = b.state, []string{b.Repo.History()}
 	j.Tree.Borrow = maps.Clone(b.borrowed)
 	maps.DeleteFunc(j.Tree.Borrow, func(_, source string) bool { return source == copied })
 	if j.Read = slices.Concat(j.Read, b.Tools.Read); !b.hasSealed() {

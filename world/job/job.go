@@ -50,6 +50,13 @@ type Job struct {
 	Watch io.Writer
 	// Started, if set, is called when the job's time begins to count.
 	Started func()
+
+	// These matter only to a [Fleet].
+	Travel  Travel
+	Pace    *Pace // needed for a job with a Watch to travel
+	Builds  bool  // it may run the go command, and so wants a warm build cache
+	Kit     Kit
+	Brought []Brought
 }
 
 // A Tree is the checkout that a job works in.
@@ -81,6 +88,11 @@ type Result struct {
 	Changed  []string  // the files of the tree that the job altered in its own copy
 	Written  []Written // those that it wrote and that Tree.Collect matches, in order
 	Duration time.Duration
+
+	// Of a job that travelled.
+	Worker   string
+	Failures []string // as [Record] tells them
+	Fault    string   // why the rest is not to be believed
 }
 
 // OK reports whether the job ran to its end and exited with 0.
@@ -100,6 +112,8 @@ const (
 // Ending says in words how the job ended.
 func (r Result) Ending() string {
 	switch {
+	case r.Fault != "":
+		return r.Fault
 	case r.TimedOut:
 		return "timed out after " + r.Duration.Round(100*time.Millisecond).String()
 	case r.Signalled():

@@ -126,19 +126,28 @@ func (s *Sandbox) command(j Job, writes uppers) []string {
 	argv := []string{
 		s.bwrap, "--json-status-fd", "3", "--die-with-parent", "--cap-drop", "ALL", "--unsetenv", Process,
 		"--unshare-user", "--uid", fmt.Sprint(os.Getuid()), "--gid", fmt.Sprint(os.Getgid()),
-		"--unshare-pid", "--unshare-ipc", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc",
+		"--unshare-pid", "--unshare-ipc",
 	}
+	mounts := s.view.mounts(j)
+	if len(mounts) > 0 && mounts[0].at == "/" && mounts[0].mode == hidden { // the root is rebuilt from its entries
+		mounts = mounts[1:]
+	} else {
+		argv = append(argv, "--ro-bind", "/", "/")
+	}
+	argv = append(argv, "--dev", "/dev", "--proc", "/proc")
 	if !j.Network {
 		argv = append(argv, "--unshare-net")
 	}
 	var staged stage
-	for _, m := range s.view.mounts(j) {
+	for _, m := range mounts {
 		kept := lo.CoalesceOrEmpty(writes[m.source], j.Login.writes[m.source])
 		switch {
 		case m.mode == hidden:
 			argv = append(argv, "--tmpfs", m.at)
 		case m.mode == readOnly:
 			argv = append(argv, "--ro-bind", m.source, m.at)
+		case m.mode == linked:
+			argv = append(argv, "--symlink", m.source, m.at)
 		case m.mode == writable:
 			argv = append(argv, "--bind", m.source, m.at)
 		case s.overlays && kept != "":

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // Under the home folder: what no job sees, and what only agents see.
@@ -24,6 +26,7 @@ const (
 	readOnly
 	writable
 	throwaway // an overlay; a socket below it no longer leads to its server
+	linked    // a symbolic link to source
 )
 
 type mount struct {
@@ -90,11 +93,18 @@ func (v view) mounts(j Job) []mount {
 			all = append(all, v.show(mode(how), name, all)...)
 		}
 	}
+	visited := []string{j.Tree.At}
+	for _, b := range j.Brought {
+		all, visited = append(all, mount{lo.Ternary(b.Scratch, throwaway, readOnly), b.Source, b.At}), append(visited, b.At)
+	}
+	all = append(room(all, visited), all...)
 	slices.SortStableFunc(all, byDepth)
 	return all
 }
 
-func byDepth(a, b mount) int { return cmp.Compare(strings.Count(a.at, "/"), strings.Count(b.at, "/")) }
+func byDepth(a, b mount) int { return cmp.Compare(a.depth(), b.depth()) }
+
+func (m mount) depth() int { return strings.Count(strings.TrimSuffix(m.at, "/"), "/") }
 
 // show returns the mounts that add a path to those already there.
 func (v view) show(how mode, name string, there []mount) []mount {

@@ -20,6 +20,7 @@ type request struct {
 	Invocation
 	network bool
 	limit   func(Pick) time.Duration
+	longest time.Duration // of the tests' limits, if that outside them is not
 	adapt   func(job.Job) job.Job
 }
 
@@ -28,9 +29,9 @@ func (p *project) run(ctx context.Context, r request) (*session, error) {
 	running, cancel := context.WithCancel(ctx)
 	defer cancel()
 	r.Secret = rand.Text()
-	w := &watch{secret: []byte(r.Secret), limit: r.limit, cancel: cancel, busy: map[Pick]time.Time{}}
+	w := &watch{secret: []byte(r.Secret), limit: r.limit, cancel: cancel, pace: r.pace(), busy: map[Pick]time.Time{}}
 	j := p.Job(r.Invocation)
-	j.Dir, j.Network, j.Watch, j.Started = r.Home, r.network, w, w.start
+	j.Dir, j.Network, j.Watch, j.Started, j.Pace = r.Home, r.network, w, w.start, w.pace
 	p.bench.Settle()
 	result, err := p.bench.Run(running, r.adapt(j))
 	p.bench.Settle()
@@ -45,6 +46,9 @@ func (p *project) run(ctx context.Context, r request) (*session, error) {
 		for _, file := range slices.Concat(p.reached(r.Invocation), lo.Keys(s.Units)) {
 			s.unit(file).Fault = lo.CoalesceOrEmpty(s.unit(file).Fault, fault)
 		}
+	}
+	if result.Fault != "" {
+		s.void(result.Fault)
 	}
 	for file, u := range s.Units {
 		p.presume(file, u)
@@ -148,7 +152,7 @@ func (p *project) together(ctx context.Context, r request) (*session, error) {
 	// After a few such tests each takes its file with it, so that the time stays bounded.
 	const testsSkipped, restarts = 4, 12
 	r.Canary, r.Skip = strings.ToLower(rand.Text()[:12]), slices.Clone(r.Skip)
-	r.adapt = func(j job.Job) job.Job { j.Tree.Audit = true; return j }
+	r.adapt = func(j job.Job) job.Job { j.Tree.Audit, j.Travel = true, job.Confirmed; return j }
 	var left []func(*session)
 	for round := 0; ; round++ {
 		s, err := p.run(ctx, r)

@@ -99,6 +99,18 @@ func (s *session) blame(at Pick, verdict runner.Verdict, why string) {
 	o.Verdict, o.Output = verdict, strings.TrimSpace(why+"\n"+o.Output)
 }
 
+// void takes back every failure.
+func (s *session) void(why string) {
+	for _, at := range s.having(runner.Failed, runner.Uncompiled) {
+		s.blame(at, runner.Crashed, why)
+	}
+	for _, u := range s.Units {
+		if u.Fault != nil && u.Fault.Verdict == runner.Uncompiled {
+			u.Fault = &runner.Outcome{Verdict: runner.Crashed, Output: why + "\n" + u.Fault.Output}
+		}
+	}
+}
+
 // gravity orders verdicts. A test has the gravest of its cases.
 var gravity = []runner.Verdict{
 	runner.Absent, runner.Skipped, runner.Passed, runner.TimedOut, runner.Crashed, runner.Unbuilt, runner.Uncompiled, runner.Failed,

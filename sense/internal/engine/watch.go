@@ -3,8 +3,13 @@ package engine
 import (
 	"bytes"
 	"encoding/json"
+	"regexp"
 	"sync"
 	"time"
+
+	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/world/job"
 )
 
 // A watch reads a process's output as it comes, and ends the process when a test runs too long.
@@ -12,14 +17,27 @@ type watch struct {
 	secret []byte
 	limit  func(Pick) time.Duration // the zero Pick stands for the time outside tests
 	cancel func()
+	pace   *job.Pace
 
 	mu      sync.Mutex
 	partial []byte
 	events  []Event
 	printed bytes.Buffer       // all but the events
 	busy    map[Pick]time.Time // the files that are loading and the tests that are running, with their deadlines
-	timer   *time.Timer
+	timer   job.Timer
 	expired *Pick
+}
+
+// pace bounds the waits of a watch.
+func (r request) pace() *job.Pace {
+	const text = `: ?"(?:[^"\\]|\\.)*"`
+	event := func(rest string) *regexp.Regexp { return regexp.MustCompile(r.Secret + `\{"event": ?"` + rest) }
+	outside := r.limit(Pick{}) + r.longest
+	return &job.Pace{
+		Within:  outside,
+		Steps:   []job.Step{{Line: event(`start"`), Within: lo.CoalesceOrEmpty(r.longest, outside)}, {Line: event(`(load|loaded|stop|end)"`), Within: outside}},
+		Failure: event(`(?:end|loaded)", ?("file"` + text + `(?:, ?"name"` + text + `)?).*"verdict": ?"(?:failed|uncompiled)"`),
+	}
 }
 
 // What is kept of a line with no event, and of all such lines.
@@ -55,7 +73,7 @@ func (w *watch) take(line []byte) {
 	w.events = append(w.events, e)
 	switch at := (Pick{e.File, e.Name}); e.Event {
 	case "load", "start":
-		w.busy[at] = time.Now().Add(w.limit(at))
+		w.busy[at] = w.pace.Now().Add(w.limit(at))
 	case "loaded", "stop", "end":
 		delete(w.busy, at)
 	default:
@@ -73,15 +91,15 @@ func (w *watch) start() {
 
 func (w *watch) arm() {
 	var first Pick
-	deadline := time.Now().Add(w.limit(first))
+	deadline := w.pace.Now().Add(w.limit(first))
 	for at, due := range w.busy {
 		if first == (Pick{}) || due.Before(deadline) {
 			first, deadline = at, due
 		}
 	}
 	w.disarm()
-	var timer *time.Timer
-	timer = time.AfterFunc(time.Until(deadline), func() {
+	var timer job.Timer
+	timer = w.pace.AfterFunc(deadline.Sub(w.pace.Now()), func() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		if w.timer == timer {

@@ -94,7 +94,7 @@ func (p *Project) Profile(ctx context.Context, j job.Job) ([]byte, error) {
 		}
 	}
 	j = p.building(j, "-cover -coverpkg="+strings.Join(patterns, ","))
-	j.Env = append(j.Env, "GOCOVERDIR="+job.Out)
+	j.Env, j.Travel = append(j.Env, "GOCOVERDIR="+job.Out), job.Strictly
 	result, err := p.bench.Run(ctx, j)
 	if err != nil {
 		return nil, err

@@ -97,6 +97,9 @@ func (p *Project) adopt(t *task, r *record) (*record, func(inputs) bool) {
 }
 
 func (p *Project) save(t *task) {
+	if p.bench.Faulted() {
+		return
+	}
 	r := t.record
 	stored := record{Key: r.Key, Own: p.packageKey(exact, t.pkg.Dir), Rest: r.Rest, Changed: r.Changed, Reads: map[string]string{}}
 	stored.Tests = lo.MapValues(r.Tests, func(e *entry, _ string) *entry { return new(*e) })

@@ -56,6 +56,15 @@ func (s session) judgeByExit(result job.Result) {
 	}
 }
 
+// void takes back every failure.
+func (s session) void(why string) {
+	for name, o := range s.outcomes {
+		if o.Verdict == Failed {
+			s.outcomes[name] = Outcome{Verdict: Crashed, Output: why + "\n" + o.Output}
+		}
+	}
+}
+
 // distrust takes back every pass.
 func (s session) distrust(why string) {
 	for name, o := range s.outcomes {

@@ -134,7 +134,7 @@ func (s *Sabotage) Try(ctx context.Context, number int, dir string, tests Select
 	if !p.SelfContained(dir) {
 		env = append(env, golang.ChildVariable+"="+job.Out+"/"+switchOn(number))
 	}
-	done, err := p.run(ctx, b, tests, names, job.Job{Command: []string{"-test.failfast=true"}, Env: env})
+	done, err := p.run(ctx, b, tests, names, job.Job{Command: []string{"-test.failfast=true"}, Env: env, Travel: job.Strictly})
 	if err != nil {
 		return "", Outcome{}, err
 	}

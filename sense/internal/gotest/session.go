@@ -58,6 +58,7 @@ func (p *Project) run(ctx context.Context, b *binary, s Selection, names []strin
 	defer stop()
 	longest := lo.Max(lo.Map(names, func(name string, _ int) time.Duration { return s.Limits[name] }))
 	t := newTranscript(b.flavour.secret, func(test string) time.Duration { return lo.ValueOr(s.Limits, test, longest) }, stop)
+	t.pace.Within, t.pace.Steps, t.pace.Failure = longest, []job.Step{{Line: clockLine, Within: longest}}, failureLine
 
 	run, skip := p.filter(b, names)
 	short := fmt.Sprint(slices.Contains(strings.Fields(p.toolchain.GOFLAGS), "-short"))
@@ -73,6 +74,7 @@ func (p *Project) run(ctx context.Context, b *binary, s Selection, names []strin
 	result, err := p.bench.Run(stoppable, job.Job{
 		Tree: extra.Tree, Dir: b.pkg.Dir, Command: command, Env: env, Network: s.Network, Brief: s.Brief,
 		Scratch: []string{filepath.Dir(b.Path)}, Watch: t, Started: t.begin,
+		Travel: max(extra.Travel, job.Travels), Pace: &t.pace, Builds: s.watch || p.mentions(b.pkg, "exec.Command") || p.mentions(b.pkg, "exec.CommandContext"),
 	})
 	unfinished := t.end()
 	if ctx.Err() != nil || err != nil && t.expired == nil {
@@ -82,6 +84,9 @@ func (p *Project) run(ctx context.Context, b *binary, s Selection, names []strin
 	if t.witnessed && len(t.tests) == 0 && p.silencesTests(b.pkg) {
 		done.ended = nil
 		done.judgeByExit(result)
+	}
+	if result.Fault != "" {
+		done.void(result.Fault)
 	}
 	setsFlags := p.mentions(b.pkg, "flag.Set") || p.hasTestMain(b.pkg) && p.mentions(b.pkg, "os.Args")
 	if t.witnessed && t.flags != flagsSum(run, skip, short) && !setsFlags {

@@ -38,7 +38,7 @@ func (p *Project) withoutCrashes(ctx context.Context, b *binary, s Selection, na
 		var last session
 		if len(next) > 0 {
 			var err error
-			if last, err = p.run(ctx, b, s, next, job.Job{Tree: job.Tree{Audit: true}}); err != nil {
+			if last, err = p.run(ctx, b, s, next, job.Job{Tree: job.Tree{Audit: true}, Travel: job.Confirmed}); err != nil {
 				return session{}, err
 			}
 		}

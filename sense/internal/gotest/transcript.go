@@ -2,6 +2,7 @@ package gotest
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +15,12 @@ import (
 // frame starts each line that the testing package itself prints under -test.v=test2json.
 const frame = "\x16"
 
+// The lines that start or stop a clock, and those of them that report a failure.
+var (
+	clockLine   = regexp.MustCompile(frame + `(=== (RUN|CONT|PAUSE)|--- \w+:) +[^/\s]+\s`)
+	failureLine = regexp.MustCompile(frame + `--- FAIL: ([^/\s]+)\s`)
+)
+
 // maxTestOutput is how much is kept of what one failing test prints.
 const maxTestOutput = 16 << 10
 
@@ -22,6 +29,7 @@ type transcript struct {
 	secret string
 	limit  func(test string) time.Duration // the empty name stands for the time outside tests
 	stop   func()
+	pace   job.Pace
 
 	mu      sync.Mutex
 	partial []byte
@@ -38,7 +46,7 @@ type transcript struct {
 }
 
 type clock struct {
-	timer *time.Timer
+	timer job.Timer
 	start time.Time
 }
 
@@ -168,7 +176,7 @@ func (t *transcript) finish(name string, verdict Verdict) {
 func (t *transcript) resume(name string) {
 	t.halt("")
 	t.halt(name)
-	t.running[name] = &clock{start: time.Now(), timer: time.AfterFunc(t.limit(name), func() {
+	t.running[name] = &clock{start: t.pace.Now(), timer: t.pace.AfterFunc(t.limit(name), func() {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		if t.expired == nil && t.running[name] != nil {
@@ -187,7 +195,7 @@ func (t *transcript) pause(name string) {
 func (t *transcript) halt(name string) {
 	if c := t.running[name]; c != nil {
 		c.timer.Stop()
-		t.outcome(name).Took += time.Since(c.start)
+		t.outcome(name).Took += t.pace.Now().Sub(c.start)
 		delete(t.running, name)
 	}
 }
