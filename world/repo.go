@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -104,18 +103,11 @@ func discover(ctx context.Context, dir string) (*Repo, error) {
 	case err != nil:
 		return nil, fmt.Errorf("git cannot read this repository (%w); if a newer git made it, upgrade git", err)
 	case len(lines) != 5:
-		return nil, errors.New("git's answer is not understood; recurve needs git 2.31 or later, and a path without line breaks")
+		return nil, errors.New("git's answer is not understood; recurve needs git " + oldestGit + " or later, and a path without line breaks")
 	}
 	r := &Repo{Root: lines[0], GitDir: lines[1], CommonDir: lines[2], format: lines[3], Head: Commit(lines[4])}
 	r.user = newGit(r.Root).with("GIT_DIR="+r.GitDir, "GIT_WORK_TREE="+r.Root)
 	return r, nil
-}
-
-func checkGit() error {
-	if _, err := exec.LookPath("git"); err != nil {
-		return errors.New("git is not installed, or not on PATH; install git 2.31 or later")
-	}
-	return nil
 }
 
 func (r *Repo) objects() string { return filepath.Join(r.CommonDir, "objects") }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -133,7 +132,7 @@ the owner; 3 bad usage, or an invalid contract.`,
   recurve init                        # failing tests become goals, the others guards
   recurve plan goal.md --agent claude # draft checks for a goal, and approve them
   recurve run --agent claude`,
-		Version: version(), SilenceErrors: true, SilenceUsage: true,
+		Version: system.Build(), SilenceErrors: true, SilenceUsage: true,
 	}
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.dir, "directory", "C", ".", "work in the repository at `DIR`")
@@ -144,7 +143,7 @@ the owner; 3 bad usage, or an invalid contract.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Work:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.admitCommand(), a.planCommand(), a.addCommand(), a.importCommand(), a.approveCommand(), a.runCommand(), a.pauseCommand(), a.stopCommand()}},
+		{"Work:", []*cobra.Command{a.demoCommand(), a.doctorCommand(), a.initCommand(), a.admitCommand(), a.planCommand(), a.addCommand(), a.importCommand(), a.approveCommand(), a.runCommand(), a.pauseCommand(), a.stopCommand()}},
 		{"Review:", []*cobra.Command{a.statusCommand(), a.reportCommand(), a.uiCommand(), a.receiptCommand()}},
 		{"Measure:", []*cobra.Command{a.senseCommand(), a.matrixCommand(), a.traceCommand(), a.frontierCommand(), a.drillCommand(), a.nextCommand(), a.verifyCommand(), a.decideCommand()}},
 		{"Integrate:", []*cobra.Command{a.hookCommand(), a.mcpCommand(), a.proposeCommand()}},
@@ -165,13 +164,6 @@ the owner; 3 bad usage, or an invalid contract.`,
 	}
 	addBuiltins(root)
 	return root
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		return info.Main.Version
-	}
-	return "unknown"
 }
 
 // An action is the body of a command that works in a repository.

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/recurve-go/recurve/internal/mcp"
+	"github.com/recurve-go/recurve/internal/system"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -20,7 +21,7 @@ as tools. Nothing that only the owner may do is offered.`,
 		Example: `  claude mcp add recurve -- recurve mcp
   codex mcp add recurve -- recurve mcp`,
 		Args: noArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return mcp.Serve(cmd.Context(), version(), a.call) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return mcp.Serve(cmd.Context(), system.Version(), a.call) },
 	}
 }
 
