@@ -9,13 +9,13 @@ before:
 env: [CGO_ENABLED=0]
 
 builds:
-  # The go command stamps the version from git, as it does for `go install`.
+  # The go command stamps the version from git, as it does for `go install`, here whatever GOFLAGS says.
   - &build
     id: recurve
     main: ./cmd/recurve
     binary: recurve
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64]
-    flags: [-trimpath]
+    flags: [-trimpath, -buildvcs=true]
     ldflags: [-s -w]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
