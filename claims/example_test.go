@@ -18,5 +18,5 @@ func ExampleDiff() {
 		fmt.Printf("%s (weakens: %t)\n", change.What, change.Weakens)
 	}
 	// Output:
-	// ?
+	// claim LIM-1: optional changes from false to true (weakens: true)
 }

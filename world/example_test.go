@@ -32,5 +32,5 @@ func ExampleBoundary_Crossings() {
 		fmt.Println(crossing)
 	}
 	// Output:
-	// ?
+	// limiter_test.go may not be changed: it is a test
 }

@@ -16,5 +16,7 @@ func ExampleNewSaboteur() {
 		fmt.Println(mutant.Point, mutant.Change)
 	}
 	// Output:
-	// ?
+	// limiter.go#Over the body is gutted
+	// limiter.go#Over > becomes <=
+	// limiter.go#Over > becomes >=
 }

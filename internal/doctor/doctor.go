@@ -10,6 +10,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/agents"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/world"
@@ -92,19 +93,19 @@ func repository(ctx context.Context, o project.Options) (needs, []Finding) {
 		findings = append(findings, runner(ctx, name, p.Repo.Root, contract.Settings))
 	}
 	probes := lo.SomeBy(all, func(c claims.Claim) bool { return c.Probe != "" })
-	return needs{lo.Contains(names, "") || exists(p.Repo.Root, "go.mod"), probes}, append(findings, agents(ctx, p, contract.Settings)...)
+	return needs{lo.Contains(names, "") || exists(p.Repo.Root, "go.mod"), probes}, append(findings, team(ctx, p, contract.Settings)...)
 }
 
-func agents(ctx context.Context, p *project.Project, settings claims.Settings) []Finding {
+func team(ctx context.Context, p *project.Project, settings claims.Settings) []Finding {
 	settings.Limits = claims.Limits{} // which budgets can be enforced is for `run` to say
-	team, err := p.Team(ctx, settings, "")
+	named, err := agents.Find(ctx, p, settings, "")
 	switch {
 	case err != nil:
 		return []Finding{finding("agents", "", err)}
-	case len(team) == 0:
+	case len(named) == 0:
 		return []Finding{{"agents", Note, "the contract names none", "pass --agent to `plan` and `run`, or set agents.builder in " + claims.SettingsFile}}
 	}
-	return lo.Map(team, func(agent *project.Agent, _ int) Finding {
+	return lo.Map(named, func(agent *agents.Agent, _ int) Finding {
 		name := string(agent.Roles[0])
 		switch {
 		case agent.Fault != "":

@@ -8,7 +8,6 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world/job"
 )
 
