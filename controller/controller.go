@@ -73,8 +73,9 @@ type State struct {
 
 // A streak sums up the vectors since the last best or pivot.
 type streak struct {
-	length, stalls int
-	lowest         score
+	begun  bool
+	stalls int
+	lowest score
 	// How many of the stalls had each fault.
 	diverged, regressed, broken int
 }
@@ -104,8 +105,8 @@ func (s State) Next(v Vector, limits Limits) (State, Decision) {
 }
 
 func (k *streak) add(v Vector) Reason {
-	first, lower := k.length == 0, v.score().below(k.lowest)
-	k.length++
+	first, lower := !k.begun, v.score().below(k.lowest)
+	k.begun = true
 	if first || lower {
 		k.lowest = v.score()
 	}

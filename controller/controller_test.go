@@ -130,3 +130,29 @@ func TestWhatIsKept(t *testing.T) {
 		}
 	})
 }
+
+func TestOnlyABestOrAnEndIsKept(t *testing.T) {
+	start := controller.Vector{Open: 2}
+	for _, c := range []struct {
+		next            controller.Vector
+		keeps, finishes bool
+	}{
+		{controller.Vector{Open: 1}, true, false},
+		{controller.Vector{}, true, true},
+		{controller.Vector{Waived: 1}, true, true},
+		{start, false, false},
+	} {
+		if d := controller.Decide([]controller.Vector{start, c.next}, controller.DefaultLimits); d.Keeps() != c.keeps || d.Finishes() != c.finishes {
+			t.Errorf("%v: Keeps is %t, and Finishes is %t", c.next, d.Keeps(), d.Finishes())
+		}
+	}
+}
+
+func TestAVectorShowsWaiversOnlyIfItHasAny(t *testing.T) {
+	const counts = "open=1 regressed=2 broken=3 uncovered=4 divergent=true"
+	for waived, want := range []string{counts, counts + " waived=1"} {
+		if got := (controller.Vector{Open: 1, Regressed: 2, Broken: 3, Uncovered: 4, Divergent: true, Waived: waived}).String(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -3,8 +3,6 @@ package explore_test
 import (
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -13,16 +11,9 @@ import (
 
 	"github.com/recurve-go/recurve/explore"
 	"github.com/recurve-go/recurve/internal/seeded"
-	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/lab"
-	"github.com/recurve-go/recurve/world"
-	"github.com/recurve-go/recurve/world/job"
 )
 
-const suite = ".recurve/claims/s/"
-
-var project = map[string]string{
-	".recurve/recurve.yaml": "version: 1\n",
+var gated = map[string]string{
 	suite + "claims.yaml": `claims:
   - {id: open, says: s, probe: open.sh}
   - {id: met, says: s, probe: met.sh}
@@ -44,34 +35,22 @@ var battery = rapid.MapOfN(
 
 // gate returns all that the gate and the vector rest on, after the batteries have run.
 func gate(t *testing.T, files map[string]string) (_ string, calibrated int) {
-	ctx, dir := t.Context(), t.TempDir()
-	for name, content := range files {
-		name = filepath.Join(dir, name)
-		lo.Must0(os.MkdirAll(filepath.Dir(name), 0o755))
-		lo.Must0(os.WriteFile(name, []byte(content), 0o644))
-	}
-	lo.Must0(world.Create(ctx, dir, "Start"))
-	repo := lo.Must(world.Open(ctx, dir, t.TempDir()))
-	// With no sandbox, what a falsifier writes has the best chance to last.
-	sensor := lo.Must(sense.New(lab.Config{Repo: repo, Runner: job.Plain{}}))
-	defer sensor.Close()
-	tree := lo.Must(repo.Snapshot(ctx))
-	request := sense.Request{Tree: tree, Head: repo.Head, Contract: lo.Must(sense.LoadContract(ctx, repo, tree)), Rigour: sense.Fresh}
-	for _, c := range lo.Must(explore.Run(ctx, lo.Must(sensor.Sense(ctx, request)))).Conjectures {
+	p := newProject(t, files)
+	for _, c := range p.explore().Conjectures {
 		calibrated += lo.CountBy(c.Attempts, explore.Attempt.Calibrated)
 	}
-	m := lo.Must(sensor.Sense(ctx, request))
-	return fmt.Sprintln(m.Vector, string(lo.Must(json.Marshal(m.Results))), m.Ledger(), lo.Must(m.Referee(ctx)).Describe()), calibrated
+	m := p.measure()
+	return fmt.Sprintln(m.Vector, string(lo.Must(json.Marshal(m.Results))), m.Ledger(), lo.Must(m.Referee(t.Context())).Describe()), calibrated
 }
 
 func TestABatteryNeverChangesTheGate(t *testing.T) {
-	want, _ := gate(t, project)
+	want, _ := gate(t, gated)
 	if !strings.Contains(want, `"id":"met","status":"GREEN"`) || !strings.Contains(want, "./tool.sh") {
 		t.Fatalf("the project does not measure as meant: %s", want)
 	}
 	ran := 0
 	for _, files := range seeded.Examples(5, battery) {
-		got, calibrated := gate(t, lo.Assign(project, files))
+		got, calibrated := gate(t, lo.Assign(gated, files))
 		if ran += calibrated; got != want {
 			t.Errorf("with %v\ngot  %swant %s", files, got, want)
 		}

@@ -33,6 +33,11 @@ func TestNoSurvivalWithoutAKilledDecoy(t *testing.T) {
 		green, all := rapid.Bool().Draw(t, "green"), rapid.SliceOfN(attempts, 0, 6).Draw(t, "attempts")
 		calibrated := lo.Filter(all, func(a explore.Attempt, _ int) bool { return a.Decoy.Outcome == explore.Killed })
 		real := lo.CountValuesBy(calibrated, func(a explore.Attempt) explore.Outcome { return a.Real.Outcome })
+		for _, a := range all {
+			if told := a.Calibrated() && a.Real.Outcome != ""; a.Outcome() != lo.Ternary(told, a.Real.Outcome, explore.Faulted) {
+				t.Fatalf("%+v counts as %q", a, a.Outcome())
+			}
+		}
 		got, without := explore.Score(green, all), explore.Score(green, calibrated)
 		if got.Attempts = without.Attempts; !reflect.DeepEqual(got, without) {
 			t.Fatalf("uncalibrated falsifiers turn %+v into %+v", without, got)

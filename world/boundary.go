@@ -82,7 +82,7 @@ func (b Boundary) forbids(name string) string {
 
 func (b Boundary) forbidsLink(name, target string) string {
 	// After a name, ".." could climb out of another link's target.
-	climbs := strings.Count("/"+target+"/", "/../") > 0 && path.Clean(target) != strings.TrimSuffix(strings.TrimPrefix(target, "./"), "/")
+	climbs := strings.Contains("/"+target+"/", "/../") && path.Clean(target) != strings.TrimSuffix(strings.TrimPrefix(target, "./"), "/")
 	if path.IsAbs(target) || climbs {
 		return "it is a link that can lead outside the repository"
 	}
