@@ -125,3 +125,37 @@ func TestBuiltinReadsAnswersContextAndLanguage(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOpenPointGivesTheQuestion(t *testing.T) {
+	for text, want := range map[string]string{
+		"sound [NEEDS CLARIFICATION: how?]": "What is the decision, so that any other is wrong: how?",
+		"sound [NEEDS CLARIFICATION]":       "What is one result that would be wrong?",
+		"sound `[NEEDS CLARIFICATION]`":     "",
+	} {
+		if got := lo.Must(admission.Admit(t.Context(), parse(t, text), byWord)).Assertions[0].Question; got != want {
+			t.Errorf("%s: the question is %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestAGoalIsUnjudgedOnlyIfNothingElseIsWrong(t *testing.T) {
+	const foreign = "- Поиск возвращает 404\n"
+	for text, want := range map[string]bool{
+		foreign + "- It exits with 0.": true,
+		"The log has:\n" + foreign:     true,
+		foreign + "- It is pleasant.":  false,
+		"- It exits with 0.":           false,
+	} {
+		if got := lo.Must(admission.Admit(t.Context(), parse(t, text), admission.Builtin{})).Unjudged(); got != want {
+			t.Errorf("%q: Unjudged is %t", text, got)
+		}
+	}
+}
+
+func TestBuiltinStopsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := admission.Admit(ctx, parse(t, "It exits with 0."), admission.Builtin{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}

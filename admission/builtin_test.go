@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/samber/lo"
+
 	"github.com/recurve-go/recurve/admission"
 )
 
@@ -46,4 +48,26 @@ func TestAccuracy(t *testing.T) {
 			t.Errorf("%s: want at most %d%% wrong, and %d%% of the vague admitted", file, most.wrong, most.admitted)
 		}
 	}
+}
+
+// The totals above would let one error replace another. So each sentence's rating is kept too, as a line of
+// ratings.txt, and a change to the rules shows all that it moves. `go test -update` rewrites that file.
+func TestRatings(t *testing.T) {
+	name := filepath.Join("testdata", "ratings.txt")
+	want, got := strings.Split(string(lo.Must(os.ReadFile(name))), "\n"), ""
+	sentences := string(lo.Must(os.ReadFile("testdata/tuned.tsv"))) + string(lo.Must(os.ReadFile("testdata/untuned.tsv")))
+	for i, line := range strings.Split(strings.TrimSpace(sentences), "\n") {
+		_, text, _ := strings.Cut(line, "\t")
+		rating := verdictOn(t, text)
+		if got += rating + "\n"; rating != lo.NthOrEmpty(want, i) && !*update {
+			t.Fatalf("%s\ngot  %s\nwant %s", text, rating, lo.NthOrEmpty(want, i))
+		}
+	}
+	if *update {
+		lo.Must0(os.WriteFile(name, []byte(got), 0o644))
+	}
+}
+
+func verdictOn(t *testing.T, text string) string {
+	return lo.CoalesceOrEmpty(rate(t, admission.Assertion{Text: text}).Reason, "ok")
 }
