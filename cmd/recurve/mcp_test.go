@@ -15,7 +15,7 @@ func callTool(ts *testscript.TestScript, args []string) {
 	ctx := context.Background()
 	server := exec.Command("recurve", "mcp")
 	server.Dir = ts.MkAbs(".")
-	for _, name := range []string{"PATH", "HOME", "RECURVE_HOME", "GOCACHE", "GOMODCACHE", extraFlags} {
+	for _, name := range []string{"PATH", "HOME", "RECURVE_HOME", "GOCACHE", "GOMODCACHE", "GOCOVERDIR", extraFlags} {
 		server.Env = append(server.Env, name+"="+ts.Getenv(name))
 	}
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(ctx, &mcp.CommandTransport{Command: server}, nil)

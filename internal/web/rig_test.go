@@ -53,6 +53,7 @@ func newRig(t *testing.T, fixture string) *rig {
 	r.env = []string{
 		"HOME=" + r.home, "RECURVE_HOME=" + filepath.Join(work, "recurve"), "PATH=" + os.Getenv("PATH"),
 		"GOCACHE=" + caches[0], "GOMODCACHE=" + caches[1], "GOPROXY=off", "GOTOOLCHAIN=local", "GIT_CONFIG_NOSYSTEM=1",
+		"GOCOVERDIR=" + os.Getenv("GOCOVERDIR"),
 	}
 	if _, err := job.Sandboxed(t.Context()); err != nil {
 		r.flags = []string{"--no-sandbox"}
