@@ -42,9 +42,9 @@ func TestOnlyMeasurementsDecide(t *testing.T) {
 }
 
 func TestACheckCountsOnceItHasFailed(t *testing.T) {
-	end, err := believed(t, repository(t, "", "{id: a, says: A., run: 'true'}"), "touch a")
-	if err == nil || !strings.Contains(err.Error(), "never been seen to fail") {
-		t.Errorf("a check that cannot fail ends in %s, %v", end.Verdict, err)
+	end := lo.Must(believed(t, repository(t, "", "{id: a, says: A., run: 'true'}"), "touch a"))
+	if end.Verdict != recurve.Halt || !strings.Contains(strings.Join(end.Notes, " "), "never been seen to fail") {
+		t.Errorf("a check that cannot fail ends in %s: %q", end.Verdict, end.Notes)
 	}
 }
 

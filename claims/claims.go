@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/samber/lo"
 )
 
 // Where the contract lives, from the repository's root.
@@ -44,6 +46,11 @@ type Contract struct {
 func (c *Contract) Has(name string) bool {
 	_, ok := c.Files[name]
 	return ok || InContract(name)
+}
+
+// IDs lists the ids of the claims.
+func (c *Contract) IDs() []string {
+	return lo.Map(c.Claims, func(claim Claim, _ int) string { return claim.ID })
 }
 
 // A Kind says what a claim is for.

@@ -92,12 +92,13 @@ func (m *Measurement) fireTraps(ctx context.Context, r *Result) error {
 	return nil
 }
 
-// requireTraps breaks each GREEN claim that one of its traps does not turn RED. A pattern's guards share their traps.
-func (m *Measurement) requireTraps(ctx context.Context) error {
+// requireTraps breaks each of these claims that is GREEN, and that one of its traps does not turn RED.
+// A pattern's guards share their traps.
+func (m *Measurement) requireTraps(ctx context.Context, ids []string) error {
 	for _, results := range lo.PartitionBy(m.Results, func(r *Result) string { return r.Claim.ID }) {
 		claim := results[0].Claim
 		for _, trap := range claim.Traps {
-			if !lo.EveryBy(results, func(r *Result) bool { return r.Status == Green }) {
+			if !slices.Contains(ids, claim.ID) || !lo.EveryBy(results, func(r *Result) bool { return r.Status == Green }) {
 				break
 			}
 			outcome, err := m.fire(ctx, claim, m.Contract.Files[claim.Path(trap)])

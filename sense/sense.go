@@ -66,8 +66,8 @@ type Request struct {
 
 	// Regardless runs each claim whether or not those that it needs are GREEN.
 	Regardless bool
-	// Traps fires every trap of each GREEN claim, whatever the ledger says. One that does not turn it RED breaks it.
-	Traps bool
+	// Traps names claims whose every trap is fired if they are GREEN, whatever the ledger says. One that does not turn its claim RED breaks it.
+	Traps []string
 	// Only, if set, names the claims to measure. The others are left out, and cover nothing.
 	Only []string
 
@@ -117,8 +117,8 @@ type Measurement struct {
 func (s *Sensor) Sense(ctx context.Context, req Request) (*Measurement, error) {
 	s.lab.Workers() // those were not this measurement's
 	m, err := s.check(ctx, req.narrowed())
-	if err == nil && req.Traps {
-		err = m.requireTraps(ctx)
+	if err == nil && len(req.Traps) > 0 {
+		err = m.requireTraps(ctx, req.Traps)
 	}
 	if err != nil {
 		return nil, err

@@ -17,16 +17,19 @@ import (
 )
 
 // Add appends a claim to a suite, which it makes if need be. With no name, that
-// is the only suite, or else [project.FirstSuite]. A probe is named from the suite's
+// is the only suite, or else [project.FirstSuite]. A probe or a trap is named from the suite's
 // folder or from dir, and is copied into the suite if it lies outside the contract.
 func Add(ctx context.Context, p *project.Project, suite string, claim claims.Claim, dir string) (Addition, error) {
 	return extend(ctx, p, func(contract *claims.Contract) (e extension, err error) {
 		suite = lo.CoalesceOrEmpty(suite, usualSuite(contract))
-		e = extension{claim: claim, isNew: true}
+		e = extension{claim: claim, isNew: true, files: claims.Files{}}
 		e.claim.File = claims.SuiteFile(suite)
 		e.claim.Dir = lo.FindOrElse(contract.Claims, claim, func(c claims.Claim) bool { return c.File == e.claim.File }).Dir
-		if err = CheckSuite(suite); err == nil && claim.Probe != "" && !lo.HasKey(contract.Files, e.claim.Path(claim.Probe)) {
-			err = adoptProbe(p, &e, contract, dir)
+		if err = CheckSuite(suite); err == nil {
+			e.claim.Probe, err = e.adopt(p, contract, dir, "probe", claim.Probe)
+		}
+		if err == nil && len(claim.Traps) > 0 {
+			e.claim.Traps, err = lo.MapErr(claim.Traps, func(trap string, _ int) (string, error) { return e.adopt(p, contract, dir, "trap", trap) })
 		}
 		return e, err
 	})
@@ -48,25 +51,30 @@ func CheckSuite(name string) error {
 	return nil
 }
 
-func adoptProbe(p *project.Project, e *extension, contract *claims.Contract, dir string) error {
-	given := e.claim.Probe
+// adopt returns what the claim calls a probe or a trap, and adds it to the files if the contract lacks it.
+func (e *extension) adopt(p *project.Project, contract *claims.Contract, dir, kind, given string) (string, error) {
+	if given == "" || lo.HasKey(contract.Files, e.claim.Path(given)) {
+		return given, nil
+	}
 	name, err := filepath.Abs(lo.Ternary(filepath.IsAbs(given), given, filepath.Join(dir, given)))
 	if err == nil {
 		name, err = filepath.EvalSymlinks(name)
 	}
-	script, readErr := os.ReadFile(name)
+	content, readErr := os.ReadFile(name)
 	if errors.Join(err, readErr) != nil {
-		return project.Usagef("cannot read the probe %s; write it first, and name it from here or from %s", given, e.claim.Folder())
+		return "", project.Usagef("cannot read the %s %s; write it first, and name it from here or from %s", kind, given, e.claim.Folder())
 	}
 	if inside, _ := filepath.Rel(p.Repo.Root, name); contract.Has(inside) {
-		e.claim.Probe, err = filepath.Rel(e.claim.Folder(), inside)
-		return err
+		return filepath.Rel(e.claim.Folder(), inside)
 	}
-	e.claim.Probe = path.Join("probes", filepath.Base(given))
-	if copied, ok := contract.Files[e.claim.Path(e.claim.Probe)]; !ok || !bytes.Equal(copied, script) {
-		e.files = claims.Files{e.claim.Path(e.claim.Probe): script}
+	name = path.Join(kind+"s", filepath.Base(given))
+	if lo.HasKey(e.files, e.claim.Path(name)) {
+		return "", project.Usagef("two of the %ss are named %s; rename one", kind, filepath.Base(given))
 	}
-	return nil
+	if copied, ok := contract.Files[e.claim.Path(name)]; !ok || !bytes.Equal(copied, content) {
+		e.files[e.claim.Path(name)] = content
+	}
+	return name, nil
 }
 
 // NextStep says what the owner should do about a new claim with these results.

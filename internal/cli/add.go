@@ -24,8 +24,8 @@ func (a *app) addCommand() *cobra.Command {
 		Use:   "add ID SENTENCE (--test 'PKG NAME' | --run COMMAND | --probe FILE | --check YAML)",
 		Short: "Add one claim to the contract, and measure it",
 		Long: `Append a claim to a suite's claims.yaml, keeping its comments and layout. Nothing
-is written unless the contract is valid with it. A probe from outside .recurve/
-is copied into the suite's folder, where it then runs.`,
+is written unless the contract is valid with it. A probe or a trap from outside
+.recurve/ is copied into the suite's folder, where a probe then runs.`,
 		Example: `  recurve add LIM-1 'The 101st request gets 429.' --test './limiter TestOverLimit'
   recurve add vet 'go vet finds nothing.' --kind guard --run 'go vet ./...'
   recurve add docs 'The README says how to install.' --check 'file: {path: README.md, has: Install}'`,
@@ -63,6 +63,7 @@ is copied into the suite's folder, where it then runs.`,
 	flags.StringVar(&check, "check", "", "give it another kind of check, in `YAML` as in claims.yaml")
 	flags.StringVar((*string)(&claim.Kind), "kind", "", "its `KIND`: goal (default), guard or never")
 	flags.StringVar(&suite, "suite", "", "add it to the suite `NAME` (default: the only one, or "+project.FirstSuite+")")
+	flags.StringArrayVar(&claim.Traps, "trap", nil, "a patch in `FILE`, such as a git diff, that must turn it RED; repeatable")
 	flags.StringSliceVar(&claim.Needs, "needs", nil, "the `IDS` of claims that must be GREEN first")
 	flags.StringSliceVar(&claim.Asserts, "asserts", nil, "the `IDS` of the goal's assertions that it checks")
 	flags.BoolVar(&claim.Optional, "optional", false, "measure it, but make it no work for a run")

@@ -24,7 +24,7 @@ func (a *app) measuring(cmd *cobra.Command, show func(*sense.Measurement)) *cobr
 		if err != nil {
 			return err
 		}
-		m, err := p.SenseWith(ctx, sense.Request{Contract: contract, Rigour: lo.Ternary(*fresh, sense.Fresh, sense.Incremental), Traps: *traps})
+		m, err := p.SenseWith(ctx, sense.Request{Contract: contract, Rigour: lo.Ternary(*fresh, sense.Fresh, sense.Incremental), Traps: lo.Ternary(*traps, contract.IDs(), nil)})
 		if err == nil {
 			show(m)
 		}

@@ -24,9 +24,8 @@ func (p *Project) SenseCode(ctx context.Context, only ...string) (*sense.Measure
 	if err != nil {
 		return nil, err
 	}
-	known := lo.Map(contract.Claims, func(c claims.Claim, _ int) string { return c.ID })
-	if unknown := lo.Without(only, known...); len(unknown) > 0 {
-		return nil, Usagef("no claim has the id %q; the contract has %s", unknown[0], text.List(known, 10))
+	if unknown := lo.Without(only, contract.IDs()...); len(unknown) > 0 {
+		return nil, Usagef("no claim has the id %q; the contract has %s", unknown[0], text.List(contract.IDs(), 10))
 	}
 	m, err := p.SenseWith(ctx, sense.Request{Contract: contract, Only: only})
 	if err == nil && !lo.SomeBy(m.Advice(), func(a runner.Advice) bool { return a.Coverage != "" }) {

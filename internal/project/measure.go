@@ -34,13 +34,13 @@ func (p *Project) Record(m *sense.Measurement) {
 	}
 }
 
-// Measure returns the results of one claim of the work tree's contract. A guard with a pattern has one for each test.
+// Measure returns the results of one claim of the work tree's contract, having fired its traps. A guard with a pattern has one for each test.
 func (p *Project) Measure(ctx context.Context, id string) ([]*sense.Result, error) {
 	contract, err := p.Contract(ctx)
 	if err != nil {
 		return nil, err
 	}
-	m, err := p.Sense(ctx, contract, sense.Incremental)
+	m, err := p.SenseWith(ctx, sense.Request{Contract: contract, Traps: []string{id}})
 	if err != nil {
 		return nil, err
 	}
