@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// DefaultIdle is how long an [Agent] may be silent. One long test run must fit.
-	DefaultIdle = 20 * time.Minute
+	// defaultIdle is how long an [Agent] may be silent. One long test run must fit.
+	defaultIdle = 20 * time.Minute
 	// afterResult is how long it may take to exit once it has given its result.
 	afterResult = time.Minute
 )
@@ -42,7 +42,7 @@ func (a Agent) Act(ctx context.Context, checkout job.Runner, turn Turn) (Reply, 
 	for _, login := range logins {
 		login.learn() // now, so that a change from outside to one account does not cost another its renewal
 	}
-	w := &watch{idle: cmp.Or(turn.Idle, DefaultIdle)}
+	w := &watch{idle: cmp.Or(turn.Idle, defaultIdle)}
 	var told Activity
 	w.read = func(line []byte) {
 		had := t.ended

@@ -43,6 +43,7 @@ type Failure struct {
 	Fix    string    // the owner's next step, if one is known
 }
 
+// Error says how the agent ended, and what it said.
 func (f *Failure) Error() string {
 	return strings.TrimSuffix(fmt.Sprintf("%s ended with %s: %s", cmp.Or(f.Agent, "the agent"), f.Ending, f.Output), ": ")
 }

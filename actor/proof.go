@@ -35,6 +35,7 @@ type ProofCheck struct {
 const ProofExample = `{"verdict": "proven, rejected or partial", "reason": "one or two sentences", ` +
 	`"checks": [{"what": "one thing that you verified", "ok": true}], "confidence": 0.5}`
 
+// String gives the opinion and its reason.
 func (p Proof) String() string {
 	if p.Confidence == nil {
 		return fmt.Sprintf("%s: %s", p.Verdict, p.Reason)

@@ -23,6 +23,7 @@ func (u Usage) Left(spent Usage) (left Usage, ok bool) {
 	return left, (u.Tokens <= 0 || left.Tokens > 0) && (u.Dollars <= 0 || left.Dollars > 0)
 }
 
+// String rounds the usage for people.
 func (u Usage) String() string {
 	tokens := fmt.Sprint(u.Tokens, " tokens")
 	switch {

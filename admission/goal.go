@@ -84,6 +84,7 @@ type Error struct {
 	Problem, Fix string
 }
 
+// Error gives the line, the problem and the fix.
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %s; %s", e.Line, e.Problem, e.Fix) }
 
 // A span is a range of bytes.

@@ -17,7 +17,7 @@ func Stalled(sizes []int) bool {
 	return n > 0 && slices.Min(sizes[n:]) >= slices.Min(sizes[:n])
 }
 
-// ErrStop, from [Interview.Ask], ends the interview with the answers given so far.
+// ErrStop from [Interview.Ask] ends the interview with the answers given so far.
 var ErrStop = errors.New("the interview was stopped")
 
 // An Interview asks the owner about the worklist, round by round.

@@ -27,8 +27,8 @@ type CheckKind struct {
 	weakens func(was, is Claim) bool
 }
 
-// CheckKinds lists them all.
-var CheckKinds = []*CheckKind{ByTest, ByRun, ByProbe, ByFile, ByMetric, ByCoverage, ByData, ByWired, ByGenerated, ByPush, ByHand}
+// checkKinds lists them all.
+var checkKinds = []*CheckKind{ByTest, ByRun, ByProbe, ByFile, ByMetric, ByCoverage, ByData, ByWired, ByGenerated, ByPush, ByHand}
 
 // ByTest checks a claim with the project's tests.
 var ByTest = &CheckKind{
@@ -64,16 +64,16 @@ var ByProbe = &CheckKind{
 }
 
 func checkKeys() []string {
-	return lo.Map(CheckKinds, func(k *CheckKind, _ int) string { return k.Key })
+	return lo.Map(checkKinds, func(k *CheckKind, _ int) string { return k.Key })
 }
 
 func (c Claim) checks() []*CheckKind {
-	return lo.Filter(CheckKinds, func(k *CheckKind, _ int) bool { return k.written(c) != "" })
+	return lo.Filter(checkKinds, func(k *CheckKind, _ int) bool { return k.written(c) != "" })
 }
 
 // By returns the kind of the claim's check.
 func (c Claim) By() *CheckKind {
-	return lo.FindOrElse(CheckKinds, ByProbe, func(k *CheckKind) bool { return k.written(c) != "" })
+	return lo.FindOrElse(checkKinds, ByProbe, func(k *CheckKind) bool { return k.written(c) != "" })
 }
 
 // Check describes the check as it is written in the file.

@@ -27,8 +27,8 @@ const (
 	CapturedDir   = Dir + "/captured" // traps that an adversary found
 )
 
-// Version is the format of the settings and of the ledger.
-const Version = 1
+// formatVersion is the format of the settings and of the ledger.
+const formatVersion = 1
 
 // Files maps slash-separated paths from the repository's root to their contents.
 type Files map[string][]byte
@@ -63,7 +63,7 @@ const (
 	Never Kind = "never" // behaviour that must be refused
 )
 
-// A Claim is one statement with one check, of one of the [CheckKinds].
+// A Claim is one statement with one check, of some [CheckKind].
 type Claim struct {
 	ID    string `yaml:"id"`
 	Kind  Kind   `yaml:"kind,omitempty"`
@@ -121,15 +121,15 @@ func (c Claim) Unseen() (Claim, bool) {
 	return unseen, c.Sealed != Sealed{}
 }
 
-// DefaultTimeout is the go command's own limit for a test binary.
-const DefaultTimeout = 10 * time.Minute
+// defaultTimeout is the go command's own limit for a test binary.
+const defaultTimeout = 10 * time.Minute
 
 // Limit is how long the check, or each of its tests, may run.
 func (c Claim) Limit() time.Duration {
 	if c.Timeout > 0 {
 		return time.Duration(c.Timeout)
 	}
-	return DefaultTimeout
+	return defaultTimeout
 }
 
 // Path resolves a probe or a trap, which are named from the suite's folder.

@@ -69,7 +69,7 @@ func (d *document) fault(line int, problem, fix string) {
 func (d *document) err() error { return errors.Join(d.faults...) }
 
 func (d *document) version(v int) {
-	d.require(v > 0, at("version"), "the format version is missing", fmt.Sprintf("add the line `version: %d`", Version))
+	d.require(v > 0, at("version"), "the format version is missing", fmt.Sprintf("add the line `version: %d`", formatVersion))
 }
 
 // path requires that name, read from the folder base, stays inside the repository.

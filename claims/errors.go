@@ -20,6 +20,7 @@ type Error struct {
 	Fix     string
 }
 
+// Error gives the file and line, the problem and the fix.
 func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d: %s; %s", e.File, max(e.Line, 1), e.Problem, e.Fix)
 }

@@ -46,7 +46,7 @@ var keys = lo.Assign(presetKeys, reportKeys, map[string]key{
 	"Sealed.test": {"A sealed test, as in ./limiter TestUnseen.", testCheck},
 	"Sealed.run":  {"A command that starts a sealed script.", nil},
 
-	"Settings.version":    {"The format of the contract.", rule{"enum": []int{Version}}},
+	"Settings.version":    {"The format of the contract.", rule{"enum": []int{formatVersion}}},
 	"Settings.agents":     {"A preset or a shell command for each role.", nil},
 	"Settings.presets":    {"Presets of your own, and changes to the built-in ones, by name.", nil},
 	"Settings.setup":      {"A command that runs with the network before the checks, and again when a lock file changes.", nil},

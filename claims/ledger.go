@@ -33,14 +33,14 @@ type Capture struct {
 	Trap    string `yaml:"trap,omitempty"` // a patch, from the contract's folder
 }
 
-// CapturedID is the claim that captured tests are listed under.
-const CapturedID = "captured"
+// capturedID is the claim that captured tests are listed under.
+const capturedID = "captured"
 
 // Guard returns the claim that keeps a captured test passing.
 func (c Capture) Guard() Claim {
 	tests, _ := ParseSelector(c.Test) // loadLedger has checked it
 	claim := Claim{
-		ID: tests.ID(CapturedID), Kind: Guard, Test: c.Test, Tests: tests,
+		ID: tests.ID(capturedID), Kind: Guard, Test: c.Test, Tests: tests,
 		Says: "A test by the " + c.By + " passes.", File: LedgerFile,
 	}
 	if c.Trap != "" {
@@ -68,7 +68,7 @@ func loadLedger(data []byte) (Ledger, error) {
 
 // Encode writes ledger.yaml.
 func (l Ledger) Encode() []byte {
-	l.Version = Version
+	l.Version = formatVersion
 	l.Captured = slices.SortedFunc(slices.Values(l.Captured), func(a, b Capture) int { return strings.Compare(a.Test, b.Test) })
 	return encode("Written by recurve. Do not edit.", l)
 }
@@ -76,7 +76,7 @@ func (l Ledger) Encode() []byte {
 // With returns a copy of the contract that has this ledger and these added files.
 func (c *Contract) With(ledger Ledger, added Files) *Contract {
 	next := *c
-	ledger.Version = Version
+	ledger.Version = formatVersion
 	next.Ledger, next.Files = ledger, maps.Clone(c.Files)
 	maps.Copy(next.Files, added)
 	next.Files[LedgerFile] = ledger.Encode()

@@ -57,7 +57,7 @@ func decode(file string, data []byte, v any) (*document, error) {
 	}
 	bind(doc, v)
 	// A newer format explains whatever else is not understood.
-	if version := reflect.ValueOf(v).Elem().FieldByName("Version"); version.IsValid() && version.Int() > Version {
+	if version := reflect.ValueOf(v).Elem().FieldByName("Version"); version.IsValid() && version.Int() > formatVersion {
 		return nil, &Error{file, doc.line(at("version")), fmt.Sprintf("format version %d is newer than this recurve reads", version.Int()), "upgrade recurve"}
 	}
 	return doc, doc.err()

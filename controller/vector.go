@@ -21,6 +21,7 @@ func (v Vector) Zero() bool {
 	return v == Vector{Waived: v.Waived, Alternatives: v.Alternatives}
 }
 
+// String is the line that `recurve sense` prints.
 func (v Vector) String() string {
 	s := fmt.Sprintf("open=%d regressed=%d broken=%d uncovered=%d divergent=%t",
 		v.Open, v.Regressed, v.Broken, v.Uncovered, v.Divergent)

@@ -48,8 +48,8 @@ func (a Attempt) Outcome() Outcome {
 
 var strengths = map[string]int{"fuzz": 2, "symbolic": 2, "adversary": 3, "partial-proof": 4}
 
-// Strength is what surviving a kind of falsifier is worth. An unknown kind is as weak as "numeric".
-func Strength(kind string) int { return lo.ValueOr(strengths, kind, 1) }
+// strength is what surviving a kind of falsifier is worth. An unknown kind is as weak as "numeric".
+func strength(kind string) int { return lo.ValueOr(strengths, kind, 1) }
 
 // A Profile sums up the calibrated falsifiers that a conjecture has survived.
 type Profile struct {
@@ -91,7 +91,7 @@ func Score(green bool, attempts []Attempt) Conjecture {
 		if killed = killed || a.Outcome() == Killed; a.Outcome() == Survived {
 			c.Count++
 			c.ByKind[a.Kind]++
-			c.Strength = max(c.Strength, Strength(a.Kind))
+			c.Strength = max(c.Strength, strength(a.Kind))
 		}
 	}
 	switch {

@@ -205,6 +205,7 @@ func (c capture) disturbance(final *Measurement) string {
 	return ""
 }
 
+// String says whether the test was kept, and why.
 func (o Offer) String() string {
 	if o.Kept {
 		return "kept the test " + o.Test + ", seen RED by " + o.Why

@@ -37,6 +37,7 @@ func (e Exemption) Excuses(name, rule string) bool {
 	return e.Path == name && !claims.InContract(name) && (e.Rule == rule || e.Rule == "" && rule != fidelity.Secret)
 }
 
+// String gives the path, the rule and the reason.
 func (e Exemption) String() string {
 	return fmt.Sprintf("%s (%s): %s", e.Path, lo.CoalesceOrEmpty(e.Rule, "any rule"), e.Reason)
 }

@@ -126,6 +126,7 @@ func twinsOfNew(base Files, changes []Change) map[string]string {
 // RuleBoundary is the rule of a crossing that is about where a change is, not what it says.
 const RuleBoundary = "boundary"
 
+// String says what was changed, and why it may not be.
 func (c Crossing) String() string {
 	if c.Line > 0 {
 		return fmt.Sprintf("%s:%d: %s (%s)", c.Path, c.Line, c.Why, c.Rule)

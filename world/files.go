@@ -188,6 +188,7 @@ type TooLargeError struct {
 	Limit   int
 }
 
+// Error states the limit.
 func (e TooLargeError) Error() string {
 	return fmt.Sprintf("with it, the changed files are larger than %d MiB", e.Limit>>20)
 }

@@ -61,6 +61,7 @@ type GitError struct {
 	Stderr  string
 }
 
+// Error gives git's own complaint.
 func (e *GitError) Error() string { return fmt.Sprintf("git %s: %s", e.Command, e.Stderr) }
 
 // saidNo reports whether git exited with 1, which for a question means no rather than a fault.

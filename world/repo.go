@@ -8,7 +8,6 @@ package world
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -63,7 +62,7 @@ func Open(ctx context.Context, dir, cacheRoot string) (*Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Cache = filepath.Join(cacheRoot, FolderName(r.Root))
+	r.Cache = filepath.Join(cacheRoot, system.FolderName(r.Root))
 	if err := os.MkdirAll(filepath.Join(r.Cache, "objects"), 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make recurve's cache: %w; set RECURVE_HOME to a folder that you can write", err)
 	}
@@ -73,12 +72,6 @@ func Open(ctx context.Context, dir, cacheRoot string) (*Repo, error) {
 	r.store = &store{dir: filepath.Join(r.Cache, "objects")}
 	r.store.borrow(r.objects())
 	return r, r.useStore()
-}
-
-// FolderName turns a path into a name that is unique and that a person can recognise.
-func FolderName(path string) string {
-	sum := sha256.Sum256([]byte(path))
-	return fmt.Sprintf("%s-%x", filepath.Base(strings.TrimSuffix(path, "/.git")), sum[:6])
 }
 
 func discover(ctx context.Context, dir string) (*Repo, error) {

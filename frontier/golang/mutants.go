@@ -42,7 +42,7 @@ func NewSaboteur(s *Surface, file string, src []byte, want func(function int32) 
 	}
 	for _, decl := range b.tree.Decls {
 		start := b.position(b.source(decl).Pos())
-		if i := s.At(file, Position{start.Line, start.Column}); i >= 0 && want(i) {
+		if i := s.at(file, Position{start.Line, start.Column}); i >= 0 && want(i) {
 			b.addMutants(decl.(*dst.FuncDecl), s.Functions[i], i)
 		}
 	}
@@ -75,16 +75,16 @@ func (b *Saboteur) addMutants(decl *dst.FuncDecl, fn Function, index int32) {
 			}
 			host := hostOf(e, stack)
 			// A copy of the body runs as a closure, where recover does nothing: any check would seem to kill it.
-			if host == decl.Body && e.operator != Gut && recovers(host) {
+			if host == decl.Body && e.operator != gutOperator && recovers(host) {
 				continue
 			}
-			if copied[host] += int(b.source(host).End() - b.source(host).Pos()); copied[host] > maxCopies && e.operator != Gut {
+			if copied[host] += int(b.source(host).End() - b.source(host).Pos()); copied[host] > maxCopies && e.operator != gutOperator {
 				continue
 			}
 			reach := b.position(b.source(statementAround(stack)).Pos()).Line
 			m := &Mutant{Mutant: b.describe(e, fn), host: host, copy: spoil(host, e)}
-			m.Function, m.Reach = index, fn.Lines(reach, reach)
-			if e.operator == Gut {
+			m.Function, m.Reach = index, fn.lines(reach, reach)
+			if e.operator == gutOperator {
 				m.Reach = ^frontier.Lines(0)
 			}
 			b.Mutants = append(b.Mutants, m)

@@ -53,7 +53,7 @@ func TestOperators(t *testing.T) {
 		for _, m := range sabotage("package p\nfunc f" + src).Mutants {
 			_, after, _ := strings.Cut(m.Diff, "\n+ ")
 			_, after, _ = strings.Cut(after, "{ ")
-			got = append(got, lo.Ternary(m.Operator == Gut, Gut, m.Operator+" "+strings.TrimSuffix(after, " }\n")))
+			got = append(got, lo.Ternary(m.Operator == gutOperator, gutOperator, m.Operator+" "+strings.TrimSuffix(after, " }\n")))
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%s:\ngot  %q\nwant %q", src, got, want)

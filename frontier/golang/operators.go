@@ -33,8 +33,8 @@ var arithmetic = map[token.Token]token.Token{
 	token.INC: token.DEC, token.DEC: token.INC, token.ADD_ASSIGN: token.SUB_ASSIGN, token.SUB_ASSIGN: token.ADD_ASSIGN,
 }
 
-// Gut is the operator that empties a function.
-const Gut = "gut"
+// gutOperator is the operator that empties a function.
+const gutOperator = "gut"
 
 const zeroReturned = "a zero value is returned"
 
@@ -149,7 +149,7 @@ func gutted(body *dst.BlockStmt, results []dst.Expr) []edit {
 	for _, result := range results {
 		nothing.Results = append(nothing.Results, zero(result))
 	}
-	return []edit{{Gut, "the body is gutted", body, &dst.BlockStmt{List: []dst.Stmt{nothing}}}}
+	return []edit{{gutOperator, "the body is gutted", body, &dst.BlockStmt{List: []dst.Stmt{nothing}}}}
 }
 
 // dropped removes a statement of a block. A panic stays, since its function may need it to compile.

@@ -79,8 +79,8 @@ func (s *Surface) Find(id string) int32 {
 	return -1
 }
 
-// At returns the index of the point that holds a position, or -1.
-func (s *Surface) At(file string, at Position) int32 {
+// at returns the index of the point that holds a position, or -1.
+func (s *Surface) at(file string, at Position) int32 {
 	span := s.byFile[file]
 	functions := s.Functions[span[0]:span[1]]
 	i := sort.Search(len(functions), func(i int) bool { return at.before(functions[i].End) })
@@ -90,8 +90,8 @@ func (s *Surface) At(file string, at Position) int32 {
 	return span[0] + int32(i)
 }
 
-// Lines is the set of the function's lines from..to.
-func (f Function) Lines(from, to int) frontier.Lines {
+// lines is the set of the function's lines from..to.
+func (f Function) lines(from, to int) frontier.Lines {
 	return frontier.LinesOf(from, to, f.Start.Line, f.End.Line)
 }
 
@@ -113,8 +113,8 @@ func (s *Surface) Trace(profile []byte, dirs map[string]string) (frontier.Trace,
 		}
 		file := path.Join(dir, path.Base(p.FileName))
 		for _, block := range p.Blocks {
-			if i := s.At(file, Position{block.StartLine, block.StartCol}); i >= 0 && block.Count > 0 {
-				lines[i] |= s.Functions[i].Lines(block.StartLine, block.EndLine)
+			if i := s.at(file, Position{block.StartLine, block.StartCol}); i >= 0 && block.Count > 0 {
+				lines[i] |= s.Functions[i].lines(block.StartLine, block.EndLine)
 			}
 		}
 	}

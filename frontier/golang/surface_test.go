@@ -44,7 +44,7 @@ func Generic[E any]() {}`,
 		"a.go#init", "a.go#init.2", "a.go#init.3", "a.go#T.Value", "a.go#T.Pointer", "a.go#List.One", "a.go#Map.Two", "a.go#Generic",
 		"bad.go#(file)", "empty.go#(file)", "x/y/a.go#F",
 	})
-	equal(t, []int32{s.Find("a.go#init.2"), s.Find("a.go#_"), s.At("a.go", Position{3, 1}), s.At("a.go", Position{7, 22})}, []int32{1, -1, 1, -1})
+	equal(t, []int32{s.Find("a.go#init.2"), s.Find("a.go#_"), s.at("a.go", Position{3, 1}), s.at("a.go", Position{7, 22})}, []int32{1, -1, 1, -1})
 }
 
 func TestBodyHash(t *testing.T) {

@@ -130,7 +130,7 @@ func switchBody(fn *dst.FuncDecl, mutants []*Mutant) {
 			call.Fun.(*dst.FuncLit).Type.Results = clone(fn.Type.Results)
 			body = onOwnLines(&dst.ReturnStmt{Results: []dst.Expr{call}})
 		}
-		if m.Operator == Gut { // it needs no closure, whose result types a parameter could shadow
+		if m.Operator == gutOperator { // it needs no closure, whose result types a parameter could shadow
 			body = onOwnLines(clone(m.copy).(*dst.BlockStmt).List...)
 		}
 		switches = append(switches, &dst.IfStmt{Cond: picked(m, token.EQL), Body: body})

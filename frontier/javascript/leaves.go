@@ -18,6 +18,7 @@ func (l Leaf) Under(keys ...string) bool {
 	return len(l.Keys) >= len(keys) && slices.Equal(l.Keys[:len(keys)], keys)
 }
 
+// String gives the keys, joined by dots, and the value.
 func (l Leaf) String() string { return strings.Join(l.Keys, ".") + ": " + l.Value }
 
 // Leaves reads settings that are written as code.

@@ -13,6 +13,7 @@ import (
 	"github.com/google/renameio/v2/maybe"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -31,10 +32,10 @@ type Store struct{ dir, root string }
 
 // Open returns the repository's store, in the user's configuration folder.
 func Open(configDir string, repo *world.Repo) Store {
-	return Store{filepath.Join(configDir, "approvals", world.FolderName(repo.CommonDir)), repo.Root}
+	return Store{filepath.Join(configDir, "approvals", system.FolderName(repo.CommonDir)), repo.Root}
 }
 
-func (s Store) own() string { return world.FolderName(s.root) + ".json" }
+func (s Store) own() string { return system.FolderName(s.root) + ".json" }
 
 // Find returns an approval with this digest or, failing that, the one to compare with; or nil if there is none.
 func (s Store) Find(digest string) (*Approval, error) {

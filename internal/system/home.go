@@ -2,9 +2,12 @@
 package system
 
 import (
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // A Home is where recurve keeps what is not the repository's.
@@ -22,4 +25,10 @@ func FindHome() (Home, error) {
 		return Home{}, errors.New("there is no home folder for recurve's cache and approvals; set HOME or RECURVE_HOME")
 	}
 	return Home{filepath.Join(cache, "recurve"), filepath.Join(config, "recurve")}, nil
+}
+
+// FolderName turns a path into a name that is unique and that a person can recognise.
+func FolderName(path string) string {
+	sum := sha256.Sum256([]byte(path))
+	return fmt.Sprintf("%s-%x", filepath.Base(strings.TrimSuffix(path, "/.git")), sum[:6])
 }

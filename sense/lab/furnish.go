@@ -113,6 +113,7 @@ func (b *Bench) borrow(name, source string) error {
 // A SetupError means that the contract's `setup` failed on a tree.
 type SetupError struct{ Result job.Result }
 
+// Error gives the ending and the shortened output.
 func (e *SetupError) Error() string {
 	return fmt.Sprintf("`setup` failed (%s); fix it, or the files that it reads:\n%s", e.Result.Ending(), job.Shorten(e.Result.Output, 2000))
 }

@@ -17,3 +17,6 @@ func (s Sandbox) Staged() *Sandbox {
 	s.overlays = false
 	return &s
 }
+
+// Confine returns the job as it would run on macOS.
+func Confine(home string, j Job, tmp string) Job { return seatbelt{home}.confine(j, tmp) }

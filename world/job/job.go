@@ -26,7 +26,7 @@ type Runner interface {
 // NoSandbox is the name of [Plain].
 const NoSandbox = "none"
 
-// Out, inside a word of a job's Command or Env, stands for an empty folder.
+// Out stands for an empty folder, inside a word of a job's Command or Env.
 // The files that the job leaves there come back in [Result.Files].
 const Out = "{recurve:out}"
 

@@ -21,6 +21,7 @@ type Excerpt struct {
 	total      int
 }
 
+// Write takes all of p, and never fails.
 func (e *Excerpt) Write(p []byte) (int, error) {
 	half := e.Max / 2
 	e.total += len(p)
@@ -33,6 +34,7 @@ func (e *Excerpt) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
+// String joins the start and the end, and says how much was cut between them.
 func (e *Excerpt) String() string {
 	tail := e.tail[max(0, len(e.tail)-e.Max/2):]
 	if cut := e.total - len(e.head) - len(tail); cut > 0 {

@@ -24,7 +24,7 @@ type Sandbox struct {
 	view     view
 }
 
-// ErrNoSandbox is wrapped by every error of [NewSandbox].
+// ErrNoSandbox is wrapped by every error of [Sandboxed] and [NewSandbox].
 var ErrNoSandbox = errors.New("no working sandbox")
 
 // Sandboxed returns the sandbox of this platform, having proved that it starts.
@@ -32,7 +32,7 @@ func Sandboxed(ctx context.Context) (Runner, error) {
 	if runtime.GOOS != "darwin" {
 		return NewSandbox(ctx)
 	}
-	s := Seatbelt{os.Getenv("HOME")}
+	s := seatbelt{os.Getenv("HOME")}
 	if err := try(ctx, s); err != nil {
 		return nil, fmt.Errorf("%w: sandbox-exec: %w", ErrNoSandbox, err)
 	}

@@ -10,36 +10,36 @@ import (
 	"strings"
 )
 
-// Seatbelt runs jobs under macOS's sandbox-exec. That cannot mount, so a job
+// A seatbelt runs jobs under macOS's sandbox-exec. That cannot mount, so a job
 // works in Tree.Dir itself, and what bubblewrap would throw away is read-only.
-type Seatbelt struct{ Home string }
+type seatbelt struct{ home string }
 
 // Isolates implements [Runner].
-func (Seatbelt) Isolates() bool { return false }
+func (seatbelt) Isolates() bool { return false }
 
 // Name implements [Runner].
-func (Seatbelt) Name() string { return "sandbox-exec" }
+func (seatbelt) Name() string { return "sandbox-exec" }
 
 // Run implements [Runner].
-func (s Seatbelt) Run(ctx context.Context, j Job) (Result, error) {
+func (s seatbelt) Run(ctx context.Context, j Job) (Result, error) {
 	tmp, err := os.MkdirTemp("", "recurve-job-")
 	if err != nil {
 		return Result{}, err
 	}
 	defer os.RemoveAll(tmp)
-	return runInPlace(ctx, j, func(j Job) (launch, error) { return plainLaunch(s.Confine(j, tmp)), nil })
+	return runInPlace(ctx, j, func(j Job) (launch, error) { return plainLaunch(s.confine(j, tmp)), nil })
 }
 
-// Confine wraps the job's command in its profile. tmp is the job's own temporary folder.
-func (s Seatbelt) Confine(j Job, tmp string) Job {
+// confine wraps the job's command in its profile. tmp is the job's own temporary folder.
+func (s seatbelt) confine(j Job, tmp string) Job {
 	secret := slices.Clone(j.Tree.Hide)
 	for _, name := range keys {
-		secret = append(secret, filepath.Join(s.Home, name))
+		secret = append(secret, filepath.Join(s.home, name))
 	}
 	if !j.Logins && len(j.Login.Paths) == 0 {
-		secret = append(secret, filepath.Join(s.Home, "Library/Keychains"))
+		secret = append(secret, filepath.Join(s.home, "Library/Keychains"))
 	}
-	secret = append(secret, slices.DeleteFunc(loginPaths(s.Home), j.seesLogin)...)
+	secret = append(secret, slices.DeleteFunc(loginPaths(s.home), j.seesLogin)...)
 	writable := append(slices.Clone(j.Write), tmp)
 	if !j.Tree.ReadOnly {
 		writable = append(writable, j.Tree.Dir)

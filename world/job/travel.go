@@ -46,6 +46,7 @@ type Fault struct {
 	Outage bool   // the fleet is to blame, whatever the job
 }
 
+// Error gives the cause.
 func (f *Fault) Error() string { return f.Cause }
 
 // Result is the fault as the ending of a job that could not be started.

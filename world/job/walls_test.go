@@ -93,7 +93,7 @@ func TestSeatbeltProfile(t *testing.T) {
 		"compile": {compile, []string{`(allow file-write* (subpath "/build")`}, []string{"go-build"}},
 		"prover":  {prover, []string{`(allow file-write* (subpath "/job") (subpath "/dev"))`}, nil},
 	} {
-		confined := job.Seatbelt{Home: "/Users/a"}.Confine(c.job, "/job")
+		confined := job.Confine("/Users/a", c.job, "/job")
 		all := strings.Join(slices.Concat(confined.Command, confined.Env), " ")
 		if !strings.HasPrefix(all, "/usr/bin/sandbox-exec -p (version 1)") || !slices.Equal(confined.Command[3:], check.Command) || strings.Count(all, "(") != strings.Count(all, ")") {
 			t.Errorf("%s: %s", name, all)

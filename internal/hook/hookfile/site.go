@@ -13,7 +13,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/internal/hook/protocol"
-	"github.com/recurve-go/recurve/world"
+	"github.com/recurve-go/recurve/internal/system"
 )
 
 // A Site is the places of one checkout that hooks go into.
@@ -50,7 +50,7 @@ type Plan struct {
 // A note lets a file that nobody has touched since the install go back to its exact bytes, or away.
 type note struct{ Old, Installed []byte }
 
-func (p *Plan) noteFile(name string) string { return filepath.Join(p.Notes, world.FolderName(name)) }
+func (p *Plan) noteFile(name string) string { return filepath.Join(p.Notes, system.FolderName(name)) }
 
 func read(name string) (*string, error) {
 	data, err := os.ReadFile(name)
