@@ -116,6 +116,7 @@ func TestBuiltinReadsAnswersContextAndLanguage(t *testing.T) {
 		"The page shows \"Bienvenue sur le site de la ville\" to French visitors": nil,
 		"La recherche doit être rapide.":                                          {admission.Language},
 		"La API devuelve 404 cuando no existe el usuario":                         {admission.Language},
+		"The log has one line for each of these:\n- Поиск":                        {admission.Language},
 		"Поиск возвращает 404":                                                    {admission.Language},
 		"Wyszukiwarka zwraca kod 404 dla pustego zapytania":                       {admission.Language},
 		"Tyhjä haku palauttaa virheen 400":                                        {admission.Language},

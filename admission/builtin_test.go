@@ -71,3 +71,19 @@ func TestRatings(t *testing.T) {
 func verdictOn(t *testing.T, text string) string {
 	return lo.CoalesceOrEmpty(rate(t, admission.Assertion{Text: text}).Reason, "ok")
 }
+
+// Each line of rules.txt is a sentence at the edge of a rule, and its rating. Some have nonsense words, so that no list of words decides them.
+func TestRules(t *testing.T) {
+	const name = "testdata/rules.txt"
+	got := ""
+	for line := range strings.Lines(string(lo.Must(os.ReadFile(name)))) {
+		text, want, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		rating := verdictOn(t, text)
+		if got += text + "\t" + rating + "\n"; rating != want && !*update {
+			t.Errorf("%s\ngot  %s\nwant %s", text, rating, want)
+		}
+	}
+	if *update {
+		lo.Must0(os.WriteFile(name, []byte(got), 0o644))
+	}
+}

@@ -60,7 +60,7 @@ func TestLeadIns(t *testing.T) {
 }
 
 func TestWhereAStatementEnds(t *testing.T) {
-	full := strings.Repeat("word ", 13) + "wraps"
+	full, far := strings.Repeat("word ", 13)+"wraps", strings.Repeat("x", 500)
 	expectOutlines(t, map[string]string{
 		"- It exits. It logs.":                          "It exits. It logs.",
 		"- One.\n\n  It exits. It logs.":                "One. / It exits. / It logs.",
@@ -75,6 +75,7 @@ func TestWhereAStatementEnds(t *testing.T) {
 		"It exits. it logs.":                            "It exits. / it logs.",
 		"It is 6\" long. [clarified: 6\" ±1] It exits.": "It is 6\" long. [clarified: 6\" ±1] / It exits.",
 		"It exits. [clarified: so]。It logs.":            "It exits. [clarified: so] / It logs. / (background) 。",
+		"- [clarified: " + far + "\n  R1: b":            "[clarified: " + far + " / R1=b",
 		"it greets the\nOwner":                          "it greets the Owner",
 		"it greets Ada,\nBob":                           "it greets Ada, Bob",
 		"it greets Ada\nand Bob":                        "it greets Ada and Bob",

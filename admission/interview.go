@@ -39,7 +39,7 @@ func (i Interview) Run(ctx context.Context, goal *Goal) (*Goal, Report, error) {
 	for stopped := false; ; {
 		report, err := Admit(ctx, goal, rater, i.Claimed...)
 		if err != nil {
-			return goal, report, err
+			return goal, Report{}, err
 		}
 		sizes = append(sizes, len(report.Worklist()))
 		open := lo.Reject(report.Worklist(), func(f Finding, _ int) bool { return skipped[f.ID] })

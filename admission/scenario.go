@@ -22,9 +22,7 @@ func joinScenarios(pieces []piece) []piece {
 	var joined []piece
 	for len(pieces) > 0 {
 		first, n := pieces[0], scenarioLength(pieces)
-		if n > 1 {
-			first.passage = join(lo.Map(pieces[:n], func(p piece, _ int) passage { return p.passage })...)
-		}
+		first.passage = join(lo.Map(pieces[:n], func(p piece, _ int) passage { return p.passage })...)
 		joined, pieces = append(joined, first), pieces[n:]
 	}
 	return joined

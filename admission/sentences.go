@@ -72,7 +72,7 @@ func lineStarts(text string, isItem bool) []int {
 		quoted := at > 0 && mask[at-1] != '\n'
 		id, _ := leadingID(line)
 		marked := id != "" || field().MatchString(line) || bullet().MatchString(line) && !wraps(previous) || step().MatchString(line)
-		if at > 0 && (marked && !insideMark(text[:at]) || !quoted && !isItem && standsAlone(previous, line, unpunctuated)) {
+		if marked && !insideMark(text[:at]) || !quoted && !isItem && standsAlone(previous, line, unpunctuated) {
 			cuts = append(cuts, at)
 		}
 		previous, at = strings.TrimSpace(unmarked(line)), at+len(line)

@@ -108,15 +108,15 @@ func parseTarget(check string) (target, error) {
 func (f falsifier) target() (target, error) {
 	t, err := parseTarget(f.line(testFile))
 	if err != nil {
-		return t, fmt.Errorf("%s/%s: %w", f.dir, testFile, err)
+		return target{}, fmt.Errorf("%s/%s: %w", f.dir, testFile, err)
 	}
 	if lo.HasKey(f.files, triesFile) {
 		if t.tries, err = strconv.Atoi(f.line(triesFile)); err != nil || t.tries < 1 {
-			return t, fmt.Errorf("%s/%s holds no count; write a whole number, such as 10000", f.dir, triesFile)
+			return target{}, fmt.Errorf("%s/%s holds no count; write a whole number, such as 10000", f.dir, triesFile)
 		}
 	}
 	if f.line(patchFile) == "" {
-		return t, fmt.Errorf("it has no decoy; break the code so that the conjecture is false, and save `git diff` as %s/%s", f.dir, patchFile)
+		return target{}, fmt.Errorf("it has no decoy; break the code so that the conjecture is false, and save `git diff` as %s/%s", f.dir, patchFile)
 	}
 	return t, nil
 }

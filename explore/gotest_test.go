@@ -1,11 +1,15 @@
 package explore_test
 
 import (
+	"context"
+	"errors"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/explore"
 )
 
 const goBattery = probes + "c.falsifiers/"
@@ -51,6 +55,15 @@ func TestADecoyThatDoesNotCompileKillsNothing(t *testing.T) {
 		t.Errorf("it leaves %q", left)
 	}
 	p.failsAt("test -c")
+}
+
+func TestADecoyThatWasNotTriedIsNoResult(t *testing.T) {
+	p := goProject(t, map[string]string{"a": replacing("calc/calc.go", right, "package calc")}, nil)
+	ctx, cancel := context.WithCancel(t.Context())
+	p.started = cancel
+	if report, err := explore.Run(ctx, p.measure()); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %+v, %v", report, err)
+	}
 }
 
 func TestAScriptsGoCommandFindsItsModules(t *testing.T) {

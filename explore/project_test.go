@@ -28,6 +28,7 @@ type project struct {
 	repo     *world.Repo
 	sensor   *sense.Sensor
 	progress []string // of the falsifiers
+	started  func()   // is called as they start
 	refuses  string   // a job with this in its command or environment cannot be started
 }
 
@@ -48,9 +49,10 @@ func newProject(t *testing.T, files map[string]string) *project {
 		lo.Must0(os.WriteFile(name, []byte(content), 0o644))
 	}
 	lo.Must0(world.Create(ctx, dir, "Start"))
-	p := &project{t: t, repo: lo.Must(world.Open(ctx, dir, t.TempDir()))}
+	p := &project{t: t, started: func() {}, repo: lo.Must(world.Open(ctx, dir, t.TempDir()))}
 	p.sensor = lo.Must(sense.New(lab.Config{Repo: p.repo, Runner: p, Progress: func(step string, done, total int) {
 		if step == "running falsifiers" {
+			p.started()
 			p.progress = append(p.progress, fmt.Sprint(done, "/", total))
 		}
 	}}))

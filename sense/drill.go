@@ -45,20 +45,23 @@ func (m *Measurement) Drill(ctx context.Context, packages []claims.Selector) ([]
 	return fates, nil
 }
 
-// Mutants finds the mutants with these ids, and others of their functions, each with the hash of that function's body. It runs no check.
-func (s *Sensor) Mutants(ctx context.Context, req Request, ids []string) (map[string]string, error) {
-	points := lo.Map(ids, func(id string, _ int) string { return frontier.PointOf(id) })
+// Bodies maps the ids of a tree's points, and of the mutants among ids, to the hashes of their functions' bodies.
+// It runs no check, so it is not complete where reports give points.
+func (s *Sensor) Bodies(ctx context.Context, req Request, ids []string) (_ map[string]string, complete bool, _ error) {
 	m, err := s.open(ctx, req)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	raid, err := m.runners.Sabotage(ctx, m.pointsWhere(func(_ int32, f frontier.Function) bool { return slices.Contains(points, f.ID) }))
+	bodies := lo.SliceToMap(m.runners.Functions, func(f frontier.Function) (string, string) { return f.ID, f.Body })
+	mutated := lo.FilterMap(ids, func(id string, _ int) (string, bool) { return frontier.PointOf(id), !lo.HasKey(bodies, id) })
+	raid, err := m.runners.Sabotage(ctx, m.pointsWhere(func(_ int32, f frontier.Function) bool { return slices.Contains(mutated, f.ID) }))
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	return lo.SliceToMap(raid.Mutants, func(mutant *frontier.Mutant) (string, string) {
-		return mutant.ID, m.runners.Functions[mutant.Function].Body
-	}), nil
+	for _, mutant := range raid.Mutants {
+		bodies[mutant.ID] = bodies[mutant.Point]
+	}
+	return bodies, m.reports == nil, nil
 }
 
 func (m *Measurement) pointsWhere(keep func(int32, frontier.Function) bool) []int32 {

@@ -93,7 +93,7 @@ func generator(dir, command string) string {
 
 // refuses says how a revision changes what the checks run, or "".
 func (r recipes) refuses(text fidelity.Revision) string {
-	if names := r.packages[text.Path]; len(names) > 0 && text.New != nil {
+	if names, run := r.packages[text.Path]; run && text.New != nil {
 		was, now := packageScripts(text.Old), packageScripts(text.New)
 		for _, name := range lo.FlatMap(names, func(name string, _ int) []string { return withHooks(name) }) {
 			if was[name] != now[name] {

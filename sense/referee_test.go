@@ -117,7 +117,7 @@ func TestRefereeOnlyGrows(t *testing.T) {
 // Half a referee would leave the rest open.
 func TestRefereeIsWholeOrAnError(t *testing.T) {
 	s := newSurface(t, "packages")
-	if r, err := s.sensor.Referee(t.Context(), s.req); err != nil || r.Boundary("lint.sh") != whyScript {
+	if r, err := s.sensor.Referee(t.Context(), s.req); err != nil || r.Boundary("lint.sh") != whyScript || !strings.Contains(r.recipes.text, "./lint.sh") {
 		t.Errorf("got %v, %v", r, err)
 	}
 	ended, cancel := context.WithCancel(t.Context())
@@ -126,7 +126,10 @@ func TestRefereeIsWholeOrAnError(t *testing.T) {
 	_, named := s.sensor.Named(ended, s.req)
 	_, unopened := s.sensor.Referee(ended, s.req)
 	_, unread := m.Referee(ended)
-	if named == nil || unopened == nil || unread == nil {
-		t.Errorf("with nothing to read: %v, %v, %v", named, unopened, unread)
+	m = newSurface(t, "generators").measurement()
+	_, _, scripts := m.scripts(ended)
+	_, directives := m.followDirectives(ended, &recipes{})
+	if errs := []error{named, unopened, unread, scripts, directives}; slices.Contains(errs, nil) {
+		t.Errorf("with nothing to read: %v", errs)
 	}
 }

@@ -50,14 +50,14 @@ func (m *Measurement) scripts(ctx context.Context) (found []string, run recipes,
 			queue, generates = append(queue, more...), false
 		}
 		if err != nil {
-			return nil, run, err
+			return nil, recipes{}, err
 		}
 		fresh := lo.Without(m.invoked(queue[0].dir, queue[0].text), found...)
 		found = append(found, fresh...)
 		files := lo.Map(fresh, func(name string, _ int) world.File { return m.bench.Files.Find(name) })
 		texts, err := m.bench.Repo.Read(ctx, lo.Filter(files, func(f world.File, _ int) bool { return f.Exists() })...)
 		if err != nil {
-			return nil, run, err
+			return nil, recipes{}, err
 		}
 		for name, text := range texts {
 			if !slices.Contains(toolFiles["make"], path.Base(name)) && path.Ext(name) != ".mk" {

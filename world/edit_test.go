@@ -96,3 +96,9 @@ func TestLockRun(t *testing.T) {
 	ok(t, unlock())
 	ok(t, must(linked.LockRun("branch two"))(t)())
 }
+
+func TestReadAtMostNamesTheLimit(t *testing.T) {
+	r := open(t, "git init -q; head -c 1100000 /dev/zero >large; git add large; git commit -qm Large")
+	_, err := r.ReadAtMost(ctx, 1<<20, must(r.List(ctx, head(t, r)))(t)...)
+	refused(t, err, "larger than 1 MiB")
+}

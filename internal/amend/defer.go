@@ -13,61 +13,57 @@ import (
 	"github.com/recurve-go/recurve/sense"
 )
 
-// Defer records the owner's decision to leave points uncovered, or to let mutants survive. A name is the
-// id of a point or a mutant, or a file, folder or glob that stands for its points on the frontier.
+// Defer records the owner's decision to leave points uncovered, or to let mutants survive. A name is the id of a
+// point or a mutant, or else a file, folder or glob that stands for its points on the frontier, which takes a measurement.
+// Deferrals that are seen to have lapsed are dropped.
 func Defer(ctx context.Context, p *project.Project, names []string, reason string) ([]frontier.Point, error) {
 	contract, err := p.Contract(ctx)
 	if err != nil {
 		return nil, err
 	}
-	names, ids := lo.FilterReject(names, func(name string, _ int) bool { return frontier.PointOf(name) == name })
-	mutants, err := mutantsToDefer(ctx, p, contract, ids)
+	bodies, complete, err := p.Sensor.Bodies(ctx, sense.Request{Tree: p.Tree, Head: p.Repo.Head, Contract: contract}, names)
 	if err != nil {
 		return nil, err
 	}
-	points, kept, err := pointsToDefer(ctx, p, contract, names)
-	if err != nil {
-		return nil, err
+	ids, others := lo.FilterReject(names, func(name string, _ int) bool { return lo.HasKey(bodies, name) })
+	chosen := lo.Map(ids, func(id string, _ int) frontier.Point { return frontier.Point{ID: id, Body: bodies[id]} })
+	if len(others) > 0 {
+		found, err := findPoints(ctx, p, others, bodies)
+		if err != nil {
+			return nil, err
+		}
+		chosen, complete = append(chosen, found...), true
 	}
-	chosen := lo.UniqBy(append(points, mutants...), func(point frontier.Point) string { return point.ID })
+	kept := lo.PickBy(contract.Deferrals, func(id string, d claims.Deferral) bool {
+		return !complete || bodies[id] == d.Body || bodies[frontier.PointOf(id)] == d.Body
+	})
+	chosen = lo.UniqBy(chosen, func(point frontier.Point) string { return point.ID })
 	return chosen, write(ctx, p, claims.Files{claims.DeferredFile: withDeferred(kept, chosen, reason).Encode()})
 }
 
-// pointsToDefer also returns the contract's deferrals, less those that it saw to have lapsed.
-func pointsToDefer(ctx context.Context, p *project.Project, contract *claims.Contract, names []string) (chosen []frontier.Point, _ claims.Deferrals, _ error) {
-	if len(names) == 0 {
-		return nil, contract.Deferrals, nil
+// findPoints measures the work tree, and completes bodies with the points that only a measurement shows.
+func findPoints(ctx context.Context, p *project.Project, names []string, bodies map[string]string) (chosen []frontier.Point, _ error) {
+	if id, ok := lo.Find(names, func(name string) bool { return lo.HasKey(bodies, frontier.PointOf(name)) }); ok {
+		return nil, project.Usagef("%q names no mutant; `recurve drill` gives the id of each that survives", id)
 	}
 	m, err := p.SenseCode(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	points := m.Surface()
+	for _, point := range points {
+		bodies[point.ID] = point.Body
+	}
 	for _, name := range names {
 		found := lo.Filter(points, func(point frontier.Point, _ int) bool {
 			return point.ID == strings.TrimPrefix(name, "./") || point.State.OnFrontier() && claims.Match([]string{name}, point.File)
 		})
 		if len(found) == 0 {
-			return nil, nil, project.Usagef("%q names no point to defer; %s", name, nearPoints(points, name))
+			return nil, project.Usagef("%q names no point to defer; %s", name, nearPoints(points, name))
 		}
 		chosen = append(chosen, found...)
 	}
-	bodies := lo.SliceToMap(points, func(point frontier.Point) (string, string) { return point.ID, point.Body })
-	return chosen, lo.PickBy(contract.Deferrals, func(id string, d claims.Deferral) bool {
-		return bodies[id] == d.Body || bodies[frontier.PointOf(id)] == d.Body
-	}), nil
-}
-
-// mutantsToDefer gives each mutant as a point with its id.
-func mutantsToDefer(ctx context.Context, p *project.Project, contract *claims.Contract, ids []string) ([]frontier.Point, error) {
-	if len(ids) == 0 {
-		return nil, nil
-	}
-	bodies, err := p.Sensor.Mutants(ctx, sense.Request{Tree: p.Tree, Head: p.Repo.Head, Contract: contract}, ids)
-	if id, ok := lo.Find(ids, func(id string) bool { return !lo.HasKey(bodies, id) }); ok && err == nil {
-		err = project.Usagef("%q names no mutant; `recurve drill` gives the id of each that survives", id)
-	}
-	return lo.Map(ids, func(id string, _ int) frontier.Point { return frontier.Point{ID: id, Body: bodies[id]} }), err
+	return chosen, nil
 }
 
 func nearPoints(points []frontier.Point, name string) string {

@@ -46,6 +46,10 @@ var tree = map[string]string{
 	"test/helper.js":           ``,
 	"e2e/page.spec.ts":         `import { test } from "@playwright/test"`,
 	"web/package.json":         `{"scripts": {"test": "jest"}, "devDependencies": {"jest": "30"}}`,
+	"mixed/package.json":       `{"scripts": {"test": "jest"}, "devDependencies": {"vitest": "4"}}`,
+	"mixed/a.test.js":          `it("a", () => {})`,
+	"plain/package.json":       `{"devDependencies": {"vitest": "4"}}`,
+	"plain/a.test.js":          `it("a", () => {})`,
 	"web/page.test.js":         `it("a", () => {})`,
 }
 
@@ -68,8 +72,8 @@ func TestRoles(t *testing.T) {
 		runner.Other:    "package.json tsconfig.json eslint.config.js dist/a.js src/types.d.ts",
 		runner.Litter:   "coverage/sorter.js coverage/lcov.info",
 		runner.Source:   "src/price.ts src/app.config.ts src/commands/test/run.ts src/new.tsx src/coverage/merge.ts",
-		runner.Support:  "src/cases.json src/test-utils.ts src/matchers.ts test/helper.js e2e/page.spec.ts web/page.test.js",
-		runner.TestFile: "src/price.test.ts test/plain.js src/new.spec.ts",
+		runner.Support:  "src/cases.json src/test-utils.ts src/matchers.ts test/helper.js e2e/page.spec.ts web/page.test.js mixed/a.test.js",
+		runner.TestFile: "src/price.test.ts test/plain.js src/new.spec.ts plain/a.test.js",
 		runner.Harness:  "checks.mts boot.ts web/vitest.config.js src/__mocks__/price.ts src/node_modules/ms/index.js",
 	} {
 		for name := range strings.FieldsSeq(names) {
