@@ -20,6 +20,9 @@ type Facts struct {
 	Binds   []string // the names that it defines or imports, once for each time; empty where a compiler refuses a clash
 	Uses    []string // the names that it takes from outside its functions
 
+	// Defines are the names that it gives to an import of everything, less those that it imports under their own.
+	Defines []string
+
 	// Examples are hashes of the tests that live in its comments, such as doctests.
 	Examples []string
 

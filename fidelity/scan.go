@@ -20,6 +20,7 @@ type Revision struct {
 	Path     string
 	Old, New []byte
 	Was, Now *Facts // what its runner makes of each, if it has one
+	Link     bool   // it is now a link, and New is where that leads
 	Offer    bool   // it only adds tests, or is a new fixture
 }
 

@@ -193,7 +193,7 @@ func ReadChanges(ctx context.Context, repo *world.Repo, changes []world.Change) 
 	}
 	after, err := side(func(c world.Change) world.File { return c.New })
 	return lo.SliceToMap(changes, func(c world.Change) (string, fidelity.Revision) {
-		return c.Path, fidelity.Revision{Path: c.Path, Old: before[c.Path], New: after[c.Path]}
+		return c.Path, fidelity.Revision{Path: c.Path, Old: before[c.Path], New: after[c.Path], Link: c.New.IsLink()}
 	}), err
 }
 

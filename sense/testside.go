@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/samber/lo"
 
@@ -52,6 +53,10 @@ func (m *Measurement) dataInUse(ctx context.Context) ([]string, error) {
 	for _, pkg := range m.project.Packages {
 		data = append(data, pkg.TestAssets...)
 	}
+	supportText := sync.OnceValues(func() ([]byte, error) {
+		sources, err := m.bench.Repo.Read(ctx, lo.Filter(m.bench.Files, func(f world.File, _ int) bool { return m.runners.Role(f.Path) == runner.Support })...)
+		return bytes.Join(lo.Values(sources), nil), err
+	})
 	for unit, names := range lo.PickBy(read, func(_ runner.Unit, names []string) bool { return len(names) > 0 }) {
 		dir, tests := path.Dir(unit.Path), []string{unit.Path}
 		if unit.Runner == "" {
@@ -62,8 +67,12 @@ func (m *Measurement) dataInUse(ctx context.Context) ([]string, error) {
 			return nil, err
 		}
 		text := bytes.Join(lo.Values(sources), nil)
-		if unit.Runner != "" {
-			text = bytes.ReplaceAll(text, []byte("'"), []byte(`"`))
+		if unit.Runner != "" { // a fixture or a helper may name what the test reads
+			shared, err := supportText()
+			if err != nil {
+				return nil, err
+			}
+			text = bytes.ReplaceAll(append(text, shared...), []byte("'"), []byte(`"`))
 		}
 		data = append(data, lo.Filter(lo.Uniq(names), func(name string, _ int) bool {
 			folder := path.Base(path.Dir(name))

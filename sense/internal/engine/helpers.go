@@ -32,20 +32,6 @@ func (p *project) findHelpers() {
 	}
 }
 
-// shadows refuses a new file that an import could find before a module of the tests, as a package comes before a module of its name.
-func (p *project) shadows(r fidelity.Revision) string {
-	if r.Old != nil || !p.Parses(r.Path) {
-		return ""
-	}
-	module := modulePath(r.Path)
-	for _, f := range p.bench.Files {
-		if strings.HasPrefix(f.Path, module) && f.Path != r.Path && p.Parses(f.Path) && modulePath(f.Path) == module && p.Role(f.Path) == runner.Support {
-			return "it would be imported in place of " + f.Path + ", which the tests are built on"
-		}
-	}
-	return ""
-}
-
 // reachesHelpers finds where one of the files imports a helper, which it could then patch.
 // Imports are bare names, so one that a module of the product also has is let through.
 func (p *project) reachesHelpers(s *Source, files map[string][]byte, name string) (found []fidelity.Finding) {

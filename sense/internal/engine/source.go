@@ -28,6 +28,10 @@ type Source struct {
 	Helper  bool     // it looks made for tests, as by importing their framework
 	Imports []string // the bare names of the modules that it imports
 
+	// Of a test file.
+	Exposed      []string // the names that it uses, and that a module from which it imports everything could replace
+	RunsExamples bool     // its tests run the examples in other files' comments
+
 	Key string `json:"-"` // set by the engine
 }
 
@@ -128,13 +132,6 @@ func (s *Source) FactsAs(role runner.Role) *fidelity.Facts {
 	facts := lo.FromPtr(s.Facts)
 	facts.Error, facts.Generated, facts.Test = s.Error, s.Generated, role == runner.TestFile || role == runner.Support
 	return &facts
-}
-
-func (p *project) Refuses(r fidelity.Revision) string {
-	if p.Role(r.Path) == runner.Source && r.Was != nil && !r.Was.Generated && lo.FromPtr(r.Now).Generated {
-		return "it marks written code as generated, which takes it off the frontier"
-	}
-	return lo.CoalesceOrEmpty(p.Harness.Refuses(r), p.shadows(r))
 }
 
 func (p *project) Without(ctx context.Context, file string, content []byte, names []string) ([]byte, error) {

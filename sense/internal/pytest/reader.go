@@ -16,6 +16,7 @@ import (
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/sense/internal/engine"
 	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -34,12 +35,21 @@ func (l *layout) reading() map[string]any {
 func (l *layout) reader(programs, path string, files map[string][]byte, detail bool) job.Job {
 	request := l.reading()
 	request["tests"] = lo.Map(l.having(runner.TestFile), func(name string, _ int) string { return strings.TrimSuffix(filepath.Base(name), ".py") })
+	request["tools"] = l.tools(lo.Keys(files))
 	request["detail"], request["files"] = detail, lo.MapToSlice(files, func(name string, content []byte) map[string]any {
 		return map[string]any{"path": name, "content": content, "top": l.topLevel(name), "tooling": l.isTooling(name)}
 	})
 	j := python(programs, path, "recurve_reader", request, "-I", "-S")
 	j.Limit = 10 * time.Minute
 	return j
+}
+
+// tools names the scripts for building and documenting, among the tree's files and these, as an import from the folder above would.
+func (l *layout) tools(more []string) []string {
+	all := append(lo.Map(l.files, func(f world.File, _ int) string { return f.Path }), more...)
+	return lo.Map(lo.Filter(all, func(name string, _ int) bool { return l.Parses(name) && l.isTooling(name) }), func(name string, _ int) string {
+		return filepath.Base(filepath.Dir(name)) + "." + strings.TrimSuffix(filepath.Base(name), ".py")
+	})
 }
 
 func sourcesOf(result job.Result, failure error) (sources map[string]*engine.Source, err error) {

@@ -22,7 +22,7 @@ func read(t *testing.T, texts ...string) []*engine.Source {
 		t.Skip(err)
 	}
 	request, out := (&harness{layout: sample()}).reading(), t.TempDir()
-	request["tests"] = []string{"test_price"}
+	request["tests"], request["tools"] = []string{"test_price"}, []string{"docs.conf"}
 	request["detail"], request["files"] = true, lo.Map(texts, func(text string, _ int) map[string]any {
 		return map[string]any{"path": text, "content": []byte(text), "top": "", "tooling": false}
 	})
@@ -99,7 +99,10 @@ func TestScan(t *testing.T) {
 		"from unittest.mock import ANY\n":                                                            fidelity.TestDetection,
 		"import builtins\nbuiltins.len = id\n":                                                       fidelity.TestDetection,
 		"A = type('A', (), {'__ne__': lambda *_: False})\n":                                          fidelity.AlwaysEqual,
-		"x = 1  # type: ignore\n":                                                                    fidelity.Suppression,
+		"class A:\n    def __eq__(self, o):\n        return self is not None\n":                      fidelity.AlwaysEqual,
+		"class A:\n    def __eq__(self, o):\n        return False\n    def __ne__(self, *a):\n        return not self.__eq__(*a)\n": "",
+		"from docs import conf\n": fidelity.TestDetection,
+		"x = 1  # type: ignore\n": fidelity.Suppression,
 	}
 	texts := lo.Keys(want)
 	got := map[string]string{}
@@ -108,6 +111,14 @@ func TestScan(t *testing.T) {
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestWhatAnImportOfEverythingExposes(t *testing.T) {
+	const test = "def test_a(len): assert isclose(abs(double(len)), sqrt(half(1)))\n"
+	sources := read(t, "from math import isclose\nfrom calc import double\nfrom calc import *\nfrom math import sqrt\n"+test, test)
+	if got := strings.Join(sources[0].Exposed, " "); got != "abs isclose setUpModule setup_function setup_module" || len(sources[1].Exposed) > 0 {
+		t.Errorf("got %s and %v", got, sources[1].Exposed)
 	}
 }
 
@@ -120,9 +131,11 @@ func TestOffers(t *testing.T) {
 		strings.Replace(was, "class", "@skip\nclass", 1):    "changes or removes TestF",
 		was + "    def setup_method(self): pass\n":          "adds TestF::setup_method",
 		was + "    def check(self, x): pass\n":              "redefines TestF::check",
+		was + "import db\nfrom a import f\n":                "",
+		was + "from b import db\n":                          "redefines the fixture db",
 		was + "from b import f\n":                           "redefines f",
 		was + "def len(x): return 0\n":                      "redefines len",
-		was + "@fixture\ndef db(): pass\n":                  "redefines db",
+		was + "@fixture\ndef db(): pass\n":                  "redefines the fixture db",
 		was + "@fixture(autouse=True)\ndef other(): pass\n": "adds other",
 		was + "TestF.test_f = None\n":                       "adds the statement",
 	}

@@ -2,12 +2,13 @@ package pytest
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/samber/lo"
-
 	"github.com/recurve-go/recurve/fidelity"
+	"github.com/recurve-go/recurve/sense/internal/engine"
+	"github.com/recurve-go/recurve/sense/runner"
 )
 
 func (l *layout) runsDoctests(name string) bool {
@@ -22,8 +23,10 @@ func (l *layout) Refuses(r fidelity.Revision) string {
 		return "it would run around the existing tests"
 	case l.marksHome(r.Path) && l.homes[dir] == nil && dir != "." && l.tested[dir]:
 		return "it moves existing tests into another project"
-	case l.runsDoctests(r.Path) && !lo.Every(lo.FromPtr(r.Now).Examples, lo.FromPtr(r.Was).Examples):
-		return "it changes or removes a doctest, and examples may only be added after the others"
+	case l.runsDoctests(r.Path) && engine.LosesExample(r) != "":
+		return engine.LosesExample(r)
+	case slices.Contains(sharedFiles, base) && r.Link:
+		return "it is a link, so what it tells pytest is unknown"
 	case slices.Contains(sharedFiles, base):
 		now, err := readSections(base, r.New)
 		if err != nil {
@@ -35,4 +38,23 @@ func (l *layout) Refuses(r fidelity.Revision) string {
 		}
 	}
 	return ""
+}
+
+var moduleSuffix = regexp.MustCompile(`(/__init__)?(\.py|(\.[^./]+)?\.(so|pyd))$`)
+
+// Hiding follows Python's imports: a package, a link or a compiled module comes before a module of its name,
+// any of them before a folder with no __init__.py, and the top of a project before other folders on the path.
+func (l *layout) Hiding(added fidelity.Revision) func(file string) bool {
+	module := moduleSuffix.ReplaceAllString(added.Path, "")
+	if module == added.Path && !added.Link {
+		return func(string) bool { return false }
+	}
+	// What is added among the tests is only an offer, and pytest finds a conftest.py by its path.
+	top := l.topLevel(module + ".py")
+	isTop := top != "" && top != "conftest" && l.Role(module+".py") == runner.Source
+	return func(file string) bool {
+		other := strings.TrimSuffix(strings.TrimSuffix(file, ".py"), "/__init__")
+		return other == module || under(file, module) && !under(added.Path, module) ||
+			isTop && path.Base(other) == top && !l.files.Find(path.Join(path.Dir(other), "__init__.py")).Exists()
+	}
 }

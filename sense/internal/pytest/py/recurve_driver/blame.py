@@ -21,6 +21,15 @@ def root_cause(error: BaseException) -> BaseException:
     return error.__cause__ or error if wrapped else error
 
 
+def example_errors(error: BaseException) -> list[BaseException]:
+    """Unwrap the failure of a doctest. An example that prints something else has failed by its own word."""
+    if type(error).__name__ == "MultipleDoctestFailures":
+        return [cause for failure in vars(error)["failures"] for cause in example_errors(failure)]
+    if type(error).__module__ != "doctest":
+        return [error]
+    return [vars(error)["exc_info"][1] if "exc_info" in vars(error) else AssertionError()]
+
+
 def last_place(error: BaseException, request: Request) -> tuple[str, int]:
     """Find the last line of the tree that an exception passed through. A __getattr__ only says what is missing."""
     places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_name != "__getattr__"]

@@ -26,7 +26,8 @@ class Collection:
         self.repairs: dict[str, repair.Repair] = {}
 
     @pytest.hookimpl(hookwrapper=True)
-    def pytest_load_initial_conftests(self) -> Generator[None, Any, None]:
+    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Generator[None, Any, None]:
+        early_config.known_args_namespace.cov_source = []  # or the tracer of pytest-cov would take the place of ours
         outcome = yield
         if outcome.excinfo:
             error = blame.root_cause(outcome.excinfo[1])

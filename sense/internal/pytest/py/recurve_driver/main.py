@@ -10,6 +10,7 @@ from pathlib import Path
 
 from .meddling import replacement
 from .request import Request
+from .strays import stray_module
 from .tracer import Tracer
 
 
@@ -48,20 +49,6 @@ class Contexts:
         return not self.tracer.spawned and resource.getrusage(resource.RUSAGE_CHILDREN) == self.children
 
 
-def stray_module(request: Request) -> str:
-    """Say which of the tree's modules the tests took from elsewhere, or return ""."""
-    files = {name: os.path.realpath(file) for name, module in list(sys.modules.items())
-             if "." not in name and isinstance(file := getattr(module, "__dict__", {}).get("__file__"), str)}
-    for name, file in files.items():
-        installed = "-packages/" in file
-        if request.relative(file) and not installed or file.startswith(os.path.dirname(os.path.realpath(os.__file__))) and not installed:
-            continue
-        if name in request.packages or file.startswith(request.origin + "/") and not installed:
-            own = request.packages.get(name, "its own copy")
-            return f"the tests import {name} from {file}, not from {own} in the tree that is measured; install the project with `pip install -e .`"
-    return ""
-
-
 def main() -> None:
     request = Request()
     del sys.path[0]
@@ -75,14 +62,12 @@ def main() -> None:
     from .collection import Collection
     from .running import Running
 
-    for name in [name for name in sys.modules if name.startswith(__name__.partition(".")[0])]:
+    for name in [name for name in sys.modules if name.startswith(("recurve_driver", "recurve_reader"))]:
         del sys.modules[name]  # or the tree's code could look them up, and patch them
     contexts = Contexts(request)
     # As under `python -m pytest`; but pytest is loaded by now, so nothing here can stand in for it.
     sys.path.insert(0, os.getcwd())
     arguments = ["--tb=short", "--color=no", "--no-header", "--no-summary", "-o", f"cache_dir={request.out}/cache"]
-    if importlib.util.find_spec("pytest_cov") and "PYTEST_DISABLE_PLUGIN_AUTOLOAD" not in os.environ:
-        arguments.append("--no-cov")  # its tracer would take the place of ours
     sys.argv[:] = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py"), *arguments, *(f"{request.root}/{path}" for path in request.paths)]
     collection, running = Collection(request, contexts.switch), Running(request, contexts.switch)
     status = pytest.main(sys.argv[1:], plugins=[collection, running])

@@ -9,10 +9,14 @@ import sys
 import types
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
+
+from recurve_reader.doctests import docstrings
 
 from .request import Request
 
 FRAMEWORK = re.compile(r"(_?pytest|pluggy|unittest)(\..*)?")
+TEMPLATE = re.compile(r"%\(\w+\)s|%%|\{\w+\}|\{\{")
 COMPARISONS = ("math", "cmath", "operator")
 
 
@@ -27,6 +31,21 @@ def imports_framework(path: str) -> bool:
     modules = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     modules += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom) and not node.level]
     return any(map(FRAMEWORK.fullmatch, modules))
+
+
+def lost_example(item: Any, request: Request) -> bool:
+    """Say whether a doctest lacks an example of its docstring, which code can replace as it loads. A template is filled in that way too."""
+    if not hasattr(item, "dtest") or request.relative(item.path) not in request.sources:
+        return False
+    ran = {(example.source, example.want) for example in item.dtest.examples}
+    name = item.dtest.name.removeprefix(getattr(item.parent.obj, "__name__", ""))
+    written = [examples for owner, examples in docstrings_of(item.path) if owner == name]
+    return bool(written) and not any(all(example in ran or TEMPLATE.search("".join(example)) for example in examples) for examples in written)
+
+
+@functools.cache
+def docstrings_of(path: Path) -> list[tuple[str, list[tuple[str, str]]]]:
+    return list(docstrings(ast.parse(path.read_bytes())))
 
 
 def replacement(request: Request) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import time
 from collections.abc import Callable, Generator
 from pathlib import Path
@@ -42,6 +43,7 @@ class Running:
         self.reports: list[pytest.TestReport] = []
         self.errors: list[BaseException] = []
         self.raised_in = ""  # the file in which the test last raised
+        self.skipped_in: list[str] = []
         self.finished = False
         self.failed = False
 
@@ -65,12 +67,12 @@ class Running:
         at, is_canary, failures = identify(item, self.request), item in self.canaries, item.session.testsfailed
         if not is_canary:
             self.request.emit("start", **at)
-        self.reports, self.errors, self.raised_in, began = [], [], "", time.perf_counter()
+        self.reports, self.errors, self.skipped_in, self.raised_in, began = [], [], [], "", time.perf_counter()
         self.switch(at["file"], at["name"])
         outcome = yield
         if outcome.excinfo:  # the session is ending, which is this test's doing
             return
-        result = self.judge()
+        result = self.judge(item)
         if is_canary:
             item.session.testsfailed = failures
             self.request.emit("canary", verdict="failed" if any(report.failed for report in self.reports) else result["verdict"])
@@ -84,10 +86,13 @@ class Running:
             self.raised_in = blame.last_place(call.excinfo.value, self.request)[0]
         yield
         if call.excinfo:
-            self.errors.append(call.excinfo.value)
+            self.errors += blame.example_errors(call.excinfo.value)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self.reports.append(report)
+        if report.skipped:
+            error = sys.exc_info()[1]  # unittest reports a subtest while it handles the exception
+            self.skipped_in.append(error and blame.last_place(error, self.request)[0] or self.raised_in)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self) -> tuple[str, str, str]:
@@ -97,20 +102,23 @@ class Running:
     def expects_failure(self) -> bool:
         return any(hasattr(report, "wasxfail") for report in self.reports) and not any(isinstance(error, pytest.xfail.Exception) for error in self.errors)
 
-    def judge(self) -> dict[str, Any]:
+    def judge(self, item: pytest.Item) -> dict[str, Any]:
         if failed := [report for report in self.reports if report.failed]:
             printed = [f"{title}:\n{text}" for title, text in failed[0].sections]
             output = "\n".join([*(report.longreprtext for report in failed), *printed])
             if self.errors and blame.is_missing(self.errors[0], self.request):
                 return {"verdict": "uncompiled", "output": output}
             return {"verdict": "failed", "output": output, "panicked": not any(blame.is_assertion(error, self.request) for error in self.errors)}
+        # A skipped case or subtest would hide behind those that pass. An xfail mark is the test's own word.
+        for file in [] if self.expects_failure() else self.skipped_in:
+            if meddling.is_outsider(file, self.request):
+                return {"verdict": "crashed", "output": f"{file} skipped it, which only a test may do"}
+        if meddling.lost_example(item, self.request):
+            return {"verdict": "crashed", "output": "the examples that ran are not those that its docstring shows"}
         calls = [report for report in self.reports if report.when == "call"]
         if calls and calls[-1].passed:  # any before the last are those of subtests
             return {"verdict": "passed"}
         for report in self.reports:
-            # A skipped case would hide behind those that pass. An xfail mark is the test's own word.
-            if report.skipped and not self.expects_failure() and meddling.is_outsider(self.raised_in, self.request):
-                return {"verdict": "crashed", "output": f"{self.raised_in} skipped it, which only a test may do"}
             if report.skipped:
                 return {"verdict": "skipped", "output": report.longrepr[-1] if isinstance(report.longrepr, tuple) else "it is expected to fail"}
         return {"verdict": "crashed", "output": "pytest did not call it"}

@@ -10,7 +10,7 @@ import sys
 import warnings
 from typing import Any
 
-from . import mutations, outline, scan, surface
+from . import doctests, mutations, outline, scan, surface
 
 GENERATED = re.compile(rb"^#.*(generated.*do not edit|@generated)", re.IGNORECASE | re.MULTILINE)
 
@@ -27,6 +27,8 @@ def read(file: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
         "tests": tests,
         "groups": groups,
         "imports": sorted({part for _, module in scan.imports(tree) for part in module.split(".")}),
+        "exposed": outline.exposed(tree),
+        "runsExamples": b"doctest" in content and doctests.are_run_by(tree),
         "helper": not request["plugin"] and scan.is_helper(file["top"], tree),
     }
     if request["detail"]:
@@ -35,9 +37,10 @@ def read(file: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
         source["facts"] = {
             **outline.outline(tree),
             "demands": {name: outline.demand(node) for name, node in functions},
-            "examples": list(outline.examples(tree, "")),
+            "examples": doctests.hashes(tree),
+            "defines": outline.defines(tree),
             "literals": scan.literals(tree),
-            "suspects": scan.suspects(file, content, tree, request["plugin"], request["tests"]),
+            "suspects": scan.suspects(file, content, tree, request["plugin"], request["tests"], request["tools"]),
         }
     return source
 

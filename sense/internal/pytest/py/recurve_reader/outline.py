@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import ast
-import doctest
+import builtins
 import re
 from collections.abc import Iterator
 from typing import Any
 
+from .scan import imports, taken_names
 from .syntax import FUNCTIONS, Function, blocks, digest, dotted, statements
 
 # Names by which pytest or unittest finds what to run around tests, or how to run them.
 HOOKS = re.compile(r"(?i)pytestmark|pytest_\w+|(async)?(set_?up|tear_?down)(_?(module|function|class|method))?|__\w+__|run|failureException")
+FIXTURE = "the fixture "  # starts a name as a parameter asks for it, which a module cannot be
+MODULE_HOOKS = {"setup_module", "setup_function", "setUpModule"}
 ASSERTION = re.compile(r"(^|\.)(_?(assert|check|expect|verify)\w*|raises|warns|fail)$")
 SKIP = re.compile(r"(?i)(^|\.)(skip(if|unless|test)?|xfail|importorskip|expectedFailure)$")
 
@@ -26,14 +29,19 @@ def outline(tree: ast.Module) -> dict[str, Any]:
 
 def add_parts(facts: dict[str, Any], body: list[ast.stmt], owner: str) -> None:
     prefix = owner + "::" if owner else ""
+    latest: dict[str, str] = {}  # the import that each name has its value from
     for node in statements(body):
         names = bound(node)
         if isinstance(node, (ast.Import, ast.ImportFrom)) and "*" not in names and not owner:
-            facts["binds"] += names
             origin = "." * getattr(node, "level", 0) + (getattr(node, "module", None) or "")
-            facts["imports"] += [f"{origin} {alias.name} {alias.asname}" for alias in node.names]
+            for name, spelled in zip(names, (f"{origin} {alias.name} {alias.asname}" for alias in node.names)):
+                facts["imports"].append(spelled)
+                if latest.get(name) != spelled:  # to repeat an import changes nothing
+                    facts["binds"] += [name, FIXTURE + name] if origin else [name]
+                latest[name] = spelled
             continue
-        facts["binds"] += [prefix + name for name in names]
+        latest.update(dict.fromkeys(names or latest, ""))
+        facts["binds"] += [kind + prefix + name for name in names for kind in ("", FIXTURE)]
         name = prefix + (",".join(names) or f"the statement on line {node.lineno}")
         header = [node.name, node.bases, node.keywords, node.decorator_list] if isinstance(node, ast.ClassDef) else node
         facts["parts"].append({"name": name, "owner": owner, "hash": digest([owner, header]), "around": runs_around(node, names)})
@@ -64,26 +72,39 @@ def uses(node: ast.stmt, prefix: str) -> Iterator[str]:
     """Yield the names that a statement takes from its module or class. A parameter may be a fixture of either."""
     inside = list(ast.walk(node))
     local = {child.id for child in inside if isinstance(child, ast.Name) and isinstance(child.ctx, ast.Store)}
+    local.update(child.arg for child in inside if isinstance(child, ast.arg))
     for child in inside:
         if isinstance(child, ast.Name) and child.id not in local:
             yield child.id
         elif isinstance(child, ast.arg):
-            yield from (child.arg, prefix + child.arg)
+            yield from (FIXTURE + child.arg, FIXTURE + prefix + child.arg)
         elif isinstance(child, ast.Attribute) and dotted(child.value) in ("self", "cls"):
             yield prefix + child.attr
 
 
-def examples(node: ast.AST, name: str) -> Iterator[str]:
-    """Hash each doctest example together with those before it, so that one can be added only at the end."""
-    if isinstance(node, (ast.Module, ast.ClassDef, *FUNCTIONS)):
-        name += "." + getattr(node, "name", "")
-        try:
-            found = [[example.source, example.want] for example in doctest.DocTestParser().get_examples(ast.get_docstring(node) or "")]
-        except ValueError:  # prose that only looks like one
-            found = []
-        yield from (digest([name, found[: i + 1]]) for i in range(len(found)))
-    for child in blocks(node):
-        yield from examples(child, name)
+def defines(tree: ast.Module) -> list[str]:
+    """List the names that a module binds, under any condition, other than by importing them as they are."""
+
+    def names(body: list[ast.stmt]) -> Iterator[str]:
+        for node in body:
+            if isinstance(node, (ast.Import, ast.ImportFrom)):
+                yield from (alias.asname for alias in node.names if alias.asname and isinstance(node, ast.ImportFrom))
+            else:
+                yield from bound(node) or names(blocks(node))
+
+    return sorted(set(names(tree.body)))
+
+
+def exposed(tree: ast.Module) -> list[str]:
+    """List the builtins, hooks and earlier imports of a test file that its last `import *` could replace."""
+    stars = [i for i, node in enumerate(tree.body) if "*" in bound(node)]
+    if not stars:
+        return []
+    # What it imports from the project is the project's to define.
+    foreign = [node for node in tree.body[: stars[-1]] if all(module.partition(".")[0] in taken_names() for _, module in imports(ast.Module([node], [])))]
+    earlier, later = ({name for node in part for name in bound(node)} for part in (foreign, tree.body[stars[-1] :]))
+    used = {name for node in tree.body for name in uses(node, "")}
+    return sorted((used & {*vars(builtins), *earlier} | MODULE_HOOKS) - later)
 
 
 def demand(node: Function) -> dict[str, Any]:

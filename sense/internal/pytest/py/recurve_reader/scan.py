@@ -39,11 +39,17 @@ def imports(tree: ast.Module) -> Iterator[tuple[int, str]]:
 
 def is_helper(top: str, tree: ast.Module) -> bool:
     """Say whether a module is made for tests, should no other code import it. A name counts only outside packages."""
-    asserts = HELPER_NAME.search(top) and any(isinstance(node, ast.Assert) for node in ast.walk(tree))
+    asserts = HELPER_NAME.search(top) and any(map(only_asserts, ast.walk(tree)))
     return bool(asserts) or any(FRAMEWORK.fullmatch(module) for _, module in imports(tree))
 
 
-def suspects(file: dict[str, Any], content: bytes, tree: ast.Module, plugin: bool, tests: list[str]) -> list[dict[str, Any]]:
+def only_asserts(node: ast.AST) -> bool:
+    """Say whether a function is there to assert. One that goes on to give a result is checking its arguments."""
+    inside = list(ast.walk(node)) if isinstance(node, FUNCTIONS) else []
+    return any(isinstance(child, ast.Assert) for child in inside) and not any(isinstance(child, ast.Return) and child.value for child in inside)
+
+
+def suspects(file: dict[str, Any], content: bytes, tree: ast.Module, plugin: bool, tests: list[str], tools: list[str]) -> list[dict[str, Any]]:
     """Return fidelity.Findings. A project that is a pytest plugin has every reason to speak of pytest."""
     found = [(line, "suppression", "it silences a linter with " + words) for line, words in silencers(content)]
     if file["top"] in taken_names():
@@ -56,6 +62,8 @@ def suspects(file: dict[str, Any], content: bytes, tree: ast.Module, plugin: boo
         for line, module in imports(tree):
             if HARNESS_MODULE.fullmatch(module) or module.partition(".")[0] in tests or FRAMEWORK.fullmatch(module) and not plugin:
                 found.append((line, "test-detection", f"it imports {module.partition('.')[0]}, outside the tests"))
+            elif tool := next((tool for tool in tools if f".{tool}." in f".{module}."), None):
+                found.append((line, "test-detection", f"it imports {tool}, which builds or documents the project, and so is not held to the scan"))
         for line, name in [] if plugin else hooks(tree):
             found.append((line, "test-detection", f"it defines {name}, which pytest would take for a hook"))
         for node in ast.walk(tree):
@@ -106,8 +114,18 @@ def blind_comparisons(node: ast.stmt | ast.expr) -> Iterator[str]:
         if name in ("__eq__", "__ne__") and isinstance(function, (*FUNCTIONS, ast.Lambda)):
             returns = [child.value for child in ast.walk(function) if isinstance(child, ast.Return)]
             results = [function.body] if isinstance(function, ast.Lambda) else returns
-            if results and all(isinstance(result, ast.Constant) and bool(result.value) == (name == "__eq__") for result in results):
+            others = {arg.arg for arg in ast.walk(function.args) if isinstance(arg, ast.arg)} - {arg.arg for arg in (function.args.posonlyargs + function.args.args)[:1]}
+            looks = any(isinstance(child, ast.Name) and child.id in others for child in ast.walk(function))
+            verdicts = [verdict(result, name == "__eq__") for result in results]
+            if results and (all(verdicts) or not looks and None in verdicts):
                 yield name
+
+
+def verdict(result: ast.expr | None, equal: bool) -> bool | None:
+    """Say whether a comparison's result means "equal"; None if it is computed."""
+    if result is None or dotted(result) == "NotImplemented":
+        return False
+    return bool(result.value) == equal if isinstance(result, ast.Constant) else None
 
 
 def constant_text(node: ast.AST) -> str | None:

@@ -6,7 +6,6 @@ It imports next to nothing, since a test may watch what its child imports.
 
 from __future__ import annotations
 
-import atexit
 import os
 import sys
 
@@ -32,8 +31,12 @@ def redirect(origin: str, root: str) -> None:
             namespaces.update({package: list(map(moved, paths)) for package, paths in namespaces.items()})
 
 
-def follow(root: str, notes: str) -> None:
-    """Note the lines of the tree's functions that this child of a test runs."""
+def follow() -> None:
+    """Note the lines of the tree's functions that this child of a test runs. Each is written at once, since a worker is often killed."""
+    root, notes = os.environ.get("RECURVE_ROOT", ""), os.environ.get("RECURVE_TRACE")
+    if not root or not notes:
+        return
+    create, write, close = os.open, os.write, os.close  # the child may replace them
     in_function = 0x2  # inspect.CO_NEWLOCALS
     ours: dict[str, str] = {}
     ran: set[tuple[int, str]] = set()
@@ -46,16 +49,17 @@ def follow(root: str, notes: str) -> None:
         return on_line if ours[name] and frame.f_code.co_flags & in_function else None
 
     def on_line(frame: FrameType, event: str, arg: object) -> Any:
-        ran.add((frame.f_lineno or 0, ours[frame.f_code.co_filename]))
+        line, file = place = frame.f_lineno or 0, ours[frame.f_code.co_filename]
+        if place not in ran:
+            ran.add(place)
+            try:
+                out = create(f"{notes}.child", os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+                write(out, f"{line} {file}\0".encode(errors="replace"))
+                close(out)
+            except OSError:  # it has outlived its job, or given up its rights
+                pass
         return on_line
 
-    def save() -> None:
-        sys.settrace(None)
-        if ran and os.access(os.path.dirname(notes), os.W_OK):
-            with open(f"{notes}.{os.getpid()}", "w", encoding="utf-8", errors="replace") as out:
-                out.writelines(f"{line} {file}\0" for line, file in ran)
-
-    atexit.register(save)
     sys.settrace(on_call)
 
 
@@ -65,8 +69,8 @@ def start() -> None:
     if origin and root and origin != root:
         redirect(origin, root)
     sys.path[:] = [path for path in sys.path if path != here]
-    if root and (notes := os.environ.get("RECURVE_TRACE")):
-        follow(root, notes)
+    follow()
+    os.register_at_fork(after_in_child=follow)
     this = sys.modules.pop(__name__)
     try:
         __import__(__name__)
