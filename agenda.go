@@ -9,6 +9,7 @@ import (
 
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/internal/prompt"
 	"github.com/recurve-go/recurve/internal/text"
@@ -122,6 +123,17 @@ func (a *agenda) park(keys []string) {
 		delete(a.recent, key)
 	}
 	a.parked = lo.SliceToMap(keys, func(key string) (string, bool) { return key, true })
+}
+
+// recall marks the items that were given up since the last best, and puts first the one that was not.
+func (a *agenda) recall(tried []Event) {
+	for _, e := range tried {
+		it, ok := lo.Find(a.items, func(it *item) bool { return it.role == e.Role && it.name == e.Item && !a.recent[it.key] })
+		if ok {
+			a.recent[it.key] = e.Verdict == controller.Pivot
+			a.tries[it.key] = lo.Ternary(a.recent[it.key], 1, -1)
+		}
+	}
 }
 
 func (a *agenda) progress() { clear(a.recent) }

@@ -11,7 +11,7 @@ import (
 
 // The names of events.
 const (
-	BaseMeasured    = "base.measured" // the controller's history starts here
+	BaseMeasured    = "base.measured" // the controller's history starts here, unless it has no Verdict
 	TurnStarted     = "turn.started"
 	AgentStarted    = "agent.started"    // the checkout holds Tree
 	AgentWaiting    = "agent.waiting"    // it is out of service, and is started again at Until

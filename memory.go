@@ -22,6 +22,8 @@ type Memory struct {
 	// Unfinished is the end of the last try that was carried or cut short, unless its item was settled or given up since.
 	Unfinished *Event
 	Ended      *Event // the end, unless the run has gone on since
+
+	streak streak
 }
 
 // A Settled is a question with its answer.
@@ -44,7 +46,7 @@ func (m *Memory) note(e Event) {
 	if e.Spent != (Spend{}) {
 		m.Spent = e.Spent
 	}
-	switch e.Event {
+	switch m.streak.note(e); e.Event {
 	case BaseMeasured:
 		m.Ended = nil
 	case TurnStarted, CommitCertified:

@@ -94,7 +94,9 @@ func (r *run) start(ctx context.Context) error {
 	if err := r.measureBase(ctx); err != nil {
 		return err
 	}
-	r.restart()
+	if err := r.takeUp(ctx); err != nil {
+		return err
+	}
 	faulty := lo.Filter(r.green.Unmet(), func(result *sense.Result, _ int) bool { return result.Faulty })
 	for _, result := range faulty {
 		r.ask(Question{Kind: AskCheck, Item: result.ID, Text: result.Reason, Claims: []string{result.ID}})

@@ -44,7 +44,7 @@ func (f Files) Void() error {
 	return f.Write(Outcome{Err: errors.New("verify did not finish")})
 }
 
-// The rules of what is no [project.Fix] of the tree.
+// The rules of what is no [verify.Fix] of the tree.
 const (
 	unverified  = "unverified"
 	unsupported = "unsupported-statement"
@@ -71,18 +71,14 @@ func (o Outcome) problems() []verify.Fix {
 // Summary is Markdown in which text from checks stays text.
 func (o Outcome) Summary() []byte {
 	const most = 50
-	title := "not done"
+	title, _ := o.Headline()
 	switch {
 	case o.Err != nil:
 		title = "could not verify"
-	case o.Passed() && !o.Done:
-		title = "the lane of " + text.Line(o.Lane.Owner) + " is done, and the whole is not"
-	case o.Passed() && o.Vector.Waived > 0:
-		title = "done, but for " + text.Count(o.Vector.Waived, "waived claim")
-	case o.Passed():
-		title = "done"
-	case o.Settled():
+	case o.Settled() && !o.Passed():
 		title = "the agent's report is not supported"
+	case o.Settled() && !o.Done:
+		title += ", and the whole is not"
 	}
 	var entries []report.Entry
 	if o.Base != "" {

@@ -108,21 +108,14 @@ func (a *app) agentReport(ctx context.Context, name string) (*verify.AgentReport
 }
 
 func (a *app) verification(v verify.Verification) {
-	against := "The base is " + v.Base.Short() + lo.Ternary(v.Pinned, ", where the work started.", ".")
-	if v.Base == "" {
-		against = "HEAD does not have this contract, so there is no base."
-	}
-	switch {
-	case v.Done && v.Vector.Waived > 0:
-		a.say("%s `recurve waive` lists them. %s", warn("Done, but for "+text.Count(v.Vector.Waived, "waived claim")+"."), against)
-	case v.Done:
-		a.say("%s Nothing is open among %s, and the frontier is empty. %s", good("Done."), text.Count(v.Claims, "claim"), against)
-	case v.Settled():
-		a.say("%s The whole is not: %s. %s", good("The lane of "+text.Line(v.Lane.Owner)+" is done."), v.Vector, against)
-	default:
-		a.say("%s %s\n\nFix next:", bad("Not done."), against)
+	headline, more := v.Headline()
+	headline = strings.ToUpper(headline[:1]) + headline[1:] + "."
+	if !v.Settled() {
+		a.say("%s %s\n\nFix next:", bad(headline), v.Against())
 		a.toFix(v)
+		return
 	}
+	a.say("%s %s %s", lo.Ternary(v.Done && v.Vector.Waived > 0, warn, good)(headline), more, v.Against())
 }
 
 func (a *app) toFix(v verify.Verification) {

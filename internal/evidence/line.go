@@ -22,7 +22,7 @@ const (
 // A Record is one line of the log.
 type Record struct {
 	Seq   int    // its line number
-	Run   int    // the Seq of its run's first record; 0 outside a run
+	Run   int    // its run's id: the Seq of that run's first record; 0 outside a run
 	Event string // its name
 
 	line []byte

@@ -93,7 +93,7 @@ type Entry struct {
 }
 
 // Append adds records to a run, or to none with 0, and returns once they are on disk.
-// A [RunStarted] begins a new run, whose number is the Seq of that record. A damaged log takes nothing.
+// A [RunStarted] begins a new run, whose id is the Seq of that record. A damaged log takes nothing.
 func (l Log) Append(run int, entries ...Entry) (end Position, err error) {
 	err = os.MkdirAll(filepath.Dir(l.dir), 0o755)
 	if err == nil {

@@ -45,8 +45,11 @@ func (rs Records) Last(events ...string) int {
 	return i
 }
 
-// LastRun finds the run that was last started or resumed among those that match. Its number is 0 if there is none.
-func (rs Records) LastRun(match func(Started) bool) (number int, _ Started, _ error) {
+// Number counts the runs up to the one with this id. The owner knows a run by that number.
+func (rs Records) Number(id int) int { return len(rs.Before(id + 1).Named(RunStarted)) }
+
+// LastRun finds the run that was last started or resumed among those that match. Its id is 0 if there is none.
+func (rs Records) LastRun(match func(Started) bool) (id int, _ Started, _ error) {
 	for _, r := range slices.Backward(rs.Named(RunStarted, RunResumed)) {
 		var started Started
 		if err := r.Decode(&started); err != nil {

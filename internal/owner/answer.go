@@ -112,7 +112,7 @@ func Answer(ctx context.Context, p *project.Project, a recurve.Answer) (Question
 		}
 	}
 	p.HideSecrets(ctx)
-	if err := p.Say(run.Number, recurve.Event{Event: recurve.QuestionAnswered, Answer: &a}); err != nil {
+	if err := p.Say(run.ID, recurve.Event{Event: recurve.QuestionAnswered, Answer: &a}); err != nil {
 		return Questions{}, err
 	}
 	return List(ctx, p, 0)

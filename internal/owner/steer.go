@@ -22,7 +22,7 @@ func steer(p *project.Project, e recurve.Event) (string, error) {
 	} else if err != nil {
 		return "", err
 	}
-	return run.Branch, p.Say(run.Number, e)
+	return run.Branch, p.Say(run.ID, e)
 }
 
 // Pause has the run wait after this cycle or, with lift, go on. It returns the run's branch.

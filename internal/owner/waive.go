@@ -71,11 +71,11 @@ func Unwaive(p *project.Project, id string) error {
 
 // changeWaivers writes the log first, so that no waiver is without its record.
 func changeWaivers(p *project.Project, e recurve.Event) error {
-	number := 0
+	id := 0
 	if run, err := p.LatestRun(""); err == nil && p.Working(run) {
-		number = run.Number
+		id = run.ID
 	}
-	if err := p.Say(number, e); err != nil {
+	if err := p.Say(id, e); err != nil {
 		return err
 	}
 	return p.Approvals.ChangeWaivers(func(all []sense.Waiver) []sense.Waiver { return recurve.ApplyWaiver(all, e) })
@@ -95,15 +95,15 @@ func Complete(ctx context.Context, p *project.Project, reason string) (branch st
 	waived, m := recurve.Event{Event: recurve.RunWaived, Waiver: &w}, run.Memory()
 	switch {
 	case p.Working(run):
-		return run.Branch, nil, p.Say(run.Number, waived)
+		return run.Branch, nil, p.Say(run.ID, waived)
 	case !run.Ended || m.Ended == nil || m.Open != nil:
 		return "", nil, fmt.Errorf("the run on %s was cut short; `recurve run --resume` saves its work, and then it can be completed", run.Branch)
 	case m.Ended.Verdict == controller.StopSuccess || m.Ended.Verdict == controller.StopWaived:
 		return "", nil, project.Usagef("the run on %s has ended in %s; there is nothing to complete", run.Branch, m.Ended.Verdict)
 	}
 	e := m.Complete(run.Base, w)
-	if err = p.Say(run.Number, waived); err == nil {
-		err = p.Say(run.Number, e)
+	if err = p.Say(run.ID, waived); err == nil {
+		err = p.Say(run.ID, e)
 	}
 	return run.Branch, &e, err
 }

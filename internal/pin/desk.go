@@ -87,16 +87,17 @@ func (d Desk) Hold(ctx context.Context, repo *world.Repo) (Pin, error) {
 	return d.Pin.With(Mark{Place: here}), err
 }
 
-// BaseOf is where the work started: HEAD, if nothing is pinned.
-func BaseOf(ctx context.Context, repo *world.Repo, pinned *Pin) (world.Commit, error) {
+// BaseOf is where the work started: HEAD, if nothing is pinned. switched means that a switch has led HEAD off its branch.
+func BaseOf(ctx context.Context, repo *world.Repo, pinned *Pin) (base world.Commit, switched bool, err error) {
 	if pinned == nil {
-		return repo.Head, nil
+		return repo.Head, false, nil
 	}
 	trail, err := pinned.Follow(ctx, repo)
 	if err != nil {
-		return "", err
+		return "", false, err
 	}
-	return trail.Base(ctx)
+	base, err = trail.Base(ctx)
+	return base, trail.Away(), err
 }
 
 // FilesAt also names those that are missing, so that to put them in a tree removes them.
@@ -135,6 +136,6 @@ func TurnOf(ctx context.Context, repo *world.Repo, d Desk, session string) (t Tu
 			return t, "", err
 		}
 	}
-	base, err = BaseOf(ctx, repo, &t.Pin)
+	base, _, err = BaseOf(ctx, repo, &t.Pin)
 	return t, base, err
 }

@@ -17,8 +17,9 @@ import (
 
 // A PastRun is a run as the log has it.
 type PastRun struct {
-	evidence.Started // when it was last taken up
-	Number           int
+	evidence.Started     // when it was last taken up
+	ID               int // in the log
+	Number           int // as the owner knows it
 	Events           []recurve.Event
 	Ended            bool // since it was last taken up
 	Torn             bool // a record after its last was lost
@@ -33,12 +34,12 @@ func (r *PastRun) Head() world.Commit { return cmp.Or(r.Memory().Head, r.Base) }
 // FindRun returns the run that was last started or resumed among those that match, or nil.
 func FindRun(history evidence.History, match func(evidence.Started) bool) (*PastRun, error) {
 	records := history.Records
-	number, started, err := records.LastRun(match)
-	if number == 0 {
+	id, started, err := records.LastRun(match)
+	if id == 0 {
 		return nil, err
 	}
-	own := records.Of(number)
-	run, last := &PastRun{Started: started, Number: number, Ended: own.Ended()}, own[len(own)-1].Seq
+	own := records.Of(id)
+	run, last := &PastRun{Started: started, ID: id, Number: records.Number(id), Ended: own.Ended()}, own[len(own)-1].Seq
 	run.Torn = last == len(records) && history.Torn > 0 || last < len(records) && records[last].Event == evidence.LogMended
 	run.Events, err = own.Events()
 	return run, err

@@ -81,7 +81,7 @@ func statementOf(ctx context.Context, p *project.Project, log evidence.History, 
 	if run == nil {
 		return Statement{}, log.Damage
 	}
-	end := lo.LastOrEmpty(log.Records.Of(run.Number).Named(recurve.RunEnded))
+	end := lo.LastOrEmpty(log.Records.Of(run.ID).Named(recurve.RunEnded))
 	about, err := subjectOf(ctx, p, cmp.Or(world.Commit(end.Field("commit").Str), run.Commit))
 	if err != nil {
 		return Statement{}, err

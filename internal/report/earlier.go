@@ -21,7 +21,7 @@ func plans(records evidence.Records) []evidence.Planned {
 // Planned returns the agent that wrote each claim that was planned before the run began.
 func (r *Run) Planned(log evidence.History) map[string]string {
 	authors := map[string]string{}
-	for _, plan := range plans(log.Records.Before(r.Number)) {
+	for _, plan := range plans(log.Records.Before(r.ID)) {
 		for _, id := range plan.Claims {
 			authors[id] = plan.Author
 		}
@@ -31,11 +31,11 @@ func (r *Run) Planned(log evidence.History) map[string]string {
 
 // Drafts returns the checks of those claims, as they were planned.
 func (r *Run) Drafts(log evidence.History) map[string]evidence.Draft {
-	return lo.Assign(lo.Map(plans(log.Records.Before(r.Number)), func(plan evidence.Planned, _ int) map[string]evidence.Draft { return plan.Checks })...)
+	return lo.Assign(lo.Map(plans(log.Records.Before(r.ID)), func(plan evidence.Planned, _ int) map[string]evidence.Draft { return plan.Checks })...)
 }
 
 func (r *Run) planning(log evidence.History) actor.Usage {
-	before := log.Records.Before(r.Number)
+	before := log.Records.Before(r.ID)
 	since := plans(before[before.Last(evidence.RunStarted)+1:])
 	return lo.Reduce(since, func(sum actor.Usage, plan evidence.Planned, _ int) actor.Usage { return sum.Plus(plan.Usage) }, actor.Usage{})
 }

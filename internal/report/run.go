@@ -31,7 +31,8 @@ const (
 
 // A Run is what the log says of one run. Only one that has ended has a verdict.
 type Run struct {
-	Number  int                `json:"run"`
+	Number  int                `json:"run"` // from 1
+	ID      int                `json:"-"`   // in the log
 	State   State              `json:"state"`
 	Verdict controller.Verdict `json:"verdict,omitempty"`
 	Reason  controller.Reason  `json:"reason,omitempty"`
@@ -65,30 +66,31 @@ type Run struct {
 // ReadRun finds the last run or, given a name, the last with that branch or the one with that number; or nil.
 // working says whether a process holds the repository's run lock.
 func ReadRun(log evidence.History, name string, working bool) (*Run, error) {
-	number, started, err := find(log.Records, name)
-	if number == 0 {
+	id, started, err := find(log.Records, name)
+	if id == 0 {
 		return nil, err
 	}
 	r := &Run{
-		Number: number, Branch: started.Branch, Base: started.Base, Contract: started.Contract,
-		Agents: started.Agents, Limits: started.Limits, records: log.Records.Of(number),
+		Number: log.Records.Number(id), ID: id, Branch: started.Branch, Base: started.Base, Contract: started.Contract,
+		Agents: started.Agents, Limits: started.Limits, records: log.Records.Of(id),
 	}
 	replayed := lo.Async(func() error { _, err := evidence.Replay(r.records); return err })
 	err = cmp.Or(r.recall(), r.findGreen())
 	if r.mismatch = <-replayed; err != nil {
 		return nil, err
 	}
-	r.latest = log.Records[log.Records.Last(evidence.RunStarted, evidence.RunResumed)].Run == number
+	r.latest = log.Records[log.Records.Last(evidence.RunStarted, evidence.RunResumed)].Run == id
 	r.settle(working && r.latest, log.Damage != nil)
 	return r, nil
 }
 
 func find(records evidence.Records, name string) (int, evidence.Started, error) {
-	number, started, err := records.LastRun(func(s evidence.Started) bool { return name == "" || s.Branch == name })
-	if n, _ := strconv.Atoi(name); number == 0 && err == nil && n > 0 {
-		return records.Of(n).LastRun(func(evidence.Started) bool { return true })
+	id, started, err := records.LastRun(func(s evidence.Started) bool { return name == "" || s.Branch == name })
+	all := records.Named(evidence.RunStarted)
+	if n, _ := strconv.Atoi(name); id == 0 && err == nil && n > 0 && n <= len(all) {
+		return records.Of(all[n-1].Run).LastRun(func(evidence.Started) bool { return true })
 	}
-	return number, started, err
+	return id, started, err
 }
 
 // recall decodes no more than it must: of the turns before the last, only what came of them.

@@ -61,8 +61,8 @@ type Listed struct {
 func Runs(log evidence.History, most int) []Listed {
 	started := log.Records.Named(evidence.RunStarted)
 	slices.Reverse(started)
-	return lo.Map(lo.Slice(started, 0, most), func(r evidence.Record, _ int) Listed {
-		return Listed{r.Run, r.Field("branch").String(), r.Time()}
+	return lo.Map(lo.Slice(started, 0, most), func(r evidence.Record, i int) Listed {
+		return Listed{len(started) - i, r.Field("branch").String(), r.Time()}
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve"
+	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/internal/evidence"
 	"github.com/recurve-go/recurve/internal/project"
@@ -25,7 +26,7 @@ type Resumed struct {
 	Spent     recurve.Spend `json:"spent"`
 	Questions []int         `json:"questions,omitempty"` // the open ones
 
-	number int
+	id int
 }
 
 // planResume takes the base, the contract, the limits and the agent from the log. The work tree has no say.
@@ -43,7 +44,7 @@ func (r *Run) planResume(ctx context.Context) error {
 	}
 	m := past.Memory()
 	r.Branch, r.Base, r.Limits, r.refs = past.Branch, past.Base, past.Limits, cmp.Or(past.Refs, recurve.FreeRefs(ctx, p.Repo, past.Branch))
-	r.Resumed = &Resumed{m.Cycles, m.Commits, m.Spent, lo.Map(m.Questions, func(q recurve.Question, _ int) int { return q.ID }), past.Number}
+	r.Resumed = &Resumed{m.Cycles, m.Commits, m.Spent, lo.Map(m.Questions, func(q recurve.Question, _ int) int { return q.ID }), past.ID}
 	if r.tree, err = p.Repo.TreeOf(ctx, r.Base); err != nil {
 		return fmt.Errorf("the run's base %s cannot be read (%w); start a new run", r.Base.Short(), err)
 	}
@@ -62,8 +63,14 @@ func (s *session) reopen(ctx context.Context, history evidence.History, o *openi
 	if err != nil {
 		return nil, err
 	}
-	if past.Number != s.Resumed.number {
+	if past.ID != s.Resumed.id {
 		return nil, errors.New("another run has had this branch just now; try again")
+	}
+	if end := past.Memory().Ended; past.Ended && end != nil && end.Verdict == controller.StopSuccess {
+		if _, err := evidence.Replay(history.Records.Of(past.ID)); err != nil {
+			return nil, fmt.Errorf("the log's success is not to be relied on, as %w; start a new run", err)
+		}
+		o.success = end
 	}
 	// A later run may have been killed in the same checkout.
 	if err := s.mendLast(ctx, history, past); err != nil {
@@ -94,7 +101,7 @@ func (s *session) clearUp(ctx context.Context, history evidence.History, o *open
 // mendLast mends the last run of this work tree, unless that is the one to skip.
 func (s *session) mendLast(ctx context.Context, history evidence.History, skip *project.PastRun) error {
 	last, err := project.FindRun(history, func(started evidence.Started) bool { return started.WorkTree == s.project.Repo.Root })
-	if last == nil || err != nil || skip != nil && skip.Number == last.Number {
+	if last == nil || err != nil || skip != nil && skip.ID == last.ID {
 		return err
 	}
 	ended, err := s.mend(ctx, last)
@@ -121,7 +128,7 @@ func (s *session) mend(ctx context.Context, past *project.PastRun) ([]recurve.Ev
 	defer branch.Close()
 	e, err := branch.Mend(ctx, memory, s.contract.Settings)
 	if err == nil {
-		_, err = p.Recorder.Log.Append(past.Number, evidence.Entry{Event: e.Event, Fields: e})
+		err = p.Say(past.ID, e)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot save the unfinished work of the run on %s, which is still in recurve's cache: %w", past.Branch, err)

@@ -50,6 +50,11 @@ func (r *Run) Start(ctx context.Context, f Follower) (_ recurve.Event, err error
 	}
 	defer opened.branch.Close()
 	f.Started()
+	if end := opened.success; end != nil {
+		f.Note("this run had succeeded already, so nothing was measured")
+		f.Event(*end)
+		return *end, nil
+	}
 	if r.options.KeepAwake {
 		release, err := awake.Hold()
 		defer release()
@@ -105,6 +110,7 @@ type opening struct {
 	branch     *recurve.Branch
 	past, news []recurve.Event   // the news are the last of the past, and have not been shown
 	end        evidence.Position // what the owner says after this is not in the past
+	success    *recurve.Event    // the end of a resumed run that had succeeded, and to which nothing is added
 }
 
 // open needs the run's lock.
@@ -120,7 +126,7 @@ func (s *session) open(ctx context.Context) (o opening, err error) {
 		if err != nil {
 			return o, err
 		}
-		name, head, p.Recorder.Run = evidence.RunResumed, past.Head(), past.Number
+		name, head, p.Recorder.Run = evidence.RunResumed, past.Head(), past.ID
 	} else if err := s.clearUp(ctx, history, &o); err != nil {
 		return o, err
 	}
@@ -141,7 +147,7 @@ func (s *session) announce(ctx context.Context, name string, o *opening) (err er
 	} else {
 		err = p.Repo.CheckBranch(ctx, s.Branch)
 	}
-	if err != nil {
+	if err != nil || o.success != nil {
 		return err
 	}
 	if s.Waivers, err = p.Waivers(); err != nil {

@@ -14,8 +14,8 @@ import (
 	"github.com/recurve-go/recurve/world"
 )
 
-// startOf finds the commit at which the work started.
-func startOf(ctx context.Context, p *project.Project, o Options) (start world.Commit, err error) {
+// startOf finds the commit at which the work started, and whether a switch has led there.
+func startOf(ctx context.Context, p *project.Project, o Options) (start world.Commit, switched bool, err error) {
 	if o.Base == "" {
 		return pin.BaseOf(ctx, p.Repo, o.pin)
 	}
@@ -29,7 +29,7 @@ func startOf(ctx context.Context, p *project.Project, o Options) (start world.Co
 		err = fmt.Errorf("this is a shallow clone, which lacks the commit at which HEAD left %s; run `git fetch --unshallow` and fetch that branch, "+
 			"or in GitHub Actions give actions/checkout `fetch-depth: 0`", o.Base)
 	}
-	return start, err
+	return start, false, err
 }
 
 // verifyAgainst finds the contract, and the base that has it. A start that the user has named must have one.

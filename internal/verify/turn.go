@@ -111,11 +111,7 @@ func decideTurn(ctx context.Context, p *project.Project, t *pin.Turn, lane strin
 	t.History, t.Clean = append(t.History, vector), v.Base != "" && len(v.Crossings)+len(v.Exempted) == 0 && !v.needsPin
 	decision := controller.Decide(t.History, controller.Limits{Patience: limits.Patience})
 	if v.Settled() {
-		trail, err := t.Pin.Follow(ctx, p.Repo)
-		if err != nil {
-			return protocol.Answer{}, err
-		}
-		return protocol.Answer{Notice: settledNotice(v, trail.Away())}, nil
+		return protocol.Answer{Notice: v.notice()}, nil
 	}
 	item, brief, err := assign(ctx, v)
 	var why string
@@ -155,19 +151,3 @@ func judgeTurn(ctx context.Context, p *project.Project, o Options, own, found []
 
 // InContract is why a file of the contract may not be changed.
 const InContract = "it is part of the contract"
-
-func settledNotice(v Verification, away bool) string {
-	switch edited := lo.Uniq(lo.Map(v.Exempted, func(e sense.Exemption, _ int) string { return e.Path })); {
-	case len(edited) > 0:
-		return "recurve: unverified. The checks pass, but only you can accept the changes to " + text.List(edited, 5) + "; review them, and run `recurve approve`."
-	case v.Base == "":
-		return "recurve: unverified. The checks pass, but " + noBase + "."
-	case away && v.before == nil:
-		return "recurve: unverified. The checks pass, but the agent has left the branch that the work started on, and has changed nothing here; switch back, and run `recurve verify`."
-	case !v.Done:
-		return fmt.Sprintf("recurve: the lane of %s is done. The whole is not: %s.", text.Line(v.Lane.Owner), v.Vector)
-	case v.Vector.Waived > 0:
-		return "recurve: done, but for " + text.Count(v.Vector.Waived, "waived claim") + "."
-	}
-	return "recurve: done. Nothing is open among " + text.Count(v.Claims, "claim") + ", and the frontier is empty."
-}

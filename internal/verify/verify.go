@@ -24,7 +24,8 @@ type Verification struct {
 	Done      bool               `json:"done"`
 	Lane      *Lane              `json:"lane,omitempty"` // with one, what is unmet is only the lane's
 	Base      world.Commit       `json:"base,omitempty"`
-	Pinned    bool               `json:"pinned,omitempty"` // the base is where the work on an item started
+	Pinned    bool               `json:"pinned,omitempty"`   // the base follows from where the work on an item started
+	Switched  bool               `json:"switched,omitempty"` // and HEAD has left that branch
 	Crossings []world.Crossing   `json:"crossings"`
 	Vector    *controller.Vector `json:"vector,omitempty"` // absent if a crossing kept the tree from being measured
 	Unmet     []*sense.Result    `json:"unmet"`
@@ -47,6 +48,9 @@ func (v Verification) Settled() bool { return v.Done || v.Lane != nil && v.Lane.
 func (v Verification) Passed() bool {
 	return v.Settled() && lo.EveryBy(v.Report, func(s Statement) bool { return s.Supported })
 }
+
+// leftTheWork is true on a branch that was only switched to, and not changed. That says nothing of the item.
+func (v Verification) leftTheWork() bool { return v.Switched && v.before == nil }
 
 // Results lists every claim, unless a crossing kept the tree from being measured.
 func (v Verification) Results() []*sense.Result {
@@ -102,7 +106,7 @@ func Work(ctx context.Context, p *project.Project, o Options) (Verification, err
 }
 
 func once(ctx context.Context, p *project.Project, o Options) (Verification, error) {
-	start, err := startOf(ctx, p, o)
+	start, switched, err := startOf(ctx, p, o)
 	if err != nil {
 		return Verification{}, err
 	}
@@ -113,7 +117,7 @@ func once(ctx context.Context, p *project.Project, o Options) (Verification, err
 	if err != nil {
 		return Verification{}, err
 	}
-	v := Verification{Base: base, Pinned: o.Base == "" && o.pin != nil, Crossings: []world.Crossing{}, Unmet: []*sense.Result{}, Frontier: []frontier.Point{}, Sandbox: p.Sandbox()}
+	v := Verification{Base: base, Pinned: o.Base == "" && o.pin != nil, Switched: switched, Crossings: []world.Crossing{}, Unmet: []*sense.Result{}, Frontier: []frontier.Point{}, Sandbox: p.Sandbox()}
 	var m *sense.Measurement
 	rules := sense.Rules{Role: "builder", Exemptions: append(lo.Map(o.Exempt, func(name string, _ int) sense.Exemption { return sense.Exemption{Path: path.Clean(name)} }), o.excused...)}
 	if base != "" {

@@ -100,7 +100,7 @@ func TestBadRequests(t *testing.T) {
 	u := r.ui().enter()
 	last, before := r.expect(u, http.StatusOK, "/api/story", "").Get("report.run").Raw, r.log()
 	for _, c := range []struct{ path, body, says string }{
-		{"/api/answer", `{"run":2,"question":1,"choice":"approve"}`, "run 2 is not the last"},
+		{"/api/answer", `{"run":1,"question":1,"choice":"approve"}`, "run 1 is not the last"},
 		{"/api/answer", `{"run":` + last + `,"question":1,"choice":"moot"}`, "is no choice"},
 		{"/api/answer", `{"run":` + last + `,"question":9,"text":"So."}`, "has no question 9"},
 		{"/api/stop", `{"run":` + last + `,"nwo":true}`, "unknown field"},
@@ -108,8 +108,8 @@ func TestBadRequests(t *testing.T) {
 		{"/api/add", `{"id":"G1","says":"Again.","run":"true"}`, "nothing was written"},
 		{"/api/drop", `{"id":"../receipt"}`, "no proposal"},
 		{"/api/draft", `{"id":"G2","says":"No check."}`, "has 0 checks"},
-		{"/api/diff?run=2&seq=HEAD", "", "give the number"},
-		{"/api/diff?run=2&seq=1", "", "ends no turn"},
+		{"/api/diff?run=1&seq=HEAD", "", "give the number"},
+		{"/api/diff?run=1&seq=1", "", "ends no turn"},
 		{"/api/story?run=nowhere", "", "has no run"},
 		{"/api/export", `{"format":"pdf"}`, "is no format"},
 	} {
@@ -121,7 +121,7 @@ func TestBadRequests(t *testing.T) {
 	}
 
 	lo.Must0(os.WriteFile(filepath.Join(r.dir, ".git/recurve/evidence/log.jsonl"), []byte(strings.TrimSuffix(before, "\"}\n")+"0\"}\n"), 0o644))
-	r.has(r.expect(u, http.StatusOK, "/api/story?run=2", "").Raw, `"headline":"unconfirmed"`, `"kind":"damaged-log"`)
+	r.has(r.expect(u, http.StatusOK, "/api/story?run=1", "").Raw, `"headline":"unconfirmed"`, `"kind":"damaged-log"`)
 	r.has(r.recurve(2, "report", "--html"), `"kind":"damaged-log"`)
 }
 

@@ -31,7 +31,7 @@ func TestFileIsSafeToSend(t *testing.T) {
 	r.env = plain // the report is made where the secret is not known
 	page := r.recurve(0, "report", "--html")
 	r.lacks(page, secret, "hunter2", "hunter3", r.work, "unseen-content", "unseen.sh}", "<img", "/api/", "fetch(", "Bearer")
-	r.has(page, "connect-src 'none'", "<noscript><pre>\nRun 2", "~/y")
+	r.has(page, "connect-src 'none'", "<noscript><pre>\nRun 1", "~/y")
 	r.recurve(3, "report", "--html", "--json")
 
 	file := filepath.Join(r.work, "report.html")

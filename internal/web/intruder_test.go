@@ -59,7 +59,7 @@ func TestAgentCannotActAsTheOwner(t *testing.T) {
 	r.recurve(0, "run", "--let-sleep", "--yes", "--agent", fmt.Sprintf("%s intrude %s %s", lo.Must(os.Executable()), u.origin, r.work))
 
 	story := r.expect(u, http.StatusOK, "/api/story", "") // so the token was good all along
-	diff := r.expect(u, http.StatusOK, fmt.Sprint("/api/diff?run=2&seq=", story.Get(`timeline.#(outcome=="committed").seq`)), "")
+	diff := r.expect(u, http.StatusOK, fmt.Sprint("/api/diff?run=1&seq=", story.Get(`timeline.#(outcome=="committed").seq`)), "")
 	notes := diff.Get(`files.#(path=="made").hunks`).Str
 	r.has(notes, u.code, "BAITBAIT", "statuses [401]") // its search does reach the history and web storage
 	r.lacks(notes, u.token)

@@ -166,8 +166,8 @@ func (r *rig) lacks(text string, unwanted ...string) {
 
 // ownersRoutes is every route but the page and the session, each with a valid body for the first run of a log.
 var ownersRoutes = map[string]string{
-	"/api/pulse": "", "/api/story": "", "/api/diff?run=2&seq=2": "", "/api/checkout": "",
-	"/api/answer": `{"run":2,"question":1,"choice":"approve"}`, "/api/pause": `{"run":2}`, "/api/stop": `{"run":2,"now":true}`,
+	"/api/pulse": "", "/api/story": "", "/api/diff?run=1&seq=2": "", "/api/checkout": "",
+	"/api/answer": `{"run":1,"question":1,"choice":"approve"}`, "/api/pause": `{"run":1}`, "/api/stop": `{"run":1,"now":true}`,
 	"/api/draft": `{"id":"INTRUDED","says":"So.","run":"true"}`, "/api/add": `{"id":"INTRUDED","says":"So.","run":"true"}`, "/api/drop": `{"id":"D1"}`,
 	"/api/export": `{"format":"json"}`, "/api/sense": "{}", "/api/explore": "{}",
 }
