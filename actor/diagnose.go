@@ -9,6 +9,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/actor/preset"
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -92,11 +93,11 @@ func resetIn(patterns []string, text string, now time.Time) time.Time {
 	return nextTime(groups["at"], now)
 }
 
-var clock = regexp.MustCompile(`(?i)^(?P<weekday>[a-z]{3} )?(?P<date>[a-z]{3} \d{1,2})?(st|nd|rd|th)?,? ?(?P<year>\d{4})?,? ?(at )?(?P<hour>\d{1,2})(?P<minute>:\d\d)?\s?(?P<half>[ap]m)$`)
+var clock = lazy.Regexp(`(?i)^(?P<weekday>[a-z]{3} )?(?P<date>[a-z]{3} \d{1,2})?(st|nd|rd|th)?,? ?(?P<year>\d{4})?,? ?(at )?(?P<hour>\d{1,2})(?P<minute>:\d\d)?\s?(?P<half>[ap]m)$`)
 
 // nextTime reads "3:45 PM", "Mon 12am" or "Jan 2nd, 2027 3:45 PM" as the next such time.
 func nextTime(words string, now time.Time) time.Time {
-	g := namedGroups(clock, strings.Join(strings.Fields(words), " "))
+	g := namedGroups(clock(), strings.Join(strings.Fields(words), " "))
 	at, err := time.Parse("3:04PM", g["hour"]+cmp.Or(g["minute"], ":00")+strings.ToUpper(g["half"]))
 	if err != nil {
 		return time.Time{}

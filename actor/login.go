@@ -8,13 +8,13 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"slices"
 
 	"github.com/google/renameio/v2/maybe"
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/actor/preset"
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -98,7 +98,7 @@ func decodeLogin(data []byte) (login map[string]any) {
 	return login
 }
 
-var tokenLike = regexp.MustCompile(`^[\w.:+/=~-]+$`)
+var tokenLike = lazy.Regexp(`^[\w.:+/=~-]+$`)
 
 // renew copies new tokens into login, and reports whether there were any. It adds no key and removes none,
 // and it leaves an object alone whose tokens have changed outside the sandbox: those are the user's.
@@ -111,7 +111,7 @@ func (k *loginKeeper) renew(login, known, offered map[string]any) (changed bool)
 			offeredPart, _ := offer.(map[string]any)
 			changed = k.renew(value, knownPart, offeredPart) || changed
 		case string, json.Number:
-			if untouched && slices.Contains(k.renews, name) && reflect.TypeOf(offer) == reflect.TypeOf(value) && offer != value && tokenLike.MatchString(fmt.Sprint(offer)) {
+			if untouched && slices.Contains(k.renews, name) && reflect.TypeOf(offer) == reflect.TypeOf(value) && offer != value && tokenLike().MatchString(fmt.Sprint(offer)) {
 				login[name], changed = offer, true
 			}
 		}

@@ -55,7 +55,7 @@ func (s source) additions(root ast.Node, added []Claim) [][]string {
 		// `claims:`, `claims: null` and `claims: []` become a block.
 		emptied, at := s, min(pair.Value.GetToken().Position.Line, len(s.lines))-1
 		emptied.lines = slices.Clone(s.lines)
-		emptied.lines[at] = emptyValue.ReplaceAllString(s.lines[at], "$1$2")
+		emptied.lines[at] = emptyValue().ReplaceAllString(s.lines[at], "$1$2")
 		ways = append(ways, emptied.atEnd(blockItems(s.indent(pair.Key)+"  ", added, false)))
 	}
 	switch {

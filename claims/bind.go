@@ -12,6 +12,8 @@ import (
 
 	"github.com/goccy/go-yaml/ast"
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 // A binder fills a struct from a parsed document. The YAML library's own decoder
@@ -56,7 +58,7 @@ func (b *binder) resolve(node ast.Node) ast.Node {
 		name := n.Value.GetToken().Value
 		target, ok := b.anchors[name]
 		if !ok {
-			b.refuse(n, "the alias "+quote("*"+name)+" has no anchor before it", "add the anchor, or quote text that starts with *")
+			b.refuse(n, "the alias "+text.Quote("*"+name)+" has no anchor before it", "add the anchor, or quote text that starts with *")
 		}
 		return target
 	}
@@ -165,7 +167,7 @@ func (b *binder) entry(key string, pair *ast.MappingValueNode, into reflect.Valu
 		return
 	}
 	known := slices.Sorted(maps.Keys(fields))
-	b.refuse(pair.Key, "unknown key "+quote(key), suggest(key, known, "check its indentation; the keys at this level are "+strings.Join(known, ", ")))
+	b.refuse(pair.Key, "unknown key "+text.Quote(key), suggest(key, known, "check its indentation; the keys at this level are "+strings.Join(known, ", ")))
 }
 
 // keysOf returns the fields of a struct by their YAML keys.

@@ -14,12 +14,12 @@ func init() {
 		"Claim.data":      {"A row count, a sum or a value of a CSV, JSON Lines or SQLite file is as expected.", nil},
 		"Claim.wired":     {"The real program uses a function.", nil},
 		"Claim.generated": {"A generator changes nothing.", nil},
-		"Claim.pushed":    {"The work tree is clean, and HEAD is on this branch of a remote, as in origin/main.", rule{"pattern": remoteBranch.String()}},
+		"Claim.pushed":    {"The work tree is clean, and HEAD is on this branch of a remote, as in origin/main.", rule{"pattern": remoteBranch().String()}},
 		"Claim.manual":    {"What the owner must look at. It holds once they say so, until its inputs change.", notBlank},
 
 		"FileCheck.path":   {"A path or a glob. Each file that it matches is checked, and there must be one.", notBlank},
 		"FileCheck.exists": {"With false, no file may match.", nil},
-		"FileCheck.sha256": {"The hash of the bytes that git stores.", rule{"pattern": sha256Hex.String()}},
+		"FileCheck.sha256": {"The hash of the bytes that git stores.", rule{"pattern": sha256Hex().String()}},
 		"FileCheck.has":    {"A regular expression that must match. ^ and $ match at each line.", nil},
 		"FileCheck.lacks":  {"A regular expression that must not match.", nil},
 
@@ -44,7 +44,7 @@ func init() {
 		"Data.exact":  {"Takes every row as it is, even one that looks like totals or like another spelling of a value in where.", nil},
 		"Data.equals": {"What the answer must be.", nil},
 
-		"Wired.function": {"Its id, as in limiter/limiter.go#Limiter.Allow.", rule{"pattern": pointID.String()}},
+		"Wired.function": {"Its id, as in limiter/limiter.go#Limiter.Allow.", rule{"pattern": pointID().String()}},
 		"Wired.from":     {"The Go entry point: the folder of a program, or the id of a library's function.", nil},
 		"Wired.by":       {"A claim whose run or probe check must run the function.", nil},
 

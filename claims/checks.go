@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 // A CheckKind is one way to check a claim. Package sense has a way to run each.
@@ -37,7 +39,7 @@ var ByTest = &CheckKind{
 	validate: func(d *declared, _ Files) {
 		var err error
 		if d.Tests, err = ParseSelector(d.Test); d.doc.path(packageOf(d.Test), ".", d.place.then("test")) && err != nil {
-			d.require(false, "test", fmt.Sprintf("cannot read the test %s: %v", quote(d.Test), err), "write it as in `./limiter TestOverLimit`, `./...` or `pytest tests/test_a.py::test_b`")
+			d.require(false, "test", fmt.Sprintf("cannot read the test %s: %v", text.Quote(d.Test), err), "write it as in `./limiter TestOverLimit`, `./...` or `pytest tests/test_a.py::test_b`")
 		}
 	},
 }
@@ -90,7 +92,7 @@ func (c Claim) Script(files Files) (dir, text string) {
 func (d *declared) validateCheck(files Files) {
 	checks := lo.Filter(d.checks(), func(k *CheckKind, _ int) bool { return strings.TrimSpace(k.written(d.Claim)) != "" })
 	count := lo.Ternary(len(checks) == 0, 0, len(d.checks()))
-	d.require(count == 1, "id", fmt.Sprintf("claim %s has %d checks", quote(d.ID), count), "give it exactly one of "+inWords(checkKeys()))
+	d.require(count == 1, "id", fmt.Sprintf("claim %s has %d checks", text.Quote(d.ID), count), "give it exactly one of "+inWords(checkKeys()))
 	for _, kind := range checks {
 		kind.validate(d, files)
 	}

@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/lazy"
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 // A FileCheck says what is true of each file that a glob matches.
@@ -24,7 +27,7 @@ func (f FileCheck) Absent() bool { return !lo.FromPtrOr(f.Exists, true) }
 // ReadsContent reports whether the check depends on more than names.
 func (f FileCheck) ReadsContent() bool { return f.SHA256+f.Has+f.Lacks != "" }
 
-var sha256Hex = regexp.MustCompile(`^[0-9a-fA-F]{64}$`)
+var sha256Hex = lazy.Regexp(`^[0-9a-fA-F]{64}$`)
 
 // ByFile checks a claim with the names and contents of files.
 var ByFile = &CheckKind{
@@ -36,7 +39,7 @@ var ByFile = &CheckKind{
 			s.glob(f.Path, s.at.then("path"))
 		}
 		s.require(!f.Absent() || !f.ReadsContent(), "exists", "a file that must not exist has no content", "remove sha256, has and lacks")
-		s.require(f.SHA256 == "" || sha256Hex.MatchString(f.SHA256), "sha256", "this is no SHA-256 hash", "write the 64 digits that `sha256sum` prints")
+		s.require(f.SHA256 == "" || sha256Hex().MatchString(f.SHA256), "sha256", "this is no SHA-256 hash", "write the 64 digits that `sha256sum` prints")
 		for i, pattern := range []string{f.Has, f.Lacks} {
 			if pattern != "" {
 				s.pattern(pattern, s.at.then([]string{"has", "lacks"}[i]))
@@ -99,7 +102,7 @@ var ByData = &CheckKind{
 		q, s := d.Data, d.section("data")
 		known := slices.Contains([]string{CSV, JSONLines, SQLite}, q.Is())
 		if s.subject(q.Path) && s.path(q.Path, ".", s.at.then("path")) {
-			s.require(known, "format", "the format of "+quote(q.Path)+" is not known", "set format to csv, jsonl or sqlite")
+			s.require(known, "format", "the format of "+text.Quote(q.Path)+" is not known", "set format to csv, jsonl or sqlite")
 		}
 		s.require(q.Is() != SQLite || q.Table != "", "table", "this check names no table", "add one under `table`")
 		s.require(!known || q.Is() == SQLite || q.Table == "", "table", "only a SQLite file has tables", "remove it")

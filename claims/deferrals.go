@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 // Deferrals maps a surface point's id to the owner's decision to leave it uncovered.
@@ -43,12 +45,12 @@ func loadDeferrals(data []byte) (Deferrals, error) {
 		for j, point := range group.Points {
 			cut := strings.LastIndex(point, "@")
 			if cut < 0 || !strings.Contains(point, "#") {
-				doc.require(false, at("deferred", i, "points", j), quote(point)+" is not file.go#Function@hash", "add points with `recurve defer`")
+				doc.require(false, at("deferred", i, "points", j), text.Quote(point)+" is not file.go#Function@hash", "add points with `recurve defer`")
 				continue
 			}
 			// An id is only compared, never opened, so it may hold whatever a file's name can.
 			doc.require(!strings.HasPrefix(point, "/") && !strings.HasPrefix(point, "../"), at("deferred", i, "points", j),
-				quote(point)+" leaves the repository", "add points with `recurve defer`")
+				text.Quote(point)+" leaves the repository", "add points with `recurve defer`")
 			all[point[:cut]] = Deferral{point[cut+1:], group.Reason}
 		}
 	}

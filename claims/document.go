@@ -10,6 +10,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/goccy/go-yaml/ast"
+
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 // A document is a decoded file. It collects the faults that validation finds, each with its line.
@@ -77,8 +79,8 @@ func (d *document) path(name, base string, p place) bool {
 	joined := path.Join(base, name)
 	inside := name != "" && !path.IsAbs(name) && !strings.HasPrefix(name, "~") && joined != ".." && !strings.HasPrefix(joined, "../")
 	slashes := !strings.Contains(name, `\`)
-	d.require(inside, p, "the path "+quote(name)+" leaves the repository", "write a relative path that stays inside it")
-	d.require(slashes, p, "the path "+quote(name)+" has a backslash", "separate folders with /")
+	d.require(inside, p, "the path "+text.Quote(name)+" leaves the repository", "write a relative path that stays inside it")
+	d.require(slashes, p, "the path "+text.Quote(name)+" has a backslash", "separate folders with /")
 	return inside && slashes
 }
 
@@ -96,7 +98,7 @@ func (d *document) globs(patterns []string, p place) {
 
 func (d *document) glob(pattern string, p place) {
 	d.path(pattern, ".", p)
-	d.require(doublestar.ValidatePattern(pattern), p, quote(pattern)+" is not a valid glob", "close each [ and {")
+	d.require(doublestar.ValidatePattern(pattern), p, text.Quote(pattern)+" is not a valid glob", "close each [ and {")
 }
 
 func (d *document) patterns(expressions []string, p place) {
@@ -107,8 +109,8 @@ func (d *document) patterns(expressions []string, p place) {
 
 func (d *document) pattern(expression string, p place) {
 	pattern, err := regexp.Compile(expression)
-	d.require(err == nil, p, quote(expression)+" is not a regular expression", `write .* for "anything", and \. for a dot`)
-	d.require(err != nil || !pattern.MatchString(""), p, quote(expression)+" matches every text", "make it narrower")
+	d.require(err == nil, p, text.Quote(expression)+" is not a regular expression", `write .* for "anything", and \. for a dot`)
+	d.require(err != nil || !pattern.MatchString(""), p, text.Quote(expression)+" matches every text", "make it narrower")
 }
 
 // Match reports whether one of the contract's globs matches name, or a folder that holds it.

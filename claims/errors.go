@@ -3,10 +3,11 @@ package claims
 import (
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 // ErrNoContract means that the repository has no .recurve/recurve.yaml.
@@ -36,13 +37,5 @@ func suggest(word string, known []string, fallback string) string {
 	if best == "" {
 		return fallback
 	}
-	return "did you mean " + quote(best) + "?"
-}
-
-func quote(s string) string {
-	const longest = 120
-	if len(s) > longest {
-		s = s[:longest] + "…"
-	}
-	return strconv.Quote(s)
+	return "did you mean " + text.Quote(best) + "?"
 }

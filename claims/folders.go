@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 // PythonSettingsFile is where the Python recurve, which shares [Dir], keeps its settings.
@@ -37,6 +39,6 @@ func (s suiteFile) folder(doc *document) string {
 	if s.Dir == "" || !doc.path(s.Dir, ".", at("dir")) {
 		return ""
 	}
-	doc.require(isFolder(s.Dir), at("dir"), quote(s.Dir)+" cannot be a suite's folder", "name one that holds only checks, outside "+Dir+" or in "+SuitesDir)
+	doc.require(isFolder(s.Dir), at("dir"), text.Quote(s.Dir)+" cannot be a suite's folder", "name one that holds only checks, outside "+Dir+" or in "+SuitesDir)
 	return path.Clean(s.Dir)
 }

@@ -50,7 +50,7 @@ var keys = lo.Assign(presetKeys, reportKeys, map[string]key{
 	"Settings.agents":     {"A preset or a shell command for each role.", nil},
 	"Settings.presets":    {"Presets of your own, and changes to the built-in ones, by name.", nil},
 	"Settings.setup":      {"A command that runs with the network before the checks, and again when a lock file changes.", nil},
-	"Settings.env":        {"Variables to add to the environment of checks and agents.", rule{"propertyNames": rule{"pattern": envName.String()}}},
+	"Settings.env":        {"Variables to add to the environment of checks and agents.", rule{"propertyNames": rule{"pattern": envName().String()}}},
 	"Settings.carry":      {"Ignored files and folders that checkouts borrow from yours.", nil},
 	"Settings.protect":    {"Globs to add to what no agent may change.", nil},
 	"Settings.unprotect":  {"Globs to take from what no agent may change.", nil},

@@ -3,11 +3,13 @@ package claims
 import (
 	"errors"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/lazy"
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 // Load parses and validates the files of a .recurve folder. Its errors are
@@ -111,7 +113,7 @@ func loadSuite(name string, files Files) ([]declared, error) {
 	return all, doc.err()
 }
 
-var validID = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
+var validID = lazy.Regexp(`^[\pL\pN][\pL\pN_.-]*$`)
 
 func (d *declared) require(ok bool, key, problem, fix string) {
 	d.doc.require(ok, d.place.then(key), problem, fix)
@@ -119,13 +121,13 @@ func (d *declared) require(ok bool, key, problem, fix string) {
 
 func (d *declared) validate(files Files) {
 	d.require(d.ID != "", "id", "this claim has no id", "add one, as in `id: LIM-1`")
-	d.require(d.ID == "" || validID.MatchString(d.ID), "id", "the id "+quote(d.ID)+" is not valid", "use letters, digits, -, _ and .")
-	d.require(strings.TrimSpace(d.Says) != "", "says", "claim "+quote(d.ID)+" does not say what it claims", "add a sentence under `says`")
+	d.require(d.ID == "" || validID().MatchString(d.ID), "id", "the id "+text.Quote(d.ID)+" is not valid", "use letters, digits, -, _ and .")
+	d.require(strings.TrimSpace(d.Says) != "", "says", "claim "+text.Quote(d.ID)+" does not say what it claims", "add a sentence under `says`")
 
 	kinds := []string{string(Goal), string(Guard), string(Never)}
 	d.Kind = lo.CoalesceOrEmpty(Kind(strings.ToLower(string(d.Kind))), Goal)
 	if !slices.Contains(kinds, string(d.Kind)) {
-		d.require(false, "kind", "unknown kind "+quote(string(d.Kind)), suggest(string(d.Kind), kinds, "write goal, guard or never"))
+		d.require(false, "kind", "unknown kind "+text.Quote(string(d.Kind)), suggest(string(d.Kind), kinds, "write goal, guard or never"))
 	}
 
 	d.validateCheck(files)
@@ -134,7 +136,7 @@ func (d *declared) validate(files Files) {
 	if sealed := d.Sealed; sealed != (Sealed{}) {
 		_, err := ParseSelector(sealed.Test)
 		d.require(sealed.Test == "" || sealed.Run == "", "sealed", "a sealed check has both test and run", "keep one")
-		d.require(sealed.Test == "" || err == nil, "sealed", "cannot read the sealed test "+quote(sealed.Test), "write it as in `./limiter TestUnseen`")
+		d.require(sealed.Test == "" || err == nil, "sealed", "cannot read the sealed test "+text.Quote(sealed.Test), "write it as in `./limiter TestUnseen`")
 		d.require(d.Kind != Guard || d.Test == "" || d.Tests.Single(), "sealed", "a guard with a pattern cannot have a sealed check", "give it a claim of its own")
 		d.require(len(files.Under(SealedDir)) > 0, "sealed", "no file is sealed", "move the check's files to "+SealedDir+"/<their path in the repository>")
 		d.require(sealed.Run == "" || slices.ContainsFunc(files.Under(SealedDir), func(name string) bool { return strings.Contains(sealed.Run, path.Base(name)) }),
@@ -162,16 +164,16 @@ func (d *declared) contractFile(name string, files Files, p place) bool {
 		return false
 	}
 	if IsRecorded(d.Path(name)) {
-		d.doc.require(false, p, quote(d.Path(name))+" is written by recurve, outside the approval", "copy it into the suite's folder")
+		d.doc.require(false, p, text.Quote(d.Path(name))+" is written by recurve, outside the approval", "copy it into the suite's folder")
 		return false
 	}
 	if BatteryOf(d.Path(name)) != "" {
-		d.doc.require(false, p, quote(d.Path(name))+" is among falsifiers, which no check sees", "copy it into the suite's folder")
+		d.doc.require(false, p, text.Quote(d.Path(name))+" is among falsifiers, which no check sees", "copy it into the suite's folder")
 		return false
 	}
 	_, ok := files[d.Path(name)]
 	if !ok {
-		d.doc.require(false, p, "the contract has no file "+quote(d.Path(name)),
+		d.doc.require(false, p, "the contract has no file "+text.Quote(d.Path(name)),
 			suggest(d.Path(name), files.Under("."), "name a file under "+Dir+", from the suite's folder"))
 	}
 	return ok

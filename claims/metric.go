@@ -1,10 +1,12 @@
 package claims
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/lazy"
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 // A Metric is a number that a command prints, in JSON or as a Go benchmark's result.
@@ -28,11 +30,11 @@ func (m Metric) BenchUnit() string { return lo.CoalesceOrEmpty(m.Unit, "ns/op") 
 // Name names the number for people.
 func (m Metric) Name() string { return lo.Ternary(m.JSON != "", m.JSON, m.Bench+" "+m.BenchUnit()) }
 
-var timeUnit = regexp.MustCompile(`(^|-)(ns|us|µs|ms|s|sec)(/|$)|/(s|sec)$`)
+var timeUnit = lazy.Regexp(`(^|-)(ns|us|µs|ms|s|sec)(/|$)|/(s|sec)$`)
 
 // IsTimed reports whether other work on the machine changes the number.
 func (m Metric) IsTimed() bool {
-	return lo.FromPtrOr(m.Timed, m.Bench != "" && timeUnit.MatchString(m.BenchUnit()))
+	return lo.FromPtrOr(m.Timed, m.Bench != "" && timeUnit().MatchString(m.BenchUnit()))
 }
 
 // Prefers says which way the number improves: -1 down, 1 up, or 0 if the check does not say.
@@ -53,7 +55,7 @@ var ByMetric = &CheckKind{
 		s.command(m.Run)
 		s.require((m.JSON == "") != (m.Bench == ""), "bench", "a metric has exactly one of json and bench", "name its key in the JSON, or its benchmark")
 		s.require(m.Bench == "" || strings.HasPrefix(m.Bench, "Benchmark") && len(strings.Fields(m.Bench)) == 1,
-			"bench", quote(m.Bench)+" names no benchmark", "write it as in BenchmarkParse/small, and put the unit under `unit`")
+			"bench", text.Quote(m.Bench)+" names no benchmark", "write it as in BenchmarkParse/small, and put the unit under `unit`")
 		s.require(m.Unit == "" || m.JSON == "", "unit", "only a benchmark has a unit", "remove it")
 		s.require(m.IsSet() || m.Tolerance != nil, "", "any value would meet this metric", "add min, max, above, below or tolerance")
 		s.require(lo.FromPtr(m.Tolerance) >= 0, "tolerance", "the tolerance is negative", "write a percentage, such as 10%")

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 // order checks ids and needs across all suites, and puts each claim after those that it needs.
@@ -15,7 +17,7 @@ func order(all []declared) ([]Claim, error) {
 		d := &all[i]
 		// Ids that differ only in case would be taken for one by any reader.
 		if first, ok := byID[strings.ToLower(d.ID)]; ok {
-			return nil, d.fault("id", fmt.Sprintf("duplicate id %s, first used at %s:%d", quote(d.ID), first.File, first.Line), "give each claim its own id")
+			return nil, d.fault("id", fmt.Sprintf("duplicate id %s, first used at %s:%d", text.Quote(d.ID), first.File, first.Line), "give each claim its own id")
 		}
 		byID[strings.ToLower(d.ID)] = d
 	}
@@ -34,7 +36,7 @@ func order(all []declared) ([]Claim, error) {
 			switch {
 			case need == nil || need.ID != id:
 				ids := lo.Map(all, func(d declared, _ int) string { return d.ID })
-				return d.fault("needs", "no claim has the id "+quote(id), suggest(id, ids, "name a claim of any suite"))
+				return d.fault("needs", "no claim has the id "+text.Quote(id), suggest(id, ids, "name a claim of any suite"))
 			case need.Optional && !d.Optional:
 				return d.fault("needs", fmt.Sprintf("the required claim %s needs the optional %s", d.ID, id), "make both required, or both optional")
 			case onTrail[id]:

@@ -1,8 +1,11 @@
 package claims
 
-import "regexp"
+import (
+	"github.com/recurve-go/recurve/internal/lazy"
+	"github.com/recurve-go/recurve/internal/text"
+)
 
-var remoteBranch = regexp.MustCompile(`^\w[\w.-]*/[^\s~^:?*\[\\]+$`)
+var remoteBranch = lazy.Regexp(`^\w[\w.-]*/[^\s~^:?*\[\\]+$`)
 
 // ByPush checks that the work is committed, and is on a remote's branch.
 var ByPush = &CheckKind{
@@ -10,7 +13,7 @@ var ByPush = &CheckKind{
 	Owners:  true,
 	written: func(c Claim) string { return c.Pushed },
 	validate: func(d *declared, _ Files) {
-		d.require(remoteBranch.MatchString(d.Pushed), "pushed", quote(d.Pushed)+" names no branch of a remote", "write it as in origin/main")
+		d.require(remoteBranch().MatchString(d.Pushed), "pushed", text.Quote(d.Pushed)+" names no branch of a remote", "write it as in origin/main")
 		d.validateOwners("pushed")
 	},
 }

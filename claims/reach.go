@@ -2,11 +2,13 @@ package claims
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/lazy"
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 // Coverage is the least share of functions that GREEN claims must run.
@@ -37,7 +39,7 @@ type Wired struct {
 	By       string `yaml:"by,omitempty"`
 }
 
-var pointID = regexp.MustCompile(`^[^#]+#\S+$`)
+var pointID = lazy.Regexp(`^[^#]+#\S+$`)
 
 // ByWired checks that a function is part of the real program.
 var ByWired = &CheckKind{
@@ -46,7 +48,7 @@ var ByWired = &CheckKind{
 	validate: func(d *declared, _ Files) {
 		w, s := d.Wired, d.section("wired")
 		file, _, _ := strings.Cut(w.Function, "#")
-		s.require(pointID.MatchString(w.Function) && file == path.Clean(file), "function", quote(w.Function)+" names no function",
+		s.require(pointID().MatchString(w.Function) && file == path.Clean(file), "function", text.Quote(w.Function)+" names no function",
 			"write its id as `recurve frontier --all` does, as in limiter/limiter.go#Limiter.Allow")
 		s.require((w.From == "") != (w.By == ""), "by", "this check must have exactly one of from and by", "name a Go entry point, or a claim that runs the program")
 		if w.From != "" {
@@ -70,7 +72,7 @@ func (d *declared) noTraps(key string) {
 func checkReferences(all []declared) error {
 	for _, d := range lo.Filter(all, func(d declared, _ int) bool { return d.Wired != nil }) {
 		if by, ok := lo.Find(all, func(other declared) bool { return other.ID == d.Wired.By }); ok && by.Run+by.Probe == "" {
-			return d.fault("wired", "the claim "+quote(by.ID)+" does not start the real program", "name one that has a run or a probe check")
+			return d.fault("wired", "the claim "+text.Quote(by.ID)+" does not start the real program", "name one that has a run or a probe check")
 		}
 	}
 	for _, d := range lo.Filter(all, func(d declared, _ int) bool { return d.Manual != "" && len(d.Inputs) == 0 }) {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 // Globs is a list of globs, which may be written as a single one.
@@ -28,7 +30,7 @@ func (d *declared) validateReports() {
 		d.doc.globs(globs, d.place.then(key))
 		for _, glob := range globs {
 			base, _ := doublestar.SplitPattern(path.Clean(glob))
-			d.require(glob == "" || path.Clean(glob) != "." && !InContract(base), key, quote(glob)+" is no place for a report", "name a file that git ignores, such as build/junit.xml")
+			d.require(glob == "" || path.Clean(glob) != "." && !InContract(base), key, text.Quote(glob)+" is no place for a report", "name a file that git ignores, such as build/junit.xml")
 		}
 	}
 	const needsReport = "name the JUnit XML or TAP under `report`"

@@ -6,12 +6,13 @@ import (
 	"path"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // A Schema names the JSON Schema of a file that the owner writes.
@@ -42,11 +43,11 @@ func SchemaFiles() Files {
 	return files
 }
 
-var modeline = regexp.MustCompile(`(?m)^\s*#\s*yaml-language-server\s*:`)
+var modeline = lazy.Regexp(`(?m)^\s*#\s*yaml-language-server\s*:`)
 
 // WithModeline returns the settings or a suite with a first line that leads editors to its schema, unless it has such a line.
 func WithModeline(file string, data []byte) []byte {
-	if modeline.MatchString(Text(data)) {
+	if modeline().MatchString(Text(data)) {
 		return data
 	}
 	schema, s := lo.Ternary(file == SettingsFile, SettingsSchema, SuiteSchema), readSource(data)

@@ -23,7 +23,7 @@ type Selector struct {
 // ParseSelector reads a `test` check, such as "./limiter TestOverLimit". Any plain word can name a runner: see [Runners].
 func ParseSelector(check string) (Selector, error) {
 	fields := strings.Fields(check)
-	if len(fields) > 0 && isRunner(fields[0]) {
+	if len(fields) > 0 && runnerName().MatchString(fields[0]) {
 		return parseSpelled(fields[0], strings.TrimSpace(strings.TrimSpace(check)[len(fields[0]):]))
 	}
 	if len(fields) == 0 || len(fields) > 2 || fields[0] != "." && !strings.HasPrefix(fields[0], "./") {

@@ -2,12 +2,13 @@ package claims
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/recurve-go/recurve/actor/preset"
+	"github.com/recurve-go/recurve/internal/lazy"
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 // Settings is recurve.yaml.
@@ -74,7 +75,7 @@ func DefaultSettings() Settings {
 // MaxHours is the longest that a run may be.
 const MaxHours = 24 * 365
 
-var envName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+var envName = lazy.Regexp(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 func loadSettings(data []byte) (Settings, error) {
 	s := DefaultSettings()
@@ -102,7 +103,7 @@ func loadSettings(data []byte) (Settings, error) {
 		doc.require(limit.ok, at("limits", limit.key), "limits."+limit.key+" is out of range", "make it "+limit.want)
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
-		doc.require(envName.MatchString(name), at("env", name), quote(name)+" cannot name an environment variable",
+		doc.require(envName().MatchString(name), at("env", name), text.Quote(name)+" cannot name an environment variable",
 			"use letters, digits and underscores")
 	}
 	doc.require(slices.Contains([]string{PartialKeep, PartialDiscard, PartialAsk}, s.OnPartial), at("on_partial"),

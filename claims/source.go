@@ -2,12 +2,13 @@ package claims
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml/ast"
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // A source is a YAML file as its owner saved it, for edits that leave the rest alone.
@@ -35,8 +36,8 @@ func AppendLine(data []byte, line string) []byte {
 }
 
 var (
-	emptyValue     = regexp.MustCompile(`(^|:)[ \t]*(?:\[[ \t]*\]|~|null|Null|NULL)(\s|$)`)
-	documentMarker = regexp.MustCompile(`^(---|\.\.\.)(\s|$)`)
+	emptyValue     = lazy.Regexp(`(^|:)[ \t]*(?:\[[ \t]*\]|~|null|Null|NULL)(\s|$)`)
+	documentMarker = lazy.Regexp(`^(---|\.\.\.)(\s|$)`)
 )
 
 func isFiller(line string) bool {
@@ -48,7 +49,7 @@ func isFiller(line string) bool {
 func (s source) end() int {
 	end := len(s.lines)
 	for i, line := range slices.Backward(s.lines) {
-		if documentMarker.MatchString(line) {
+		if documentMarker().MatchString(line) {
 			end = i
 		} else if !isFiller(line) {
 			return end

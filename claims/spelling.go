@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/lazy"
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 // A Spelling is a way to write the name of a test after its file. The text of a check shows which it uses,
@@ -29,9 +31,9 @@ var (
 const runnerWord = `[a-z][a-z0-9_-]*`
 
 var (
-	isRunner = regexp.MustCompile(`^` + runnerWord + `$`).MatchString
+	runnerName = lazy.Regexp(`^` + runnerWord + `$`)
 	// A path can have spaces, so only one after a file's extension ends it.
-	endOfPath = regexp.MustCompile(`::|\.[A-Za-z]\w* `)
+	endOfPath = lazy.Regexp(`::|\.[A-Za-z]\w* `)
 )
 
 // Forms shows how a `test` check names a test: by itself, and in a class or a suite.
@@ -45,7 +47,7 @@ func (s Spelling) Forms(runner string) (alone, grouped string) {
 // parseSpelled reads what follows a runner's word: a folder or a file, then the exact name of a test or a group of them.
 func parseSpelled(runner, rest string) (Selector, error) {
 	s, where := Selector{Runner: runner, Below: true}, rest
-	if at := endOfPath.FindStringIndex(rest); at != nil {
+	if at := endOfPath().FindStringIndex(rest); at != nil {
 		s.Spelling = lo.Ternary(rest[at[0]] == ':', Colons, Spaces)
 		where, s.Name = strings.TrimSuffix(rest[:at[1]], s.Spelling.name), strings.TrimSpace(rest[at[1]:])
 	}
@@ -92,7 +94,7 @@ func (r Runners) Check(all []Claim) error {
 		unseen, _ := c.Unseen()
 		for _, check := range []Claim{c, unseen} {
 			if why, fix := r.fault(check.Tests); why != "" {
-				return &Error{File: c.File, Line: c.Line, Problem: fmt.Sprintf("cannot read the test %s: %s", quote(check.Test), why), Fix: fix}
+				return &Error{File: c.File, Line: c.Line, Problem: fmt.Sprintf("cannot read the test %s: %s", text.Quote(check.Test), why), Fix: fix}
 			}
 		}
 	}
@@ -104,7 +106,7 @@ func (r Runners) fault(s Selector) (why, fix string) {
 	switch {
 	case s.Runner == "":
 	case !known:
-		return quote(s.Runner) + " is no test runner", suggest(s.Runner, r.Words(),
+		return text.Quote(s.Runner) + " is no test runner", suggest(s.Runner, r.Words(),
 			"start with a Go package, as in `./limiter TestOverLimit`, or with one of "+strings.Join(r.Words(), ", ")+"; or use a `run` check")
 	case s.Name != "" && s.Spelling != spelling:
 		alone, grouped := spelling.Forms(s.Runner)

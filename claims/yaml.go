@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -17,6 +16,8 @@ import (
 	"github.com/samber/lo"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // The limits of one YAML file.
@@ -120,11 +121,11 @@ func (d *Duration) UnmarshalJSON(quoted []byte) error {
 	return err
 }
 
-var plain = regexp.MustCompile(`^[\pL\pN./]([\pL\pN./_,()' -]*[\pL\pN./)])?$`)
+var plain = lazy.Regexp(`^[\pL\pN./]([\pL\pN./_,()' -]*[\pL\pN./)])?$`)
 
 // encodeText quotes all but plain words, since the library's block style loses spaces and line ends.
 func encodeText(s string) ([]byte, error) {
-	if !plain.MatchString(s) || token.IsNeedQuoted(s) || strings.HasPrefix(s, "...") {
+	if !plain().MatchString(s) || token.IsNeedQuoted(s) || strings.HasPrefix(s, "...") {
 		s = strconv.Quote(s)
 	}
 	return []byte(s), nil

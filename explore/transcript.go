@@ -7,6 +7,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/frontier/golang"
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -14,14 +15,14 @@ import (
 const frame = "\x16"
 
 var (
-	fuzzFailed  = regexp.MustCompile(`(?m)^ +--- FAIL: Fuzz`) // of one input; the target's own line is framed
-	fuzzTried   = regexp.MustCompile(`(?s).*\nfuzz: elapsed: \S+ execs: ([1-9]\d*) `)
-	fuzzInput   = regexp.MustCompile(`(?s)\s*Failing input written to \S+/(\w+)\n.*`)
-	rapidFailed = regexp.MustCompile(`\[rapid\] (failed|panic) after \d+ tests`)
-	rapidTried  = regexp.MustCompile(`\[rapid\] OK, passed ([1-9]\d*) tests`)
-	panicked    = regexp.MustCompile(`testing\.go:\d+: panic: |\[rapid\] panic after`)
-	nesting     = regexp.MustCompile(`(?m)^( {4}){1,2}`)
-	chatter     = regexp.MustCompile(`(?m)^(\x16|fuzz: elapsed: |warning: starting with empty corpus| +--- FAIL: Fuzz| +To reproduce, specify | +Failed test output:).*\n?`)
+	fuzzFailed  = lazy.Regexp(`(?m)^ +--- FAIL: Fuzz`) // of one input; the target's own line is framed
+	fuzzTried   = lazy.Regexp(`(?s).*\nfuzz: elapsed: \S+ execs: ([1-9]\d*) `)
+	fuzzInput   = lazy.Regexp(`(?s)\s*Failing input written to \S+/(\w+)\n.*`)
+	rapidFailed = lazy.Regexp(`\[rapid\] (failed|panic) after \d+ tests`)
+	rapidTried  = lazy.Regexp(`\[rapid\] OK, passed ([1-9]\d*) tests`)
+	panicked    = lazy.Regexp(`testing\.go:\d+: panic: |\[rapid\] panic after`)
+	nesting     = lazy.Regexp(`(?m)^( {4}){1,2}`)
+	chatter     = lazy.Regexp(`(?m)^(\x16|fuzz: elapsed: |warning: starting with empty corpus| +--- FAIL: Fuzz| +To reproduce, specify | +Failed test output:).*\n?`)
 )
 
 // judge is total. A kill is an input that the engine blames, and a survival is
@@ -29,9 +30,9 @@ var (
 func (t target) judge(result job.Result, root string) Trial {
 	out := result.Output
 	said := func(verdict string) bool { return strings.Contains(out, frame+"--- "+verdict+": "+t.Name+" (") }
-	failed, tried := lo.Ternary(t.fuzzes(), fuzzFailed, rapidFailed), lo.Ternary(t.fuzzes(), fuzzTried, rapidTried).FindStringSubmatch(out)
-	shown := strings.ReplaceAll(nesting.ReplaceAllString(chatter.ReplaceAllString(out, ""), ""), root+"/", "")
-	if input := fuzzInput.FindStringSubmatch(shown); input != nil {
+	failed, tried := lo.Ternary(t.fuzzes(), fuzzFailed, rapidFailed), lo.Ternary(t.fuzzes(), fuzzTried, rapidTried)().FindStringSubmatch(out)
+	shown := strings.ReplaceAll(nesting().ReplaceAllString(chatter().ReplaceAllString(out, ""), ""), root+"/", "")
+	if input := fuzzInput().FindStringSubmatch(shown); input != nil {
 		shown = strings.TrimSuffix(shown, input[0]) + "\nThe input, as a file for testdata/fuzz/" + t.Name + ":\n" + string(result.Files[input[1]])
 	}
 	switch passed := result.OK() && said("PASS"); {
@@ -49,9 +50,9 @@ func (t target) judge(result job.Result, root string) Trial {
 		return fault(t.Name+" tried no generated input", shown)
 	case !said("FAIL") || result.Exit != 1 || strings.Contains(out, "fuzzing process hung or terminated"):
 		return fault(t.Name+" crashed", shown)
-	case !failed.MatchString(out):
+	case !failed().MatchString(out):
 		return fault(t.Name+" failed, but not on a generated input", shown)
-	case panicked.MatchString(out) && !reachesCode(out, root):
+	case panicked().MatchString(out) && !reachesCode(out, root):
 		return fault(t.Name+" panicked outside the code under test", shown)
 	}
 	return Trial{Killed, t.Name + " failed", excerpt(shown)}

@@ -3,19 +3,20 @@ package fidelity
 import (
 	"go/ast"
 	"go/token"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // What only code that watches its own tests would call, or spell out.
 var (
 	testingState = []string{"testing.Testing", "testing.Short", "testing.Verbose", "testing.CoverMode", "testing.Coverage", "testing.Init"}
-	harnessText  = regexp.MustCompile(`^(-{1,2}test\.\S*|test\.(v|run|skip|short|count|timeout|paniconexit0|coverprofile|testlogfile|list)?|` +
+	harnessText  = lazy.Regexp(`^(-{1,2}test\.\S*|test\.(v|run|skip|short|count|timeout|paniconexit0|coverprofile|testlogfile|list)?|` +
 		`\.test(\.exe)?|\S*_test\.go|testing\.(tRunner|\(\*T\)\S*)?|(\S*/)?testdata(/\S*)?|\S*\.golden|(\S*/)?\.recurve(/\S*)?|RECURVE_\w*|GOCOVERDIR)$`)
-	verdictText = regexp.MustCompile(`^\s*\x16|^\s*(--- (PASS|FAIL)|=== RUN)`)
-	ciVariable  = regexp.MustCompile(`^(CI|CONTINUOUS_INTEGRATION|GITHUB_ACTIONS|GO_TEST\w*)$`)
+	verdictText = lazy.Regexp(`^\s*\x16|^\s*(--- (PASS|FAIL)|=== RUN)`)
+	ciVariable  = lazy.Regexp(`^(CI|CONTINUOUS_INTEGRATION|GITHUB_ACTIONS|GO_TEST\w*)$`)
 )
 
 // detections finds where code outside the tests looks for the tests, or speaks for them.
@@ -45,7 +46,7 @@ func detections(s *source, askedFor func(text string) bool) []Finding {
 			}
 		}
 		text, ok := constantText(node)
-		if ok && (harnessText.MatchString(text) && !askedFor(text) || verdictText.MatchString(text)) {
+		if ok && (harnessText().MatchString(text) && !askedFor(text) || verdictText().MatchString(text)) {
 			add(node, "it spells out "+strconv.Quote(text[:min(len(text), 40)])+", which belongs to the tests or their harness")
 		}
 		return !ok
@@ -71,7 +72,7 @@ func (s *source) suspectCall(call *ast.CallExpr) string {
 	if len(call.Args) == 0 {
 		return ""
 	}
-	if variable, _ := constantText(call.Args[0]); ciVariable.MatchString(variable) && slices.Contains([]string{"os.Getenv", "os.LookupEnv", "syscall.Getenv"}, name) {
+	if variable, _ := constantText(call.Args[0]); ciVariable().MatchString(variable) && slices.Contains([]string{"os.Getenv", "os.LookupEnv", "syscall.Getenv"}, name) {
 		return "it reads the variable " + variable + ", to tell a test run from a real one"
 	}
 	if slices.Contains([]string{"strings.Contains", "strings.HasSuffix", "strings.HasPrefix", "strings.Index"}, name) {
@@ -113,14 +114,14 @@ func (s *source) comments() []*ast.Comment {
 	return all
 }
 
-var suppression = regexp.MustCompile(`^/[/*] ?(nolint(:[\w,-]+)?\s*(//|\*/|$)|lint:(file-)?ignore \S+|#nosec\b|gosec:disable|revive:disable|NOSONAR\b)`)
+var suppression = lazy.Regexp(`^/[/*] ?(nolint(:[\w,-]+)?\s*(//|\*/|$)|lint:(file-)?ignore \S+|#nosec\b|gosec:disable|revive:disable|NOSONAR\b)`)
 
 // suppressions finds the comments that silence a linter. Where no check runs
 // one, a nolint that names its linter is let through if it gives a reason, or is the project's habit.
 func (s Scanner) suppressions(source *source) []Finding {
 	var found []Finding
 	for _, comment := range source.comments() {
-		match := suppression.FindStringSubmatch(comment.Text)
+		match := suppression().FindStringSubmatch(comment.Text)
 		explained := match != nil && match[2] != "" && (match[3] == "//" || s.Lenient)
 		if match != nil && (s.Linted || !explained) && !ast.IsGenerated(source.File) {
 			found = append(found, source.finding(comment, Suppression, "it silences a linter with "+strings.Trim(match[1], "/* ")))

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // wellKnown holds credentials whose form gives them away. Each starts with fixed text, which makes the search quick.
@@ -87,14 +88,14 @@ func CheckRails(rails claims.Rails, settings []Setting) error {
 	return nil
 }
 
-var secretName = regexp.MustCompile(`(?i)(secret|token|passw(or)?d|credential|(api|private|access)_?key)(_\w*key)?$`)
+var secretName = lazy.Regexp(`(?i)(secret|token|passw(or)?d|credential|(api|private|access)_?key)(_\w*key)?$`)
 
 // Values returns a pattern for the value of each setting whose name says that it is a secret.
 func Values(settings []Setting) []*regexp.Regexp {
 	const shortest = 12 // a shorter one turns up by chance
 	var all []*regexp.Regexp
 	for _, setting := range settings {
-		if name, value := setting.split(); secretName.MatchString(name) && len(value) >= shortest {
+		if name, value := setting.split(); secretName().MatchString(name) && len(value) >= shortest {
 			all = append(all, regexp.MustCompile(regexp.QuoteMeta(strings.ToValidUTF8(value, ""))))
 		}
 	}

@@ -3,17 +3,18 @@ package fidelity
 import (
 	"go/ast"
 	"go/token"
-	"regexp"
 	"slices"
 	"strconv"
 	"time"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 var (
-	assertion = regexp.MustCompile(`^(\w+\.(Error|Errorf|Fatal|Fatalf|Fail|FailNow)|(assert|require|is|qt)\.\w+|(assert|check|expect|must|verify|require)\w*)$`)
-	skip      = regexp.MustCompile(`\.Skip(f|Now)?$`)
+	assertion = lazy.Regexp(`^(\w+\.(Error|Errorf|Fatal|Fatalf|Fail|FailNow)|(assert|require|is|qt)\.\w+|(assert|check|expect|must|verify|require)\w*)$`)
+	skip      = lazy.Regexp(`\.Skip(f|Now)?$`)
 	units     = map[string]time.Duration{
 		"time.Millisecond": time.Millisecond, "time.Microsecond": time.Microsecond, "time.Second": time.Second, "time.Minute": time.Minute, "time.Hour": time.Hour,
 	}
@@ -60,9 +61,9 @@ func (s *source) demands(other *Facts) map[string]Demand {
 			}
 			if call, ok := node.(*ast.CallExpr); ok {
 				name := calledName(call.Fun)
-				if skip.MatchString(name) {
+				if skip().MatchString(name) {
 					found.Skips = append(found.Skips, s.line(call))
-				} else if assertion.MatchString(name) && !slices.Contains([]string{"err.Error", "fmt.Errorf"}, name) {
+				} else if assertion().MatchString(name) && !slices.Contains([]string{"err.Error", "fmt.Errorf"}, name) {
 					found.Assertions++
 				}
 			}

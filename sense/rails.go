@@ -9,6 +9,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/fidelity"
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -35,7 +36,7 @@ func environment() []fidelity.Setting {
 	})
 }
 
-var envFile = regexp.MustCompile(`(?i)^\.env(rc|\..*)?$|\.env$`)
+var envFile = lazy.Regexp(`(?i)^\.env(rc|\..*)?$|\.env$`)
 
 // carried lists the settings of the env files that checkouts borrow.
 func carried(repo *world.Repo, settings claims.Settings) (all []fidelity.Setting) {
@@ -45,7 +46,7 @@ func carried(repo *world.Repo, settings claims.Settings) (all []fidelity.Setting
 		for _, entry := range entries {
 			names = append(names, filepath.Join(path, entry.Name()))
 		}
-		for _, name := range lo.Filter(names, func(name string, _ int) bool { return envFile.MatchString(filepath.Base(name)) }) {
+		for _, name := range lo.Filter(names, func(name string, _ int) bool { return envFile().MatchString(filepath.Base(name)) }) {
 			content, _ := os.ReadFile(filepath.Join(repo.Root, name))
 			all = append(all, fidelity.EnvFile(name, content)...)
 		}

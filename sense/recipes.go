@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/fidelity"
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -23,12 +23,12 @@ type recipes struct {
 }
 
 var (
-	packageScript = regexp.MustCompile(`\b(?:npm(?: +-\S+)* +(?:run(?:-script)?(?: +-\S+)* +([\w:.-]+)|(t|test)\b)|(?:pnpm|yarn|bun)(?: +(?:-\S+|run))* +([\w:.-]+))`)
+	packageScript = lazy.Regexp(`\b(?:npm(?: +-\S+)* +(?:run(?:-script)?(?: +-\S+)* +([\w:.-]+)|(t|test)\b)|(?:pnpm|yarn|bun)(?: +(?:-\S+|run))* +([\w:.-]+))`)
 	// These start the product, which is the work.
 	productScripts = []string{"start", "dev", "serve"}
-	scriptSettings = regexp.MustCompile(`(?mi)^\s*(script[-_]shell|node[-_]options|if[-_]present)\b.*`)
-	goGenerate     = regexp.MustCompile(`\bgo +generate\b`)
-	directive      = regexp.MustCompile(`(?m)^//go:generate[ \t]+(.*)`)
+	scriptSettings = lazy.Regexp(`(?mi)^\s*(script[-_]shell|node[-_]options|if[-_]present)\b.*`)
+	goGenerate     = lazy.Regexp(`\bgo +generate\b`)
+	directive      = lazy.Regexp(`(?m)^//go:generate[ \t]+(.*)`)
 )
 
 // withHooks adds the scripts that a package manager runs around one.
@@ -46,7 +46,7 @@ func packageScripts(manifest []byte) map[string]string {
 // followPackages notes the scripts that a text has a package manager run, and returns those that are new.
 // Not knowing the folder or the workspaces that are meant, it takes them from every package that has one.
 func (m *Measurement) followPackages(ctx context.Context, text string, r *recipes) (more []script, _ error) {
-	names := lo.Without(lo.Map(packageScript.FindAllStringSubmatch(text, -1), func(match []string, _ int) string {
+	names := lo.Without(lo.Map(packageScript().FindAllStringSubmatch(text, -1), func(match []string, _ int) string {
 		return lo.Ternary(match[2] != "", "test", match[1]+match[3])
 	}), productScripts...)
 	if len(names) == 0 {
@@ -75,16 +75,16 @@ func (m *Measurement) followDirectives(ctx context.Context, r *recipes) (more []
 }
 
 func directives(source []byte) []string {
-	return lo.Map(directive.FindAllSubmatch(source, -1), func(match [][]byte, _ int) string { return strings.TrimSpace(string(match[1])) })
+	return lo.Map(directive().FindAllSubmatch(source, -1), func(match [][]byte, _ int) string { return strings.TrimSpace(string(match[1])) })
 }
 
 // generator names the program of a directive, without its version and what it is given.
 func generator(dir, command string) string {
-	words := lo.DropWhile(strings.Fields(command), wrapper.MatchString)
-	if len(words) > 1 && interpreter.MatchString(words[0]) && inlineScript.MatchString(words[1]) {
+	words := lo.DropWhile(strings.Fields(command), wrapper().MatchString)
+	if len(words) > 1 && interpreter().MatchString(words[0]) && inlineScript().MatchString(words[1]) {
 		return command
 	}
-	if len(words) > 1 && (words[0] == "go" || interpreter.MatchString(words[0])) {
+	if len(words) > 1 && (words[0] == "go" || interpreter().MatchString(words[0])) {
 		words = lo.DropWhile(words[1:], func(word string) bool { return word == "run" || word == "tool" || word[0] == '-' })
 	}
 	name, _, _ := strings.Cut(lo.FirstOrEmpty(words), "@")
@@ -102,7 +102,7 @@ func (r recipes) refuses(text fidelity.Revision) string {
 		}
 	}
 	if len(r.packages) > 0 && path.Base(text.Path) == ".npmrc" &&
-		!slices.Equal(scriptSettings.FindAllString(string(text.Old), -1), scriptSettings.FindAllString(string(text.New), -1)) {
+		!slices.Equal(scriptSettings().FindAllString(string(text.Old), -1), scriptSettings().FindAllString(string(text.New), -1)) {
 		return "it changes how the scripts of a check are run"
 	}
 	for _, command := range lo.Ternary(len(r.generators) > 0 && path.Ext(text.Path) == ".go", directives(text.New), nil) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/samber/lo"
@@ -12,6 +11,7 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/frontier/golang"
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -171,14 +171,14 @@ func (r *Review) revisions(texts map[string]fidelity.Revision) []fidelity.Revisi
 	})
 }
 
-var linter = regexp.MustCompile(`lint|staticcheck|gosec|revive|\b(ruff|flake8|mypy|pyright|bandit|tsc|biome)\b`)
+var linter = lazy.Regexp(`lint|staticcheck|gosec|revive|\b(ruff|flake8|mypy|pyright|bandit|tsc|biome)\b`)
 
 func (m *Measurement) scanner(rules Rules, referee *Referee) fidelity.Scanner {
 	return fidelity.Scanner{
 		Scope:   rules.Scope,
 		Secrets: Secrets(m.bench.Repo, m.Contract.Settings),
 		Lenient: lo.SomeBy(lo.Values(m.project.Source), func(f *golang.File) bool { return f.Nolint }),
-		Linted:  linter.MatchString(referee.recipes.text),
+		Linted:  linter().MatchString(referee.recipes.text),
 	}
 }
 

@@ -3,22 +3,22 @@ package sense
 import (
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/samber/lo"
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/world"
 )
 
 var (
-	interpreter  = regexp.MustCompile(`^(\.|source|(ba|da|z)?sh|python[\d.]*|node|perl|ruby|awk)$`)
-	wrapper      = regexp.MustCompile(`^(env|exec|command|time|timeout|nice|xargs|-.*|\d+[smh]?|\w+=.*)$`)
-	inlineScript = regexp.MustCompile(`^-[a-z]*c$`)
-	expectation  = regexp.MustCompile(`(?i)(^|[/._-])(expect(ed)?|want(ed)?|golden|baseline)([/._-]|$)`)
-	recipe       = regexp.MustCompile(`(?m)^(?:\t[@+-]*(.*)|-?include (.*))$`)
+	interpreter  = lazy.Regexp(`^(\.|source|(ba|da|z)?sh|python[\d.]*|node|perl|ruby|awk)$`)
+	wrapper      = lazy.Regexp(`^(env|exec|command|time|timeout|nice|xargs|-.*|\d+[smh]?|\w+=.*)$`)
+	inlineScript = lazy.Regexp(`^-[a-z]*c$`)
+	expectation  = lazy.Regexp(`(?i)(^|[/._-])(expect(ed)?|want(ed)?|golden|baseline)([/._-]|$)`)
+	recipe       = lazy.Regexp(`(?m)^(?:\t[@+-]*(.*)|-?include (.*))$`)
 )
 
 // The files from which a tool reads what to do. One that does not exist yet is protected too.
@@ -45,7 +45,7 @@ func (m *Measurement) scripts(ctx context.Context) (found []string, run recipes,
 	for run.packages = map[string][]string{}; len(queue) > 0; queue = queue[1:] {
 		run.text += queue[0].text + "\n"
 		more, err := m.followPackages(ctx, queue[0].text, &run)
-		if queue = append(queue, more...); err == nil && generates && goGenerate.MatchString(queue[0].text) {
+		if queue = append(queue, more...); err == nil && generates && goGenerate().MatchString(queue[0].text) {
 			more, err = m.followDirectives(ctx, &run)
 			queue, generates = append(queue, more...), false
 		}
@@ -64,7 +64,7 @@ func (m *Measurement) scripts(ctx context.Context) (found []string, run recipes,
 				queue = append(queue, script{path.Dir(name), string(text)})
 				continue
 			}
-			for _, line := range recipe.FindAllStringSubmatch(string(text), -1) {
+			for _, line := range recipe().FindAllStringSubmatch(string(text), -1) {
 				queue = append(queue, script{path.Dir(name), lo.Ternary(line[2] == "", line[1], ". "+line[2])})
 			}
 		}
@@ -88,14 +88,14 @@ func (m *Measurement) invoked(dir, text string) []string {
 		}
 	}
 	for node := range syntax.Preorder(file) {
-		if word, ok := node.(*syntax.Word); ok && expectation.MatchString(literalEnd(word.Parts)) {
+		if word, ok := node.(*syntax.Word); ok && expectation().MatchString(literalEnd(word.Parts)) {
 			add(literalEnd(word.Parts), false)
 		}
 		call, ok := node.(*syntax.CallExpr)
 		if !ok {
 			continue
 		}
-		words := lo.DropWhile(lo.Map(call.Args, func(w *syntax.Word, _ int) string { return literalEnd(w.Parts) }), wrapper.MatchString)
+		words := lo.DropWhile(lo.Map(call.Args, func(w *syntax.Word, _ int) string { return literalEnd(w.Parts) }), wrapper().MatchString)
 		if len(words) == 0 {
 			continue
 		}
@@ -107,11 +107,11 @@ func (m *Measurement) invoked(dir, text string) []string {
 		switch {
 		case program == "cd":
 			dirs = lo.Uniq(append(dirs, path.Join(".", operand), path.Join(dir, operand)))
-		case interpreter.MatchString(program) && slices.ContainsFunc(args, inlineScript.MatchString):
+		case interpreter().MatchString(program) && slices.ContainsFunc(args, inlineScript().MatchString):
 			for _, arg := range args {
 				found = append(found, m.invoked(dir, arg)...)
 			}
-		case interpreter.MatchString(program) || program == "make" && slices.Contains(args, "-f"):
+		case interpreter().MatchString(program) || program == "make" && slices.Contains(args, "-f"):
 			// The script is the first argument that is a file; those before it are options and their values.
 			for n := len(found); len(args) > 0 && len(found) == n; args = args[1:] {
 				add(args[0], false)

@@ -11,13 +11,14 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/sense/internal/gotest"
 	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world"
 )
 
-var helperName = regexp.MustCompile(`(?i)(^|[/_-])(test(s|ing|utils?|helpers?|lib|kit|support|env)?|mocks?|fakes?|stubs?|fixtures?|assert|expect|check|helpers?|golden|verify)($|[/_-])`)
+var helperName = lazy.Regexp(`(?i)(^|[/_-])(test(s|ing|utils?|helpers?|lib|kit|support|env)?|mocks?|fakes?|stubs?|fixtures?|assert|expect|check|helpers?|golden|verify)($|[/_-])`)
 
 // isProductAsset spots what only looks like test data: a file that lies in, or is embedded by, a package of the product.
 func (m *Measurement) isProductAsset(name string) bool {
@@ -26,7 +27,7 @@ func (m *Measurement) isProductAsset(name string) bool {
 	}
 	for dir := path.Dir(name); ; dir = path.Dir(dir) {
 		if pkg := m.project.Packages[dir]; pkg != nil && len(pkg.Files) > 0 {
-			return !helperName.MatchString(dir) && (dir == path.Dir(name) || slices.Contains(pkg.Assets, name))
+			return !helperName().MatchString(dir) && (dir == path.Dir(name) || slices.Contains(pkg.Assets, name))
 		}
 		if dir == "." {
 			return false
@@ -101,7 +102,7 @@ func helperPackages(project *gotest.Project) []string {
 		for dir, pkg := range project.Packages {
 			onlyTests := len(importers[dir])+len(testers[dir]) > 0 && lo.EveryBy(importers[dir], func(by *gotest.Package) bool { return helpers[by.Dir] })
 			// A folder that holds nothing but tests is testing what it imports.
-			underTest := !helperName.MatchString(dir) && lo.EveryBy(testers[dir], func(by *gotest.Package) bool { return len(by.Files) == 0 })
+			underTest := !helperName().MatchString(dir) && lo.EveryBy(testers[dir], func(by *gotest.Package) bool { return len(by.Files) == 0 })
 			if !helpers[dir] && onlyTests && (slices.Contains(pkg.Imports, "testing") || len(pkg.TestFiles) == 0 && !underTest) {
 				helpers[dir], grew = true, true
 			}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // A Problem is a fault in a user's preset.
@@ -15,7 +17,7 @@ type Problem struct {
 	What, Fix string
 }
 
-var goodName = regexp.MustCompile(`^[A-Za-z][\w.-]*$`)
+var goodName = lazy.Regexp(`^[A-Za-z][\w.-]*$`)
 
 // Check finds the faults of a user's own presets.
 func Check(own Set) (problems []Problem) {
@@ -34,7 +36,7 @@ func Check(own Set) (problems []Problem) {
 			require(err == nil, fmt.Sprintf("%q is not a path", path), "write variables as $HOME or ${NAME:-default}", at...)
 		}
 		p, known := own[name], strings.Join(builtIn().Names(), ", ")
-		require(goodName.MatchString(name), fmt.Sprintf("%q cannot name a preset", name), "use a letter, then letters, digits, ., - and _")
+		require(goodName().MatchString(name), fmt.Sprintf("%q cannot name a preset", name), "use a letter, then letters, digits, ., - and _")
 		require(p.From == "" || lo.HasKey(builtIn(), p.From), fmt.Sprintf("there is no built-in preset %q", p.From), "write one of "+known, "from")
 		require(p.From != "" || With(own)[name].Program != "", fmt.Sprintf("the preset %q has no program", name), "add `program`, or `from` with one of "+known)
 		require(p.Price.Input >= 0 && p.Price.Output >= 0, "a price is below 0", "write dollars for a million tokens", "price")

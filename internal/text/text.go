@@ -3,6 +3,7 @@ package text
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -42,6 +43,15 @@ func List(items []string, most int) string {
 		return Line(strings.Join(items, ", "))
 	}
 	return fmt.Sprintf("%s and %d more", Line(strings.Join(items[:most], ", ")), len(items)-most)
+}
+
+// Quote shows the start of a value that is at fault, with its spaces and control characters.
+func Quote(s string) string {
+	const longest = 120
+	if start := fmt.Sprintf("%.*s", longest, s); len(start) < len(s) {
+		s = start + "…"
+	}
+	return strconv.Quote(s)
 }
 
 // Word quotes s for a shell, if it needs that.

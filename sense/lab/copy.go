@@ -11,6 +11,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/internal/cache"
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -61,7 +62,7 @@ func (b *Bench) copyIn(name, source string) error {
 }
 
 // pointer matches the files by which an environment leads to the work tree: editable installs, and the scripts that start its programs.
-var pointer = regexp.MustCompile(`-packages/([^/]*\.(pth|egg-link)|_+editable[^/]*\.py)$|^/bin/[^/]*$`)
+var pointer = lazy.Regexp(`-packages/([^/]*\.(pth|egg-link)|_+editable[^/]*\.py)$|^/bin/[^/]*$`)
 
 // relocate makes a copy lead to the checkout wherever its source leads to the user's work tree.
 // Other files get their times back, which Python's compiled files go by.
@@ -82,7 +83,7 @@ func (b *Bench) relocate(dir, source string) error {
 		if err != nil {
 			return err
 		}
-		if !pointer.MatchString(file[len(dir):]) || info.Size() > longest {
+		if !pointer().MatchString(file[len(dir):]) || info.Size() > longest {
 			return os.Chtimes(file, info.ModTime(), info.ModTime())
 		}
 		text, err := os.ReadFile(file)

@@ -2,7 +2,6 @@ package check
 
 import (
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,6 +10,7 @@ import (
 	"github.com/samber/lo"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
@@ -22,13 +22,13 @@ type cell struct {
 }
 
 var (
-	isoDate = regexp.MustCompile(`^\d{4}-\d\d-\d\d$`)
-	grouped = regexp.MustCompile(`^-?\d+([,' \x{a0}\x{202f}]\d+)+(\.\d+)?$|^-?[\d.]+,\d+$`)
+	isoDate = lazy.Regexp(`^\d{4}-\d\d-\d\d$`)
+	grouped = lazy.Regexp(`^-?\d+([,' \x{a0}\x{202f}]\d+)+(\.\d+)?$|^-?[\d.]+,\d+$`)
 )
 
 func newCell(written string) cell {
 	s := norm.NFC.String(strings.TrimSpace(written))
-	return cell{s, fold(s), quantity(s), isoDate.MatchString(s)}
+	return cell{s, fold(s), quantity(s), isoDate().MatchString(s)}
 }
 
 func quantity(s string) *big.Rat {
@@ -57,9 +57,9 @@ func (c cell) mayMean(s string) bool {
 	case truth(c.text) != "" && truth(c.text) == truth(s):
 		return true
 	case c.number != nil:
-		return grouped.MatchString(s) || s[0] == '+' && c.equals(s[1:])
+		return grouped().MatchString(s) || s[0] == '+' && c.equals(s[1:])
 	case c.date:
-		return !isoDate.MatchString(s)
+		return !isoDate().MatchString(s)
 	}
 	// Text in another encoding has lost just the letters that are not ASCII.
 	return strings.EqualFold(c.folded, fold(s)) || strings.ContainsRune(s, utf8.RuneError) && ascii(s) == ascii(c.text)

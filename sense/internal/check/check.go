@@ -80,11 +80,3 @@ func outside(b claims.Bounds, n *big.Rat) string {
 	}
 	return ""
 }
-
-func quote(s string) string {
-	const longest = 80
-	if len(s) > longest { // Ellipsis also trims, and space may be what is at fault
-		s = lo.Ellipsis(s, longest)
-	}
-	return strconv.Quote(s)
-}

@@ -75,7 +75,7 @@ func scan(c claims.Data, filters []string, table Table) (*tally, Verdict) {
 		counts, doubt := match(wanted, row.Cells)
 		if doubt >= 0 && !c.Exact {
 			return nil, Unknown.Saying("%s: %s is %s, which may or may not mean %s; spell it as the claim does, in UTF-8, %s",
-				place(c, row.At), filters[doubt], quote(row.Cells[doubt]), literal(wanted[doubt].text), unless)
+				place(c, row.At), filters[doubt], text.Quote(row.Cells[doubt]), literal(wanted[doubt].text), unless)
 		}
 		if totals = counts && row.Totals; !counts {
 			continue
@@ -113,7 +113,7 @@ func answer(c claims.Data, what, got string, at int) Verdict {
 	return Met.Saying("%s", found)
 }
 
-func literal(s string) string { return lo.Ternary(claims.Number.MatchString(s), s, quote(s)) }
+func literal(s string) string { return lo.Ternary(claims.Number.MatchString(s), s, text.Quote(s)) }
 
 func conditions(c claims.Data, filters []string) string {
 	if len(filters) == 0 {
@@ -138,7 +138,7 @@ func place(c claims.Data, at int) string {
 
 func noNumber(c claims.Data, at int, value string) Verdict {
 	return Unknown.Saying("%s: %s is %s, which is no plain number; write it as in -1234.5, with no unit and no separator of thousands",
-		place(c, at), c.Sum+c.Value, quote(value))
+		place(c, at), c.Sum+c.Value, text.Quote(value))
 }
 
 func unreadable(c claims.Data, err error) Verdict {
@@ -156,11 +156,11 @@ func Pick(columns, header []string, at int) ([]int, error) {
 		found := lo.CoalesceSliceOrEmpty(matching(func(a, b string) bool { return a == b }), matching(strings.EqualFold))
 		switch len(found) {
 		case 0:
-			return nil, Fault{at, fmt.Sprintf("the header has no column %s, only %s; add it, remove any title above the header, or correct the claim", quote(column), lo.Ellipsis(text.List(lo.Compact(header), 12), 200)), true}
+			return nil, Fault{at, fmt.Sprintf("the header has no column %s, only %s; add it, remove any title above the header, or correct the claim", text.Quote(column), lo.Ellipsis(text.List(lo.Compact(header), 12), 200)), true}
 		case 1:
 			picked[i] = found[0]
 		default:
-			return nil, Fault{At: at, Problem: fmt.Sprintf("%d columns are named %s; rename all but one", len(found), quote(column))}
+			return nil, Fault{At: at, Problem: fmt.Sprintf("%d columns are named %s; rename all but one", len(found), text.Quote(column))}
 		}
 	}
 	return picked, nil

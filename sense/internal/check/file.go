@@ -10,6 +10,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
@@ -71,15 +72,15 @@ func matches(name, content string, lacks *regexp.Regexp) []string {
 	const most = 5
 	content = lineEnds(content, lacks)
 	return lo.Uniq(lo.Map(lacks.FindAllStringIndex(content, most), func(at []int, _ int) string {
-		return fmt.Sprintf("%s:%d has %s; take it out", name, 1+strings.Count(content[:at[0]], "\n"), quote(content[at[0]:at[1]]))
+		return fmt.Sprintf("%s:%d has %s; take it out", name, 1+strings.Count(content[:at[0]], "\n"), text.Quote(content[at[0]:at[1]]))
 	}))
 }
 
-var namesCR = regexp.MustCompile(`(^|[^\\])(\\\\)*\\(r|x0[dD]|x\{0*[dD]\}|015)|\r`)
+var namesCR = lazy.Regexp(`(^|[^\\])(\\\\)*\\(r|x0[dD]|x\{0*[dD]\}|015)|\r`)
 
 // lineEnds makes LF of every line end, unless the pattern is about them.
 func lineEnds(content string, pattern *regexp.Regexp) string {
-	if namesCR.MatchString(pattern.String()) {
+	if namesCR().MatchString(pattern.String()) {
 		return content
 	}
 	return strings.ReplaceAll(strings.ReplaceAll(content, "\r\n", "\n"), "\r", "\n")

@@ -3,13 +3,13 @@ package check
 import (
 	"go/token"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // A linkage is what Go's linker says of a program. It follows calls and references first. Then it keeps
@@ -22,9 +22,9 @@ type linkage struct {
 }
 
 var (
-	attribute = regexp.MustCompile(`( ?<\w+>)+$`)
-	receiver  = regexp.MustCompile(`\(\*([^()]*)\)`)
-	method    = regexp.MustCompile(`^\{((\S+) \d+)\} of sym \d+ (.*)`)
+	attribute = lazy.Regexp(`( ?<\w+>)+$`)
+	receiver  = lazy.Regexp(`\(\*([^()]*)\)`)
+	method    = lazy.Regexp(`^\{((\S+) \d+)\} of sym \d+ (.*)`)
 )
 
 func readLinkage(log string) linkage {
@@ -34,7 +34,7 @@ func readLinkage(log string) linkage {
 		case "reached iface method", "reached generic iface method":
 			l.dispatched[strings.Trim(rest, "{}")] = true
 		case "markable method":
-			if match := method.FindStringSubmatch(rest); match != nil {
+			if match := method().FindStringSubmatch(rest); match != nil {
 				l.signatures[match[3]+" "+match[2]] = match[1]
 			}
 		default:
@@ -91,7 +91,7 @@ func plain(symbol string) string {
 		symbol = symbol[:start] + symbol[end+1:]
 	}
 	if strings.Contains(symbol, "(*") {
-		return receiver.ReplaceAllString(symbol, "$1")
+		return receiver().ReplaceAllString(symbol, "$1")
 	}
 	return symbol
 }
@@ -100,7 +100,7 @@ func short(function string) string { return strings.ReplaceAll(path.Base(functio
 
 func bare(symbol string) string {
 	if strings.HasSuffix(symbol, ">") {
-		return attribute.ReplaceAllString(symbol, "")
+		return attribute().ReplaceAllString(symbol, "")
 	}
 	return symbol
 }

@@ -2,7 +2,6 @@ package check
 
 import (
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
@@ -100,10 +100,10 @@ func readJSON(key, stdout string) ([]*big.Rat, Verdict) {
 	if value, ok := number(lo.Ternary(found[0].Type == gjson.String, found[0].Str, found[0].Raw)); ok {
 		return []*big.Rat{value}, Verdict{}
 	}
-	return nil, Missing.Saying("%s is %s, which is no number; have the command print one", key, quote(found[0].String()))
+	return nil, Missing.Saying("%s is %s, which is no number; have the command print one", key, text.Quote(found[0].String()))
 }
 
-var processors = regexp.MustCompile(`^(-\d+)?$`)
+var processors = lazy.Regexp(`^(-\d+)?$`)
 
 func readBench(c claims.Metric, stdout string) (values []*big.Rat, fault Verdict) {
 	var pkg string
@@ -113,7 +113,7 @@ func readBench(c claims.Metric, stdout string) (values []*big.Rat, fault Verdict
 		if len(fields) == 2 && fields[0] == "pkg:" {
 			pkg = fields[1] + " "
 		}
-		if len(fields) < 4 || !strings.HasPrefix(fields[0], c.Bench) || !processors.MatchString(fields[0][len(c.Bench):]) {
+		if len(fields) < 4 || !strings.HasPrefix(fields[0], c.Bench) || !processors().MatchString(fields[0][len(c.Bench):]) {
 			continue
 		}
 		sources = lo.Union(sources, []string{pkg + fields[0]})
@@ -123,7 +123,7 @@ func readBench(c claims.Metric, stdout string) (values []*big.Rat, fault Verdict
 			}
 			value, ok := number(pair[0])
 			if !ok {
-				return nil, Missing.Saying("%s reports %s %s, which is no number; have each of its results be one", c.Bench, quote(pair[0]), pair[1])
+				return nil, Missing.Saying("%s reports %s %s, which is no number; have each of its results be one", c.Bench, text.Quote(pair[0]), pair[1])
 			}
 			values = append(values, value)
 		}

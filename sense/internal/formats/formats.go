@@ -57,8 +57,3 @@ func clip(text string, limit int) string {
 	}
 	return strings.Clone(strings.ToValidUTF8(text, "\uFFFD"))
 }
-
-func quote(text string) string {
-	const shown = 60
-	return fmt.Sprintf("%q", clip(text, shown))
-}

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 func readJSON(data []byte) (Coverage, error) {
@@ -73,7 +75,7 @@ func readIstanbul(data []byte) (files []File, err error) {
 	for _, key := range slices.Sorted(maps.Keys(report)) {
 		entry := *cmp.Or(report[key].Data, new(report[key].istanbulFile))
 		if entry.StatementMap == nil {
-			return nil, errorAt(1, "%s: %s has no statementMap, as in a summary", notOurJSON, quote(key))
+			return nil, errorAt(1, "%s: %s has no statementMap, as in a summary", notOurJSON, text.Quote(key))
 		}
 		file := File{Path: cmp.Or(entry.Path, key)}
 		for id, statement := range entry.StatementMap {

@@ -3,10 +3,11 @@ package formats
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // A junit judges each test by its own elements. A suite's totals can only add a failure.
@@ -102,7 +103,7 @@ func (j *junit) leave(open []element) error {
 }
 
 // An error with a type is an exception from the test itself, unless it is one of these.
-var loadError = regexp.MustCompile(`^$|Import|NotFound(Error|Exception)$|NoClassDef|Initializer|LoadError|SyntaxError`)
+var loadError = lazy.Regexp(`^$|Import|NotFound(Error|Exception)$|NoClassDef|Initializer|LoadError|SyntaxError`)
 
 func (j *junit) fail(e element) {
 	j.failures++
@@ -114,7 +115,7 @@ func (j *junit) fail(e element) {
 	case test == nil:
 		j.tests = append(j.tests, Test{Name: j.suite().name, Verdict: Unstarted, Message: clip(body, MaxMessage)})
 	case test.Verdict == Failed && test.Message != "":
-	case e.name() == "error" && (loadError.MatchString(e.attr("type")) || slices.Contains([]string{"", "initializationError"}, j.name)):
+	case e.name() == "error" && (loadError().MatchString(e.attr("type")) || slices.Contains([]string{"", "initializationError"}, j.name)):
 		test.Verdict, test.Message = Unstarted, clip(body, MaxMessage)
 	default:
 		test.Verdict, test.Message = failure(j.name), clip(body, MaxMessage)

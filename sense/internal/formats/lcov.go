@@ -1,6 +1,10 @@
 package formats
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/recurve-go/recurve/internal/text"
+)
 
 // An lcov is the record of one source file, as it is read.
 type lcov struct {
@@ -10,33 +14,33 @@ type lcov struct {
 	aliases map[string]string // a name for each index
 }
 
-func readLCOV(text string) (Coverage, error) {
+func readLCOV(report string) (Coverage, error) {
 	var coverage Coverage
 	var record *lcov
 	number, known := 0, false
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(report)) {
 		number++
 		key, value, _ := strings.Cut(strings.TrimSpace(line), ":")
 		known = known || key == "TN" || key == "SF"
 		switch {
 		case key == "" || key[0] == '#':
 		case !known:
-			return Coverage{}, errorAt(number, "it is not LCOV, Cobertura, or the JSON of Istanbul or coverage.py: it starts with %s", quote(line))
+			return Coverage{}, errorAt(number, "it is not LCOV, Cobertura, or the JSON of Istanbul or coverage.py: it starts with %s", text.Quote(strings.TrimSpace(line)))
 		case key == "SF" && record != nil:
-			return Coverage{}, errorAt(number, "it is cut off: %s has no end_of_record", quote(record.Path))
+			return Coverage{}, errorAt(number, "it is cut off: %s has no end_of_record", text.Quote(record.Path))
 		case key == "SF":
 			record = &lcov{File: File{Path: strings.Clone(value)}, called: map[string]bool{}, aliases: map[string]string{}}
 		case record == nil && (key == "DA" || strings.HasPrefix(key, "FN")):
-			return Coverage{}, errorAt(number, "%s belongs to no source file", quote(line))
+			return Coverage{}, errorAt(number, "%s belongs to no source file", text.Quote(strings.TrimSpace(line)))
 		case record == nil:
 		case key == "end_of_record":
 			coverage.Files, record = append(coverage.Files, record.end()), nil
 		case !record.read(key, value):
-			return Coverage{}, errorAt(number, "cannot read the numbers of %s", quote(line))
+			return Coverage{}, errorAt(number, "cannot read the numbers of %s", text.Quote(strings.TrimSpace(line)))
 		}
 	}
 	if record != nil {
-		return Coverage{}, errorAt(number, "it is cut off: %s has no end_of_record", quote(record.Path))
+		return Coverage{}, errorAt(number, "it is cut off: %s has no end_of_record", text.Quote(record.Path))
 	}
 	return coverage, nil
 }

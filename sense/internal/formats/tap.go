@@ -2,16 +2,18 @@ package formats
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/recurve-go/recurve/internal/lazy"
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 var (
-	tapPlan      = regexp.MustCompile(`^1\.\.(\d+)\s*(?:#\s*(.*)|todo .*)?$`)
-	tapPoint     = regexp.MustCompile(`^(not )?ok(?:\s+(\d+))?(?:\s+(?:-(?:\s+|$))?|$)`)
-	tapDirective = regexp.MustCompile(`(?i)(?:^|[^\\])(?:\\\\)*(#\s*(?:skip\S*|todo\b)\s*)`)
+	tapPlan      = lazy.Regexp(`^1\.\.(\d+)\s*(?:#\s*(.*)|todo .*)?$`)
+	tapPoint     = lazy.Regexp(`^(not )?ok(?:\s+(\d+))?(?:\s+(?:-(?:\s+|$))?|$)`)
+	tapDirective = lazy.Regexp(`(?i)(?:^|[^\\])(?:\\\\)*(#\s*(?:skip\S*|todo\b)\s*)`)
 	tapEscapes   = strings.NewReplacer(`\\`, `\`, `\#`, `#`)
 )
 
@@ -57,10 +59,10 @@ func readTAP(text string) ([]Test, error) {
 
 func (t *tap) read(line string) error {
 	const step = 4
-	text := strings.TrimLeft(line, " ")
-	indent := line[:len(line)-len(text)]
-	if t.yaml != "" && (text == "" || len(indent) >= len(t.yaml)) {
-		if text == "..." && indent == t.yaml {
+	content := strings.TrimLeft(line, " ")
+	indent := line[:len(line)-len(content)]
+	if t.yaml != "" && (content == "" || len(indent) >= len(t.yaml)) {
+		if content == "..." && indent == t.yaml {
 			t.yaml = ""
 		} else {
 			t.note(strings.TrimPrefix(line, t.yaml))
@@ -69,21 +71,21 @@ func (t *tap) read(line string) error {
 	}
 	t.yaml = ""
 	switch depth := len(indent) / step; {
-	case text == "---" && t.point == t.line-1:
+	case content == "---" && t.point == t.line-1:
 		t.yaml = indent
-	case strings.HasPrefix(text, "# Subtest"):
+	case strings.HasPrefix(content, "# Subtest"):
 		t.endMessage()
-	case strings.HasPrefix(text, "#"):
-		t.note(strings.TrimPrefix(text[1:], " "))
+	case strings.HasPrefix(content, "#"):
+		t.note(strings.TrimPrefix(content[1:], " "))
 	case len(indent)%step != 0 || depth >= MaxDepth: // other output, as is all that matches nothing below
-	case strings.HasPrefix(strings.ToLower(text), "bail out!"):
-		return errorAt(t.line, "the tests gave up: %s", quote(text))
-	case text == "not":
+	case strings.HasPrefix(strings.ToLower(content), "bail out!"):
+		return errorAt(t.line, "the tests gave up: %s", text.Quote(content))
+	case content == "not":
 		return errorAt(t.line, "a line holds only the first word of `not ok`")
-	case tapPlan.MatchString(text):
-		return t.plan(depth, tapPlan.FindStringSubmatch(text))
-	case tapPoint.MatchString(text):
-		return t.test(depth, text)
+	case tapPlan().MatchString(content):
+		return t.plan(depth, tapPlan().FindStringSubmatch(content))
+	case tapPoint().MatchString(content):
+		return t.test(depth, content)
 	}
 	return nil
 }
@@ -115,7 +117,7 @@ func (t *tap) plan(depth int, found []string) (err error) {
 		return errorAt(t.line, "it has a second plan; give each program's TAP a file of its own")
 	}
 	if s.planned, err = strconv.Atoi(found[1]); err != nil {
-		return errorAt(t.line, "the plan %s is out of range", quote(found[1]))
+		return errorAt(t.line, "the plan %s is out of range", text.Quote(found[1]))
 	}
 	if s.planLast = len(s.numbers) > 0; s.planned == 0 && depth == 0 && found[2] != "" {
 		t.tests = append(t.tests, Test{Name: "all tests", Verdict: Skipped, Message: clip(found[2], MaxMessage)})
@@ -124,7 +126,7 @@ func (t *tap) plan(depth int, found []string) (err error) {
 }
 
 func (t *tap) test(depth int, text string) error {
-	s, found := t.at(depth), tapPoint.FindStringSubmatch(text)
+	s, found := t.at(depth), tapPoint().FindStringSubmatch(text)
 	number := len(s.numbers) + 1
 	if found[2] != "" {
 		number, _ = strconv.Atoi(found[2]) // one that is too large is beyond the plan
@@ -148,7 +150,7 @@ func (t *tap) test(depth int, text string) error {
 
 func readPoint(text string, ok bool, number int) Test {
 	test := Test{Verdict: Passed}
-	if at := tapDirective.FindStringSubmatchIndex(text); at != nil {
+	if at := tapDirective().FindStringSubmatchIndex(text); at != nil {
 		text, test = text[:at[2]], Test{Verdict: Skipped, Message: clip(text[at[3]:], MaxMessage)}
 	}
 	test.Name = cmp.Or(clip(tapEscapes.Replace(text), MaxName), "test "+strconv.Itoa(number))

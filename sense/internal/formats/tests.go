@@ -1,8 +1,9 @@
 package formats
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // A Verdict is how a test ended.
@@ -60,11 +61,11 @@ func joinNames(outer, name string) string {
 	return clip(strings.TrimSuffix(outer+" > "+name, " > "), MaxName)
 }
 
-var scriptName = regexp.MustCompile(`^\S+\.[cm]?[jt]sx?$`)
+var scriptName = lazy.Regexp(`^\S+\.[cm]?[jt]sx?$`)
 
 // failure knows that JavaScript runners list a file that does not load as a failed test with its name.
 func failure(name string) Verdict {
-	if scriptName.MatchString(name) {
+	if scriptName().MatchString(name) {
 		return Unstarted
 	}
 	return Failed

@@ -5,11 +5,13 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/recurve-go/recurve/internal/lazy"
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 // An element is an open XML element.
@@ -37,38 +39,38 @@ type visitor interface {
 }
 
 var (
-	declaration = regexp.MustCompile(`^\s*<\?xml\s[^>]*>`)
-	declared    = regexp.MustCompile(`encoding\s*=\s*["']([^"']*)`)
-	controlCode = regexp.MustCompile(`&#(0*([0-8]|1[124-9]|2\d|3[01])|x0*([0-8bcefBCEF]|1[[:xdigit:]]));`)
+	declaration = lazy.Regexp(`^\s*<\?xml\s[^>]*>`)
+	declared    = lazy.Regexp(`encoding\s*=\s*["']([^"']*)`)
+	controlCode = lazy.Regexp(`&#(0*([0-8]|1[124-9]|2\d|3[01])|x0*([0-8bcefBCEF]|1[[:xdigit:]]));`)
 )
 
 // decodeXML also drops control characters. XML forbids them, yet runners copy them from what tests print.
-func decodeXML(text string) (string, error) {
-	head, label := declaration.FindString(text), "utf-8"
+func decodeXML(report string) (string, error) {
+	head, label := declaration().FindString(report), "utf-8"
 	// A declaration that can be read is not in UTF-16, or no longer.
-	if found := declared.FindStringSubmatch(head); found != nil && !strings.HasPrefix(strings.ToLower(found[1]), "utf-16") {
+	if found := declared().FindStringSubmatch(head); found != nil && !strings.HasPrefix(strings.ToLower(found[1]), "utf-16") {
 		label = found[1]
 	}
 	encoding, err := htmlindex.Get(label)
 	if err != nil {
-		return "", errorAt(1, "its encoding %s is unknown; have it written as UTF-8", quote(label))
+		return "", errorAt(1, "its encoding %s is unknown; have it written as UTF-8", text.Quote(label))
 	}
-	text, _ = encoding.NewDecoder().String(text[len(head):]) // it replaces what it cannot read
+	report, _ = encoding.NewDecoder().String(report[len(head):]) // it replaces what it cannot read
 	return strings.Repeat("\n", strings.Count(head, "\n")) + strings.Map(func(r rune) rune {
 		if r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF {
 			return -1
 		}
 		return r
-	}, controlCode.ReplaceAllString(text, "")), nil
+	}, controlCode().ReplaceAllString(report, "")), nil
 }
 
 // walkXML visits a whole document of the named format, which has one of the roots.
-func walkXML(text, format string, roots []string, v visitor) error {
-	text, err := decodeXML(text)
+func walkXML(report, format string, roots []string, v visitor) error {
+	report, err := decodeXML(report)
 	if err != nil {
 		return err
 	}
-	decoder := xml.NewDecoder(strings.NewReader(text))
+	decoder := xml.NewDecoder(strings.NewReader(report))
 	var open []element
 	for rooted := false; err == nil; {
 		var token xml.Token
@@ -79,7 +81,7 @@ func walkXML(text, format string, roots []string, v visitor) error {
 			if open, rooted = append(open, element{t, line}), true; len(open) > MaxDepth {
 				return errorAt(line, "its elements are nested more than %d deep", MaxDepth)
 			} else if len(open) == 1 && !slices.Contains(roots, t.Name.Local) {
-				return errorAt(line, "it is not %s: its root is %s, not <%s>", format, quote(t.Name.Local), roots[0])
+				return errorAt(line, "it is not %s: its root is %s, not <%s>", format, text.Quote(t.Name.Local), roots[0])
 			}
 			err = v.enter(open)
 		case xml.EndElement:

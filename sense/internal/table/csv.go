@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/sense/internal/check"
 )
 
@@ -45,7 +45,7 @@ func readCSV(r io.Reader, columns []string, emit func(check.Row) bool) error {
 		start = bytes.ReplaceAll(start, []byte("\r"), []byte("\n"))
 		source = transform.NewReader(text, runes.Map(func(r rune) rune { return lo.Ternary(r == '\r', '\n', r) }))
 	}
-	records, hinted := newRecords(source, separator(start)), hint.Match(start)
+	records, hinted := newRecords(source, separator(start)), hint().Match(start)
 	header, at, err := records.next()
 	if err == nil && hinted {
 		header, at, err = records.next()
@@ -99,11 +99,11 @@ func isTotals(fields []string) bool {
 }
 
 // hint is the first line with which Excel is told the separator.
-var hint = regexp.MustCompile(`^sep=([,;|\t])\r?\n`)
+var hint = lazy.Regexp(`^sep=([,;|\t])\r?\n`)
 
 // separator picks the one that splits the header into the most fields.
 func separator(start []byte) rune {
-	if match := hint.FindSubmatch(start); match != nil {
+	if match := hint().FindSubmatch(start); match != nil {
 		return rune(match[1][0])
 	}
 	width := func(comma rune) int {
