@@ -47,7 +47,7 @@ func unmetNotes(unmet []*sense.Result) []string {
 		case r.Counts == sense.CountRegressed:
 			return fmt.Sprintf("%s regressed: %s", r.ID, r.Reason)
 		}
-		return fmt.Sprintf("%s is %s: %s", r.ID, r.Status, r.Reason)
+		return r.String()
 	}))
 }
 

@@ -124,6 +124,9 @@ func lostSubtest(before, now map[string]runner.Verdict) string {
 // Accepted reports whether the claim is a counterexample that the tree accepts.
 func (r *Result) Accepted() bool { return r.observation().Accepts() }
 
+// String is the status as a sentence.
+func (r *Result) String() string { return r.ID + " is " + string(r.Status) + ": " + r.Reason }
+
 func (r *Result) observation() fidelity.Observation {
 	return fidelity.Observation{Kind: r.Claim.Kind, Failed: r.Status == Red && r.Failed}
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/recurve-go/recurve/internal/evidence"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/report"
-	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -107,7 +106,7 @@ func look(ctx context.Context, p *project.Project) (report.WorkTree, error) {
 	if err != nil {
 		return report.WorkTree{}, err
 	}
-	inputs, err := p.Sensor.Inputs(ctx, sense.Request{Tree: p.Tree, Head: p.Repo.Head, Contract: contract})
+	inputs, err := p.Sensor.Inputs(ctx, p.Request(contract))
 	waivers, waiversErr := p.Waivers()
 	if err = cmp.Or(err, waiversErr); err != nil {
 		return report.WorkTree{}, err

@@ -70,7 +70,11 @@ func uncommittedChecks(ctx context.Context, p *project.Project, baseline *sense.
 	if err != nil {
 		return nil, err
 	}
-	head, changed, err := p.Uncommitted(ctx)
+	head, err := p.Repo.TreeOf(ctx, p.Repo.Head)
+	if err != nil {
+		return nil, err
+	}
+	changed, err := p.Changed(ctx, head)
 	if err != nil {
 		return nil, err
 	}

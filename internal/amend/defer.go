@@ -10,7 +10,6 @@ import (
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
-	"github.com/recurve-go/recurve/sense"
 )
 
 // Defer records the owner's decision to leave points uncovered, or to let mutants survive. A name is the id of a
@@ -21,7 +20,7 @@ func Defer(ctx context.Context, p *project.Project, names []string, reason strin
 	if err != nil {
 		return nil, err
 	}
-	bodies, complete, err := p.Sensor.Bodies(ctx, sense.Request{Tree: p.Tree, Head: p.Repo.Head, Contract: contract}, names)
+	bodies, complete, err := p.Sensor.Bodies(ctx, p.Request(contract), names)
 	if err != nil {
 		return nil, err
 	}

@@ -28,6 +28,11 @@ type Suggestion struct {
 	Run  string `json:"run,omitempty"`
 }
 
+// Claim is what it would add.
+func (s Suggestion) Claim() claims.Claim {
+	return claims.Claim{ID: s.ID, Says: s.Says, Kind: claims.Kind(s.Kind), Test: s.Test, Run: s.Run}
+}
+
 // Command is how the owner takes it.
 func (s Suggestion) Command() string {
 	words := []string{"recurve", "add"}
@@ -54,7 +59,7 @@ func Suggest(ctx context.Context, p *project.Project, s Suggestion) error {
 	if slices.ContainsFunc([]string{s.Says, s.Test, s.Run}, func(value string) bool { return text.Line(value) != value || len(value) > longest }) || len(s.ID) > longestID {
 		return project.Usagef("write each part on one line of at most %d bytes, with single spaces; a longer check belongs in a test", longest)
 	}
-	suite := claims.EncodeSuite("", []claims.Claim{{ID: s.ID, Says: s.Says, Kind: claims.Kind(s.Kind), Test: s.Test, Run: s.Run}})
+	suite := claims.EncodeSuite("", []claims.Claim{s.Claim()})
 	_, err = sense.Load(lo.Assign(contract.Files, claims.Files{claims.SuiteFile("(proposed)"): suite}))
 	if fault, ok := errors.AsType[*claims.Error](err); ok {
 		return project.Usagef("nothing was proposed, as %s; %s", fault.Problem, fault.Fix)

@@ -111,10 +111,5 @@ folder, so use --write in a new clone, or after an upgrade. It changes no contra
 func (a *app) writeSchemas(_ context.Context, p *project.Project, _ []string) error {
 	files := lo.Map(claims.Schemas, func(s claims.Schema, _ int) string { return s.File() })
 	err := amend.WriteSchemas(p)
-	if err == nil && a.json {
-		a.document("schema", map[string]any{"files": files})
-	} else if err == nil {
-		a.say("Wrote %s.", text.List(files, len(files)))
-	}
-	return err
+	return a.reply(err, "schema", map[string]any{"files": files}, "Wrote %s.", text.List(files, len(files)))
 }

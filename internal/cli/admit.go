@@ -14,7 +14,6 @@ import (
 	"github.com/recurve-go/recurve/admission"
 	"github.com/recurve-go/recurve/internal/planning"
 	"github.com/recurve-go/recurve/internal/project"
-	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
@@ -80,11 +79,12 @@ func (a *app) withRater(ctx context.Context, goal *planning.GoalFile, agent stri
 	if agent == "" && !inSuite {
 		return use(admission.Interview{Rater: admission.Builtin{}})
 	}
-	home, err := system.FindHome()
+	o, err := a.options()
 	if err != nil {
 		return err
 	}
-	return a.open(ctx, lo.Ternary(inSuite, root, a.dir), home, func(p *project.Project) error {
+	o.Dir = lo.Ternary(inSuite, root, o.Dir)
+	return a.open(ctx, o, func(p *project.Project) error {
 		rating, err := planning.Rating(ctx, p, goal, agent)
 		if err != nil {
 			return err

@@ -171,11 +171,11 @@ type action func(ctx context.Context, p *project.Project, args []string) error
 
 func (a *app) inProject(do action) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		home, err := system.FindHome()
+		o, err := a.options()
 		if err != nil {
 			return err
 		}
-		return a.open(cmd.Context(), a.dir, home, func(p *project.Project) error {
+		return a.open(cmd.Context(), o, func(p *project.Project) error {
 			if p.Unsandboxed != nil && cmd.Name() != "run" && cmd.Name() != "plan" && cmd.Annotations["reads"] == "" {
 				a.tell("%s checks run with all your rights, as there is %s", warn("note:"), text.Line(p.Unsandboxed.Error()))
 			}
@@ -184,8 +184,8 @@ func (a *app) inProject(do action) func(*cobra.Command, []string) error {
 	}
 }
 
-func (a *app) open(ctx context.Context, dir string, home system.Home, use func(*project.Project) error) error {
-	p, err := project.Open(ctx, project.Options{Dir: dir, Home: home, NoSandbox: a.noSandbox, Progress: a.progress, Wrap: a.edition.Wrap})
+func (a *app) open(ctx context.Context, o project.Options, use func(*project.Project) error) error {
+	p, err := project.Open(ctx, o)
 	if err != nil {
 		return err
 	}
@@ -196,9 +196,24 @@ func (a *app) open(ctx context.Context, dir string, home system.Home, use func(*
 	return err
 }
 
+// reply shows the result of a call that has not failed, as a document or as a line.
+func (a *app) reply(err error, kind string, fields any, format string, args ...any) error {
+	if err == nil && a.json {
+		a.document(kind, fields)
+	} else if err == nil {
+		a.say(format, args...)
+	}
+	return err
+}
+
 // answer sets the exit code of a question that was measured.
 func (a *app) answer(yes bool) {
 	if a.exit = exitYes; !yes {
 		a.exit = exitNo
 	}
+}
+
+func (a *app) options() (project.Options, error) {
+	home, err := system.FindHome()
+	return project.Options{Dir: a.dir, Home: home, NoSandbox: a.noSandbox, Progress: a.progress, Wrap: a.edition.Wrap}, err
 }

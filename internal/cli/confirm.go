@@ -29,12 +29,7 @@ its inputs are as the work tree has them now. For a run's branch, use "answer".`
 	cmd.RunE = a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
 		holds := !cmd.Flags().Changed("reject")
 		err := owner.Confirm(ctx, p, sense.Word{Claim: args[0], Holds: holds, Reason: fault})
-		if err == nil && a.json {
-			a.document("confirm", map[string]any{"id": args[0], "holds": holds})
-		} else if err == nil {
-			a.say("Your word is that %s %s, until its inputs change.", text.Line(args[0]), lo.Ternary(holds, "holds", "does not hold"))
-		}
-		return err
+		return a.reply(err, "confirm", map[string]any{"id": args[0], "holds": holds}, "Your word is that %s %s, until its inputs change.", text.Line(args[0]), lo.Ternary(holds, "holds", "does not hold"))
 	})
 	cmd.Flags().StringVar(&fault, "reject", "", "say that it does not hold, in `WORDS` for the agent")
 	return cmd

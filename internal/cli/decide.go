@@ -19,11 +19,9 @@ import (
 // A decider is the `decide` command with its flags.
 type decider struct {
 	*app
-	given   func(flag string) bool
-	vector  controller.Vector
-	limits  controller.Limits
-	history string
-	reset   bool
+	given  func(flag string) bool
+	vector controller.Vector
+	history.Keeper
 }
 
 func (a *app) decideCommand() *cobra.Command {
@@ -58,10 +56,10 @@ one vector by hand; a count that is left out is 0.`,
 	flags.IntVar(&d.vector.Uncovered, "uncovered", 0, "the size of the frontier")
 	flags.BoolVar(&d.vector.Divergent, "divergent", false, "a counterexample was accepted")
 	flags.IntVar(&d.vector.Alternatives, "alternatives", 0, "other items to pivot to")
-	flags.IntVar(&d.limits.Patience, "patience", controller.DefaultLimits.Patience, "stalls that end the work on an item")
-	flags.IntVar(&d.limits.Pivots, "pivots", controller.DefaultLimits.Pivots, "pivots allowed between two bests")
-	flags.StringVar(&d.history, "history", "", "keep the history in `FILE`")
-	flags.BoolVar(&d.reset, "reset", false, "forget the history, and measure nothing")
+	flags.IntVar(&d.Limits.Patience, "patience", controller.DefaultLimits.Patience, "stalls that end the work on an item")
+	flags.IntVar(&d.Limits.Pivots, "pivots", controller.DefaultLimits.Pivots, "pivots allowed between two bests")
+	flags.StringVar(&d.File, "history", "", "keep the history in `FILE`")
+	flags.BoolVar(&d.Reset, "reset", false, "forget the history, and measure nothing")
 	return cmd
 }
 
@@ -69,11 +67,11 @@ func (d *decider) run(cmd *cobra.Command, args []string) error {
 	if err := history.Check(d.vector); err != nil {
 		return project.Usagef("%w", err)
 	}
-	if d.limits.Patience < 1 || d.limits.Pivots < 0 {
+	if d.Limits.Patience < 1 || d.Limits.Pivots < 0 {
 		return project.Usagef("--patience must be 1 or more, and --pivots 0 or more")
 	}
-	if d.history != "" && !filepath.IsAbs(d.history) {
-		d.history = filepath.Join(d.dir, d.history)
+	if d.File != "" && !filepath.IsAbs(d.File) {
+		d.File = filepath.Join(d.dir, d.File)
 	}
 	byHand := slices.ContainsFunc([]string{"open", "regressed", "broken", "uncovered", "divergent"}, d.given)
 	switch {
@@ -84,54 +82,25 @@ func (d *decider) run(cmd *cobra.Command, args []string) error {
 		if err != nil {
 			return err
 		}
-		return d.decide(vectors...)
+		return d.show(d.Decide(vectors...))
 	case byHand:
-		return d.decide(d.vector)
-	case d.reset && d.history != "":
-		return d.decide()
+		return d.show(d.Decide(d.vector))
+	case d.Reset && d.File != "":
+		return d.show(d.Decide())
 	}
 	return d.inProject(d.senseAndDecide)(cmd, args)
 }
 
 func (d *decider) senseAndDecide(ctx context.Context, p *project.Project, _ []string) error {
-	contract, err := p.Contract(ctx)
-	if err != nil {
-		return err
-	}
-	limits, ownHistory := contract.Settings.Limits, d.history == ""
-	d.limits.Patience = lo.Ternary(d.given("patience"), d.limits.Patience, limits.Patience)
-	d.limits.Pivots = lo.Ternary(d.given("pivots"), d.limits.Pivots, limits.Pivots)
-	if d.history = lo.CoalesceOrEmpty(d.history, verify.HistoryFile(p, contract)); d.reset {
-		return d.decide()
-	}
-	vector, verified, err := verify.Progress(ctx, p, contract)
-	if err != nil {
-		return err
-	}
-	for _, crossing := range verified.Crossings {
+	decision, crossings, err := verify.Decide(ctx, p, verify.Deciding{
+		Keeper: d.Keeper, OwnPatience: d.given("patience"), OwnPivots: d.given("pivots"), Alternatives: d.vector.Alternatives,
+	})
+	for _, crossing := range crossings {
 		d.tell("%s %s", warn("not done:"), text.Line(crossing.String()))
 	}
-	vector.Alternatives = d.vector.Alternatives
-	if err := d.decide(vector); err != nil || !vector.Zero() || !ownHistory {
-		return err
-	}
-	return history.Reset(d.history) // nothing could ever beat this vector
+	return d.show(decision, err)
 }
 
-func (d *decider) decide(vectors ...controller.Vector) (err error) {
-	if d.history != "" && d.reset {
-		err = history.Reset(d.history)
-	}
-	if d.history != "" && err == nil {
-		vectors, err = history.Extend(d.history, vectors...)
-	}
-	if err != nil {
-		return err
-	}
-	if decision := controller.Decide(vectors, d.limits); d.json {
-		d.document("decide", decision)
-	} else {
-		d.say("%s", decision.Verdict)
-	}
-	return nil
+func (d *decider) show(decision controller.Decision, err error) error {
+	return d.reply(err, "decide", decision, "%s", decision.Verdict)
 }

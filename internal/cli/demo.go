@@ -38,8 +38,9 @@ four ways to cheat before it does the work. It needs only Go and git.`,
 			if err := demo.Create(cmd.Context(), repo); err != nil {
 				return err
 			}
-			home := system.Home{Cache: filepath.Join(dir, "cache"), Config: filepath.Join(dir, "config")}
-			return a.open(cmd.Context(), repo, home, func(p *project.Project) error { return a.demo(cmd.Context(), p) })
+			o, _ := a.options() // it needs no home of the user's
+			o.Dir, o.Home = repo, system.Home{Cache: filepath.Join(dir, "cache"), Config: filepath.Join(dir, "config")}
+			return a.open(cmd.Context(), o, func(p *project.Project) error { return a.demo(cmd.Context(), p) })
 		},
 	}
 	cmd.Flags().BoolVar(&keep, "keep", false, "do not delete the demo's repository")

@@ -13,7 +13,6 @@ import (
 	"github.com/recurve-go/recurve/internal/hook"
 	"github.com/recurve-go/recurve/internal/hook/protocol"
 	"github.com/recurve-go/recurve/internal/project"
-	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -41,11 +40,6 @@ and a push is measured. Existing settings and hooks are kept.`,
 		sub.PreRunE = a.checkFlags
 	}
 	return cmd
-}
-
-func (a *app) options() (project.Options, error) {
-	home, err := system.FindHome()
-	return project.Options{Dir: a.dir, Home: home, NoSandbox: a.noSandbox, Progress: a.progress, Wrap: a.edition.Wrap}, err
 }
 
 func (a *app) setHooksCommand(use, short string, install bool) *cobra.Command {

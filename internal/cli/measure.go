@@ -17,14 +17,7 @@ func (a *app) measuring(cmd *cobra.Command, show func(*sense.Measurement)) *cobr
 	traps := cmd.Flags().Bool("traps", false, "fire every trap; a claim that one does not turn RED is BROKEN")
 	cmd.Args = noArgs
 	cmd.RunE = a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
-		contract, err := p.Contract(ctx)
-		if err == nil {
-			err = project.Measurable(contract)
-		}
-		if err != nil {
-			return err
-		}
-		m, err := p.SenseWith(ctx, sense.Request{Contract: contract, Rigour: lo.Ternary(*fresh, sense.Fresh, sense.Incremental), Traps: lo.Ternary(*traps, contract.IDs(), nil)})
+		m, err := p.Matrix(ctx, lo.Ternary(*fresh, sense.Fresh, sense.Incremental), *traps)
 		if err == nil {
 			show(m)
 		}
@@ -59,7 +52,7 @@ func (a *app) matrixCommand() *cobra.Command {
   recurve matrix --gate    # for CI: open goals pass, regressions do not`,
 	}, func(m *sense.Measurement) {
 		v := m.Vector
-		a.answer(!gate || v.Regressed == 0 && v.Broken == 0 && !v.Divergent)
+		a.answer(!gate || len(project.Blocking(m)) == 0)
 		if a.json {
 			a.document("matrix", map[string]any{"claims": lo.Map(m.Results, describeClaim), "vector": v, "sandbox": m.Sandbox, "workers": lo.CoalesceMapOrEmpty(m.Workers), "work": m.Work})
 			return

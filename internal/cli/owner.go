@@ -31,18 +31,15 @@ A secret is let through only by --rule secret. With no FILE, list those granted.
 			}
 			return nil
 		},
-		RunE: a.inProject(func(_ context.Context, p *project.Project, args []string) error {
-			if len(args) == 1 {
-				grant.Path, grant.Reason = args[0], text.Line(grant.Reason)
-				if err := owner.Exempt(p, grant); err != nil {
-					return err
-				}
+		RunE: a.inProject(func(_ context.Context, p *project.Project, args []string) (err error) {
+			if revoke {
+				err = owner.RevokeAll(p)
+			} else if len(args) == 1 {
+				grant.Path = args[0]
+				err = owner.Exempt(p, grant)
 			}
-			granted, err := p.Exemptions()
-			if revoke && err == nil {
-				granted, err = nil, p.Revoke(granted)
-			}
-			if err == nil {
+			granted, listErr := p.Exemptions()
+			if err = errors.Join(err, listErr); err == nil {
 				a.exemptions(granted)
 			}
 			return err
@@ -103,12 +100,7 @@ func (a *app) digestCommand() *cobra.Command {
 		Args:    noArgs,
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
 			digest, err := p.Digest(ctx)
-			if err == nil && a.json {
-				a.document("digest", map[string]string{"digest": digest})
-			} else if err == nil {
-				a.say("%s", digest)
-			}
-			return err
+			return a.reply(err, "digest", map[string]string{"digest": digest}, "%s", digest)
 		}),
 	}
 }

@@ -32,12 +32,7 @@ status shows the command that adds it to the contract.`,
 			} else {
 				err = amend.Suggest(ctx, p, s)
 			}
-			if err == nil && a.json {
-				a.document("propose", map[string]any{"id": s.ID, "dropped": drop})
-			} else if err == nil {
-				a.say("%s %s", text.Line(s.ID), lo.Ternary(drop, "is dropped.", "waits for the owner, who sees it in `recurve status`. The contract is unchanged."))
-			}
-			return err
+			return a.reply(err, "propose", map[string]any{"id": s.ID, "dropped": drop}, "%s %s", text.Line(s.ID), lo.Ternary(drop, "is dropped.", "waits for the owner, who sees it in `recurve status`. The contract is unchanged."))
 		}),
 	}
 	flags := cmd.Flags()

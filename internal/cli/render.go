@@ -10,25 +10,18 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/internal/report"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world/job"
 )
 
-// colours gives each word of recurve's vocabulary its style.
-var colours = map[string]func(...string) string{
-	"GREEN": good, "RED": bad, "BROKEN": warn, "WAITING": faint, "SKIPPED": faint, "MANUAL": warn,
-	"pinned": good, "covered": good, "deferred": faint, "uncovered": bad, "unmeasurable": warn,
-	"PROMOTED": good, "SURVIVING": good, "SURVIVED": good, "FALSIFIED": bad, "KILLED": bad,
-	"ADMIT": good, "REFUSE-AND-INTERVIEW": warn, "REFUSE-NOT-GATEABLE": bad,
-	"STALE": warn, "ALERT": bad, "died": bad, "unconfirmed": bad, "paused": warn,
-	"survived": bad, "hung": warn, "unsure": warn,
-	"committed": good, "carried": warn, "dropped": bad, "discarded": bad, "vetoed": bad, "unchanged": warn, "blocked": warn,
-	"STOP-SUCCESS": good, "STOP-REVERT": bad, "STOP-WAIVED": warn, "WAIVED": warn, "PIVOT": warn, "HALT": warn, job.NoSandbox: warn,
+var styles = map[report.Tone]func(...string) string{
+	report.Good: good, report.Bad: bad, report.Warn: warn, report.Info: neutral, report.Turning: warn, report.Plain: faint,
 }
 
 func word[S ~string](s S) string {
-	if style, ok := colours[string(s)]; ok {
+	if style, ok := styles[report.Tones[string(s)]]; ok {
 		return style(string(s))
 	}
 	return string(s)

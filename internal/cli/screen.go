@@ -19,11 +19,12 @@ import (
 )
 
 var (
-	good   = lipgloss.NewStyle().Foreground(lipgloss.Green).Render
-	bad    = lipgloss.NewStyle().Foreground(lipgloss.Red).Render
-	warn   = lipgloss.NewStyle().Foreground(lipgloss.Yellow).Render
-	faint  = lipgloss.NewStyle().Faint(true).Render
-	strong = lipgloss.NewStyle().Bold(true).Render
+	good    = lipgloss.NewStyle().Foreground(lipgloss.Green).Render
+	bad     = lipgloss.NewStyle().Foreground(lipgloss.Red).Render
+	warn    = lipgloss.NewStyle().Foreground(lipgloss.Yellow).Render
+	neutral = lipgloss.NewStyle().Foreground(lipgloss.Cyan).Render
+	faint   = lipgloss.NewStyle().Faint(true).Render
+	strong  = lipgloss.NewStyle().Bold(true).Render
 )
 
 // A screen puts results on stdout, and progress and diagnostics on stderr.

@@ -50,12 +50,7 @@ func (a *app) stopCommand() *cobra.Command {
 }
 
 func (a *app) steered(kind, branch, effect string, err error) error {
-	if err == nil && a.json {
-		a.document(kind, map[string]string{"branch": branch})
-	} else if err == nil {
-		a.say("The run on %s %s", text.Line(branch), effect)
-	}
-	return err
+	return a.reply(err, kind, map[string]string{"branch": branch}, "The run on %s %s", text.Line(branch), effect)
 }
 
 func (a *app) waiveCommand() *cobra.Command {

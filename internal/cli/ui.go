@@ -31,11 +31,12 @@ browser saves. So after a reload, press Enter here for a new link.`,
 			if info, err := os.Stdout.Stat(); err == nil && info.Mode().IsRegular() {
 				return project.Usagef("the link would be written to a file, where an agent could read it; let `recurve ui` print to a terminal")
 			}
-			home, err := system.FindHome()
+			o, err := a.options()
 			if err != nil {
 				return err
 			}
-			server, err := web.Listen(cmd.Context(), port, project.Options{Dir: a.dir, Home: home, NoSandbox: a.noSandbox, Wrap: a.edition.Wrap})
+			o.Progress = nil
+			server, err := web.Listen(cmd.Context(), port, o)
 			if err != nil {
 				return err
 			}

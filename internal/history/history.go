@@ -104,6 +104,24 @@ func Check(v controller.Vector) error {
 	return nil
 }
 
+// A Keeper asks the controller, and keeps the history if it has a file.
+type Keeper struct {
+	File   string
+	Reset  bool // forget what the file holds first
+	Limits controller.Limits
+}
+
+// Decide gives the verdict on the history so far and these vectors.
+func (k Keeper) Decide(vectors ...controller.Vector) (_ controller.Decision, err error) {
+	if k.File != "" && k.Reset {
+		err = Reset(k.File)
+	}
+	if k.File != "" && err == nil {
+		vectors, err = Extend(k.File, vectors...)
+	}
+	return controller.Decide(vectors, k.Limits), err
+}
+
 // Extend adds vectors to the history in a file, and returns it all. A file that holds anything else is left alone.
 func Extend(name string, more ...controller.Vector) ([]controller.Vector, error) {
 	vectors, err := load(name)

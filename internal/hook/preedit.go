@@ -106,8 +106,8 @@ func wouldCross(ctx context.Context, p *project.Project, base world.Commit, foun
 		if err != nil {
 			return nil, err
 		}
-		review, err := p.Sensor.Review(ctx, req, next, sense.Rules{Role: "builder", Exemptions: exemptions})
-		if crossings = lo.Filter(review.Crossings, func(c world.Crossing, _ int) bool { return c.Rule == world.RuleBoundary }); err != nil || len(crossings) == 0 {
+		all, err := p.Crossings(ctx, req, next, exemptions)
+		if crossings = lo.Filter(all, func(c world.Crossing, _ int) bool { return c.Rule == world.RuleBoundary }); err != nil || len(crossings) == 0 {
 			return nil, err
 		}
 	}

@@ -110,9 +110,7 @@ func gate(ctx context.Context, p *project.Project, tip world.Commit) ([]verify.F
 		return nil, err
 	}
 	files, err := p.Repo.List(ctx, tree)
-	return lo.FilterMap(m.Unmet(), func(r *sense.Result, _ int) (verify.Fix, bool) {
-		return verify.ClaimFix(r, files), r.Counts != sense.CountOpen || r.Accepted()
-	}), err
+	return lo.Map(project.Blocking(m), func(r *sense.Result, _ int) verify.Fix { return verify.ClaimFix(r, files) }), err
 }
 
 // crossingsOfHeldWork applies the boundary where commits are known to be an agent's: since it took an item.
@@ -142,6 +140,6 @@ func crossingsOfHeldWork(ctx context.Context, p *project.Project, tip world.Comm
 	if err != nil {
 		return nil, err
 	}
-	review, err := p.Sensor.Review(ctx, req, tree, sense.Rules{Role: "builder", Exemptions: exemptions})
-	return lo.Reject(review.Crossings, func(c world.Crossing, _ int) bool { return claims.InContract(c.Path) }), err
+	all, err := p.Crossings(ctx, req, tree, exemptions)
+	return lo.Reject(all, func(c world.Crossing, _ int) bool { return claims.InContract(c.Path) }), err
 }

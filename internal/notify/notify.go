@@ -10,10 +10,10 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"regexp"
 	"strings"
 	"time"
 
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -24,10 +24,10 @@ const Variable = "RECURVE_NOTIFY"
 // A Target is a shell command, or the URL of a webhook. Either may hold a secret, so neither is ever shown.
 type Target string
 
-var scheme = regexp.MustCompile(`^\s*\w+://`)
+var scheme = lazy.Regexp(`^\s*\w+://`)
 
 // IsWebhook reports whether the target is a URL.
-func (t Target) IsWebhook() bool { return scheme.MatchString(string(t)) }
+func (t Target) IsWebhook() bool { return scheme().MatchString(string(t)) }
 
 // Check refuses a URL that nothing could be sent to.
 func (t Target) Check() error {

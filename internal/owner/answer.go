@@ -92,6 +92,8 @@ func Answer(ctx context.Context, p *project.Project, a recurve.Answer) (Question
 		return Questions{}, err
 	}
 	switch a.Text = strings.TrimSpace(a.Text); {
+	case a.Choice != "" && a.Choice != recurve.Approve && a.Choice != recurve.Reject:
+		return Questions{}, project.Usagef("%q is no choice; give %q, %q, or words alone", a.Choice, recurve.Approve, recurve.Reject)
 	case a.Choice == "" && a.Text == "":
 		return Questions{}, project.Usagef("the answer is empty; give words, --approve or --reject")
 	case q.Kind == recurve.AskManual && a.Choice == "":

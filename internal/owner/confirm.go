@@ -24,7 +24,7 @@ func Confirm(ctx context.Context, p *project.Project, word sense.Word) error {
 	if err != nil {
 		return err
 	}
-	if word, err = p.Sensor.About(ctx, sense.Request{Tree: p.Tree, Head: p.Repo.Head, Contract: contract}, claim, word); err != nil {
+	if word, err = p.Sensor.About(ctx, p.Request(contract), claim, word); err != nil {
 		return err
 	}
 	return give(p, word)

@@ -15,6 +15,7 @@ import (
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/internal/approval"
 	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
 )
@@ -41,7 +42,7 @@ func Exempt(p *project.Project, e sense.Exemption) error {
 		return err
 	}
 	rules := append([]string{world.RuleBoundary}, fidelity.Rules...)
-	switch e.Path = path.Clean(filepath.ToSlash(e.Path)); {
+	switch e.Path, e.Reason = path.Clean(filepath.ToSlash(e.Path)), text.Line(e.Reason); {
 	case !filepath.IsLocal(e.Path) || e.Path == ".":
 		return project.Usagef("%s is no file of the repository; write its path from the root", e.Path)
 	case claims.InContract(e.Path):
@@ -50,4 +51,12 @@ func Exempt(p *project.Project, e sense.Exemption) error {
 		return project.Usagef("%q is no rule; the rules are %s", e.Rule, strings.Join(rules, ", "))
 	}
 	return p.Approvals.ChangeExemptions(func(all []sense.Exemption) []sense.Exemption { return lo.Union(all, []sense.Exemption{e}) })
+}
+
+// RevokeAll takes back every exemption that no commit has used.
+func RevokeAll(p *project.Project) error {
+	if err := p.RequireOwner(); err != nil {
+		return err
+	}
+	return p.Approvals.ChangeExemptions(func([]sense.Exemption) []sense.Exemption { return nil })
 }

@@ -2,20 +2,20 @@ package pin
 
 import (
 	"context"
-	"regexp"
 	"slices"
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/world"
 )
 
 // How git words the moves. A step of a rebase is named in brackets, and what follows may be a commit's subject.
 var (
-	switches = regexp.MustCompile(`^checkout:`)
-	rewinds  = regexp.MustCompile(`^(reset:|branch: Reset to |[^:]*\(abort\))`)
-	forwards = regexp.MustCompile(`^((pull|merge)[^(]*: Fast-forward|(pull|rebase)[^(]* \(start\): checkout )`)
-	merges   = regexp.MustCompile(`^(pull|merge|commit \(merge\))`)
+	switches = lazy.Regexp(`^checkout:`)
+	rewinds  = lazy.Regexp(`^(reset:|branch: Reset to |[^:]*\(abort\))`)
+	forwards = lazy.Regexp(`^((pull|merge)[^(]*: Fast-forward|(pull|rebase)[^(]* \(start\): checkout )`)
+	merges   = lazy.Regexp(`^(pull|merge|commit \(merge\))`)
 )
 
 // A Trail is where HEAD has been since a pin, and the base at each of those commits.
@@ -72,17 +72,17 @@ func (t *Trail) walk(ctx context.Context, moves []world.Move) (err error) {
 	for _, m := range moves {
 		var incoming []world.Commit
 		switch {
-		case rewinds.MatchString(m.Why) && !t.now.free:
+		case rewinds().MatchString(m.Why) && !t.now.free:
 			if t.now, err = t.rewound(ctx, m.To); err != nil {
 				return err
 			}
-		case switches.MatchString(m.Why) || rewinds.MatchString(m.Why):
+		case switches().MatchString(m.Why) || rewinds().MatchString(m.Why):
 			if t.now, err = t.baseAt(ctx, m.To); err != nil {
 				return err
 			}
-		case forwards.MatchString(m.Why):
+		case forwards().MatchString(m.Why):
 			incoming = []world.Commit{m.To}
-		case merges.MatchString(m.Why):
+		case merges().MatchString(m.Why):
 			incoming = lo.Drop(m.Parents, 1)
 		}
 		for _, commit := range incoming {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 	"unicode"
 
@@ -12,12 +11,13 @@ import (
 
 	"github.com/recurve-go/recurve/admission"
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world"
 )
 
-var notInName = regexp.MustCompile(`[^\pL\pN]+`)
+var notInName = lazy.Regexp(`[^\pL\pN]+`)
 
 // suiteFor names a suite after the goal's file, its title or its first words. A suite's own goal keeps its suite.
 func suiteFor(goal *GoalFile, contract claims.Files) string {
@@ -29,7 +29,7 @@ func suiteFor(goal *GoalFile, contract claims.Files) string {
 	title, _ := lo.Find(goal.Asides, func(a admission.Aside) bool { return a.Kind == admission.Heading })
 	name := "goal"
 	for _, source := range []string{stem, title.Text, lo.FirstOrEmpty(goal.Assertions).Text} {
-		words := lo.Without(lo.Compact(notInName.Split(strings.ToLower(source), -1)), "goal", "spec", "readme", "todo", "feature", "specification", "a", "an", "the")
+		words := lo.Without(lo.Compact(notInName().Split(strings.ToLower(source), -1)), "goal", "spec", "readme", "todo", "feature", "specification", "a", "an", "the")
 		if strings.ContainsFunc(strings.Join(words, ""), unicode.IsLetter) {
 			name = lo.Substring(strings.Join(lo.Slice(words, 0, mostWords), "-"), 0, 60)
 			break
@@ -70,7 +70,7 @@ func (plan *Plan) keep(ctx context.Context, p *project.Project, draft Draft) (er
 	}
 	ref := ""
 	for n := 1; ref == "" || repo.HasRefs(ctx, ref); n++ {
-		ref = fmt.Sprintf("refs/recurve/drafts/%s-%d", strings.Trim(notInName.ReplaceAllString(plan.Suite, "-"), "-"), n)
+		ref = fmt.Sprintf("refs/recurve/drafts/%s-%d", strings.Trim(notInName().ReplaceAllString(plan.Suite, "-"), "-"), n)
 	}
 	if err = repo.SetRef(ctx, ref, "", commit); err == nil {
 		plan.Ref = ref

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/google/renameio/v2/maybe"
@@ -17,6 +16,7 @@ import (
 	"github.com/recurve-go/recurve/admission"
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/goals"
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/internal/project"
 )
 
@@ -63,15 +63,15 @@ func ReadGoal(dir, arg string, stdin io.Reader) (*GoalFile, error) {
 
 var (
 	// One word, unless it is of a script that has no spaces.
-	oneWord   = regexp.MustCompile(`^[^\s\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+$`)
-	document  = regexp.MustCompile(`(?i)\.(?:md|markdown|mdx|te?xt|rst|adoc|feature)$`)
-	pathFirst = regexp.MustCompile(`^\S*[/\\]`)
-	linkWord  = regexp.MustCompile(` (?:an?|the|to|in|into|from|is|are|as|must|should) `)
+	oneWord   = lazy.Regexp(`^[^\s\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+$`)
+	document  = lazy.Regexp(`(?i)\.(?:md|markdown|mdx|te?xt|rst|adoc|feature)$`)
+	pathFirst = lazy.Regexp(`^\S*[/\\]`)
+	linkWord  = lazy.Regexp(` (?:an?|the|to|in|into|from|is|are|as|must|should) `)
 )
 
 // namesFile tells a mistyped name, which may have spaces, from a sentence, which may end in a name.
 func namesFile(arg string) bool {
-	return oneWord.MatchString(arg) || document.MatchString(arg) && (pathFirst.MatchString(arg) || !linkWord.MatchString(arg))
+	return oneWord().MatchString(arg) || document().MatchString(arg) && (pathFirst().MatchString(arg) || !linkWord().MatchString(arg))
 }
 
 func (f *GoalFile) path(name string) string {

@@ -78,11 +78,6 @@ func (p *Project) Digest(ctx context.Context) (string, error) {
 // Exemptions lists those that no commit has used yet.
 func (p *Project) Exemptions() ([]sense.Exemption, error) { return p.Approvals.Exemptions() }
 
-// Revoke takes exemptions back.
-func (p *Project) Revoke(used []sense.Exemption) error {
-	return p.Approvals.ChangeExemptions(func(all []sense.Exemption) []sense.Exemption { return lo.Without(all, used...) })
-}
-
 // Waivers lists the claims that the owner has said do not apply.
 func (p *Project) Waivers() ([]sense.Waiver, error) { return p.Approvals.Waivers() }
 

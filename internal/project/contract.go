@@ -17,7 +17,7 @@ import (
 
 // Admit refuses a contract that could be met with nothing measured, or with an assertion of a goal unchecked.
 func Admit(contract *claims.Contract) error {
-	return errors.Join(Measurable(contract), goals.RequireTraced(contract))
+	return errors.Join(measurable(contract), goals.RequireTraced(contract))
 }
 
 // Contract reads the contract of the work tree.
@@ -54,8 +54,8 @@ func (p *Project) ContractOrDefault(ctx context.Context) (*claims.Contract, erro
 	return sense.Load(files)
 }
 
-// Measurable refuses a contract under which there would be nothing to measure.
-func Measurable(contract *claims.Contract) error {
+// measurable refuses a contract under which there would be nothing to measure.
+func measurable(contract *claims.Contract) error {
 	if err := goals.RequireClaim(contract); err != nil {
 		return Usagef("%w", err)
 	}

@@ -14,17 +14,34 @@ import (
 
 // Sense measures the work tree as it is.
 func (p *Project) Sense(ctx context.Context, contract *claims.Contract, rigour sense.Rigour) (*sense.Measurement, error) {
-	return p.SenseWith(ctx, sense.Request{Contract: contract, Rigour: rigour})
+	return p.senseWith(ctx, sense.Request{Contract: contract, Rigour: rigour})
 }
 
-// SenseWith is [Project.Sense] for a request, whose tree it fills in. A measurement of only some claims is no evidence.
-func (p *Project) SenseWith(ctx context.Context, req sense.Request) (*sense.Measurement, error) {
+// senseWith is [Project.Sense] for a request, whose tree it fills in. A measurement of only some claims is no evidence.
+func (p *Project) senseWith(ctx context.Context, req sense.Request) (*sense.Measurement, error) {
 	req.Tree, req.Head = p.Tree, p.Repo.Head
 	m, err := p.Sensor.Sense(ctx, req)
 	if err == nil && len(req.Only) == 0 {
 		p.Record(m)
 	}
 	return m, err
+}
+
+// Matrix measures the work tree by its own contract, which must have something to measure. traps fires every trap.
+func (p *Project) Matrix(ctx context.Context, rigour sense.Rigour, traps bool) (*sense.Measurement, error) {
+	contract, err := p.Contract(ctx)
+	if err == nil {
+		err = measurable(contract)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p.senseWith(ctx, sense.Request{Contract: contract, Rigour: rigour, Traps: lo.Ternary(traps, contract.IDs(), nil)})
+}
+
+// Blocking lists what a gate fails on: claims that are regressed or broken, and accepted counterexamples. Open goals pass.
+func Blocking(m *sense.Measurement) []*sense.Result {
+	return lo.Filter(m.Unmet(), func(r *sense.Result, _ int) bool { return r.Counts != sense.CountOpen || r.Accepted() })
 }
 
 // Record keeps a measurement of the work tree as evidence, if the repository has a contract.
@@ -40,7 +57,7 @@ func (p *Project) Measure(ctx context.Context, id string) ([]*sense.Result, erro
 	if err != nil {
 		return nil, err
 	}
-	m, err := p.SenseWith(ctx, sense.Request{Contract: contract, Traps: []string{id}})
+	m, err := p.senseWith(ctx, sense.Request{Contract: contract, Traps: []string{id}})
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/approval"
 	"github.com/recurve-go/recurve/internal/evidence"
@@ -119,16 +120,15 @@ func (p *Project) Exists(name string) bool {
 	return err == nil
 }
 
-// Uncommitted lists how the work tree differs from HEAD.
-func (p *Project) Uncommitted(ctx context.Context) (head world.Tree, paths []string, err error) {
-	if head, err = p.Repo.TreeOf(ctx, p.Repo.Head); err != nil {
-		return "", nil, err
-	}
-	changes, err := p.Repo.Diff(ctx, head, p.Tree)
-	for _, change := range changes {
-		paths = append(paths, change.Path)
-	}
-	return head, paths, err
+// Request asks the sensor about the work tree.
+func (p *Project) Request(contract *claims.Contract) sense.Request {
+	return sense.Request{Tree: p.Tree, Head: p.Repo.Head, Contract: contract}
+}
+
+// Crossings holds a builder's tree to the boundary and the scan, as [sense.Sensor.Judge] does before it measures.
+func (p *Project) Crossings(ctx context.Context, from sense.Request, tree world.Tree, exemptions []sense.Exemption) ([]world.Crossing, error) {
+	review, err := p.Sensor.Review(ctx, from, tree, sense.Rules{Role: string(actor.Builder), Exemptions: exemptions})
+	return review.Crossings, err
 }
 
 // ChangedSince lists how the work tree differs from a commit.
@@ -137,6 +137,11 @@ func (p *Project) ChangedSince(ctx context.Context, commit world.Commit) ([]stri
 	if err != nil {
 		return nil, err
 	}
+	return p.Changed(ctx, tree)
+}
+
+// Changed lists how the work tree differs from a tree.
+func (p *Project) Changed(ctx context.Context, tree world.Tree) ([]string, error) {
 	changes, err := p.Repo.Diff(ctx, tree, p.Tree)
 	return lo.Map(changes, func(c world.Change, _ int) string { return c.Path }), err
 }

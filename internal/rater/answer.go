@@ -4,12 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/admission"
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 type rating struct {
@@ -18,11 +18,11 @@ type rating struct {
 	Reason, Question                     string
 }
 
-var answerStart = regexp.MustCompile(`\{\s*"ratings"\s*:`)
+var answerStart = lazy.Regexp(`\{\s*"ratings"\s*:`)
 
 // read takes the last answer of the output. An earlier one may be a draft that the agent took back.
 func read(output, prompt string, assertions []admission.Assertion) ([]admission.Rating, error) {
-	start, ok := lo.Last(answerStart.FindAllStringIndex(output, -1))
+	start, ok := lo.Last(answerStart().FindAllStringIndex(output, -1))
 	if !ok {
 		return nil, errors.New("has no ratings")
 	}

@@ -8,12 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"strings"
 
 	"golang.org/x/crypto/ssh"
 
 	"github.com/recurve-go/recurve/internal/approval"
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 const payloadType = "application/vnd.in-toto+json"
@@ -77,7 +77,7 @@ func (r Receipt) MarshalJSON() ([]byte, error) {
 	return json.Marshal(r.envelope)
 }
 
-var objectID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+var objectID = lazy.Regexp(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 
 // Open reads a receipt, and checks only its form.
 func Open(data []byte) (r Receipt, err error) {
@@ -96,7 +96,7 @@ func Open(data []byte) (r Receipt, err error) {
 		return r, fmt.Errorf("it has format %d, and this recurve reads up to %d; upgrade recurve", r.Run().Format, format)
 	case r.Type != statementType || r.PredicateType != predicateType || r.Run().Format == 0:
 		return r, errors.New("it is no statement that `recurve receipt` makes")
-	case !objectID.MatchString(string(r.About().Commit)):
+	case !objectID().MatchString(string(r.About().Commit)):
 		return r, errors.New("its first subject is not the full id of a commit")
 	}
 	return r, nil

@@ -1,11 +1,11 @@
 package report
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
@@ -31,16 +31,16 @@ func (e Entry) markdown(int) string {
 
 var (
 	// Forges link these even if they are escaped, but never in code.
-	linkable = regexp.MustCompile(`(?i)@|://|www\.|#\d|\bgh-\d`)
-	inline   = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~#$]")
-	opener   = regexp.MustCompile(`^(\d*)([-+=.)])`) // of a list or a rule
+	linkable = lazy.Regexp(`(?i)@|://|www\.|#\d|\bgh-\d`)
+	inline   = lazy.Regexp("[\\\\`*_\\[\\]<>|&~#$]")
+	opener   = lazy.Regexp(`^(\d*)([-+=.)])`) // of a list or a rule
 )
 
 func prose(line string) string {
 	words := lo.Map(strings.Fields(line), func(word string, _ int) string {
-		return lo.Ternary(linkable.MatchString(word), code(word), inline.ReplaceAllString(word, `\$0`))
+		return lo.Ternary(linkable().MatchString(word), code(word), inline().ReplaceAllString(word, `\$0`))
 	})
-	return opener.ReplaceAllString(strings.Join(words, " "), `$1\$2`)
+	return opener().ReplaceAllString(strings.Join(words, " "), `$1\$2`)
 }
 
 func code(s string) string {

@@ -128,10 +128,13 @@ func newBranchName(ctx context.Context, p *project.Project) string {
 
 func (r *Run) requireCommitted(ctx context.Context, contract *claims.Contract) (err error) {
 	p := r.project
-	if r.tree, r.Left, err = p.Uncommitted(ctx); err != nil || len(r.Left) == 0 {
+	if r.tree, err = p.Repo.TreeOf(ctx, r.Base); err != nil {
 		return err
 	}
-	named, err := p.Sensor.Named(ctx, sense.Request{Tree: p.Tree, Head: p.Repo.Head, Contract: contract})
+	if r.Left, err = p.Changed(ctx, r.tree); err != nil || len(r.Left) == 0 {
+		return err
+	}
+	named, err := p.Sensor.Named(ctx, p.Request(contract))
 	if err != nil {
 		return err
 	}

@@ -7,10 +7,13 @@ import (
 	"regexp"
 	"sync/atomic"
 
+	"github.com/samber/lo"
+
 	"github.com/recurve-go/recurve"
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/internal/awake"
 	"github.com/recurve-go/recurve/internal/evidence"
+	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -98,7 +101,8 @@ func (s *session) loop(ctx context.Context, opened opening) (recurve.Event, erro
 // record uses exemptions up before their commit is certified, so that no crash leaves one to be used twice.
 func (s *session) record(e recurve.Event) error {
 	if e.Event == recurve.CommitCertified && len(e.Exempted) > 0 {
-		if err := s.project.Revoke(e.Exempted); err != nil {
+		unused := func(all []sense.Exemption) []sense.Exemption { return lo.Without(all, e.Exempted...) }
+		if err := s.project.Approvals.ChangeExemptions(unused); err != nil {
 			return err
 		}
 	}

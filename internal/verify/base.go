@@ -86,8 +86,8 @@ func headServes(ctx context.Context, p *project.Project, v Verification) bool {
 	if err != nil || tree == p.Tree {
 		return err == nil
 	}
-	review, err := p.Sensor.Review(ctx, sense.Request{Tree: tree, Head: base, Contract: contract}, p.Tree, sense.Rules{Role: "builder"})
-	return err == nil && lo.EveryBy(review.Crossings, func(c world.Crossing) bool { return claims.IsRecorded(c.Path) })
+	crossings, err := p.Crossings(ctx, sense.Request{Tree: tree, Head: base, Contract: contract}, p.Tree, nil)
+	return err == nil && lo.EveryBy(crossings, func(c world.Crossing) bool { return claims.IsRecorded(c.Path) })
 }
 
 // withApproved adds to a commit what it lacks of an approved contract, and of the checks that were approved with it in this work tree.

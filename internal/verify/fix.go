@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"strconv"
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
@@ -50,17 +50,17 @@ func CrossingFix(c world.Crossing, _ int) Fix {
 	return Fix{File: c.Path, Line: c.Line, Rule: c.Rule, What: lo.Ternary(c.Line > 0, fmt.Sprintf("%s (%s)", c.Why, c.Rule), "it may not be changed: "+c.Why)}
 }
 
-var placeInOutput = regexp.MustCompile(`([^\s:"'()]+\.\w+):(\d+)`)
+var placeInOutput = lazy.Regexp(`([^\s:"'()]+\.\w+):(\d+)`)
 
 // ClaimFix points at the first place of the tree that the check's output names; or else at its test, or at the claim.
 func ClaimFix(r *sense.Result, files world.Files) Fix {
 	fix := Fix{File: r.Claim.File, Line: r.Claim.Line, ID: r.ID, Output: r.Output,
-		Rule: lo.Ternary(r.Accepted(), "divergent", string(r.Counts)), What: fmt.Sprintf("%s is %s: %s", r.ID, r.Status, r.Reason)}
+		Rule: lo.Ternary(r.Accepted(), "divergent", string(r.Counts)), What: r.String()}
 	test, hasTest := lo.Find(r.Tests, func(t sense.Test) bool { return t.File != "" })
 	if hasTest {
 		fix.File, fix.Line = test.File, test.Line
 	}
-	for _, match := range placeInOutput.FindAllStringSubmatch(r.Output, -1) {
+	for _, match := range placeInOutput().FindAllStringSubmatch(r.Output, -1) {
 		for _, name := range []string{path.Join(path.Dir(test.File), match[1]), path.Clean(match[1])} {
 			if line, err := strconv.Atoi(match[2]); err == nil && files.Find(name).Exists() {
 				fix.File, fix.Line = name, line

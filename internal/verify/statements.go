@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
@@ -101,7 +100,7 @@ func passes(name string, v Verification) (evidence string, ok bool) {
 		return r.ID == name || r.Claim.ID == name || lo.SomeBy(r.Tests, func(t sense.Test) bool { return t.Name == name || t.Check() == name })
 	})
 	if r, found := lo.Find(named, func(r *sense.Result) bool { return r.Status != sense.Green }); found {
-		return fmt.Sprintf("%s is %s: %s", r.ID, r.Status, r.Reason), false
+		return r.String(), false
 	}
 	if len(named) == 0 {
 		return "no claim has that id, or runs a test of that name", false

@@ -87,8 +87,8 @@ func shares(ctx context.Context, p *project.Project, t pin.Turn, base world.Comm
 	if err != nil || t.Start == "" {
 		return changed, nil, err
 	}
-	touched, err := p.Repo.Diff(ctx, t.Start, p.Tree)
-	mine := lo.KeyBy(touched, func(c world.Change) string { return c.Path })
+	touched, err := p.Changed(ctx, t.Start)
+	mine := lo.Keyify(touched)
 	own, found = lo.FilterReject(changed, func(name string, _ int) bool { return lo.HasKey(mine, name) })
 	return own, found, err
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/frontier"
@@ -119,11 +120,11 @@ func once(ctx context.Context, p *project.Project, o Options) (Verification, err
 	}
 	v := Verification{Base: base, Pinned: o.Base == "" && o.pin != nil, Switched: switched, Crossings: []world.Crossing{}, Unmet: []*sense.Result{}, Frontier: []frontier.Point{}, Sandbox: p.Sandbox()}
 	var m *sense.Measurement
-	rules := sense.Rules{Role: "builder", Exemptions: append(lo.Map(o.Exempt, func(name string, _ int) sense.Exemption { return sense.Exemption{Path: path.Clean(name)} }), o.excused...)}
+	exemptions := append(lo.Map(o.Exempt, func(name string, _ int) sense.Exemption { return sense.Exemption{Path: path.Clean(name)} }), o.excused...)
 	if base != "" {
-		m, err = judgeWork(ctx, p, &v, contract, rules, o)
+		m, err = judgeWork(ctx, p, &v, contract, exemptions, o)
 	} else {
-		err = compareChecks(ctx, p, &v, start, contract, rules)
+		err = compareChecks(ctx, p, &v, start, contract, exemptions)
 	}
 	if err != nil || len(v.Crossings) > 0 {
 		return v, err
@@ -143,7 +144,7 @@ func once(ctx context.Context, p *project.Project, o Options) (Verification, err
 }
 
 // compareChecks serves a contract that is neither approved nor the base's. Its new tests are its own, but committed checks must be as they were.
-func compareChecks(ctx context.Context, p *project.Project, v *Verification, start world.Commit, contract *claims.Contract, rules sense.Rules) error {
+func compareChecks(ctx context.Context, p *project.Project, v *Verification, start world.Commit, contract *claims.Contract, exemptions []sense.Exemption) error {
 	head, err := p.Repo.TreeOf(ctx, start)
 	if err != nil {
 		return err
@@ -152,8 +153,8 @@ func compareChecks(ctx context.Context, p *project.Project, v *Verification, sta
 	if err != nil {
 		return err
 	}
-	review, err := p.Sensor.Review(ctx, sense.Request{Tree: head, Head: start, Contract: contract}, p.Tree, rules)
-	for _, c := range review.Crossings {
+	crossings, err := p.Crossings(ctx, sense.Request{Tree: head, Head: start, Contract: contract}, p.Tree, exemptions)
+	for _, c := range crossings {
 		if !claims.InContract(c.Path) && committed.Find(c.Path).Exists() {
 			v.Base, v.Crossings = start, append(v.Crossings, c)
 		}
@@ -162,7 +163,7 @@ func compareChecks(ctx context.Context, p *project.Project, v *Verification, sta
 }
 
 // judgeWork returns no measurement if the work tree is the base, or crosses the boundary.
-func judgeWork(ctx context.Context, p *project.Project, v *Verification, contract *claims.Contract, rules sense.Rules, o Options) (*sense.Measurement, error) {
+func judgeWork(ctx context.Context, p *project.Project, v *Verification, contract *claims.Contract, exemptions []sense.Exemption, o Options) (*sense.Measurement, error) {
 	baseTree, err := p.Repo.TreeOf(ctx, v.Base)
 	if err != nil {
 		return nil, err
@@ -190,7 +191,7 @@ func judgeWork(ctx context.Context, p *project.Project, v *Verification, contrac
 		return nil, err
 	}
 	green.Contract = contract.With(green.Contract.Ledger, nil)
-	rules.Scope = sense.Scope(green.Unmet())
+	rules := sense.Rules{Role: string(actor.Builder), Scope: sense.Scope(green.Unmet()), Exemptions: exemptions}
 	j, err := p.Sensor.Judge(ctx, sense.Candidate{Tree: tree, Green: green, Head: v.Base, Rigour: lo.Ternary(o.quick, sense.Incremental, sense.Fresh), Rules: rules})
 	v.Crossings, v.Offers, v.Exempted, v.before = append(v.Crossings, j.Crossings...), j.Offers, j.Exempted, green
 	if err != nil || j.Measurement == nil || j.Candidate == tree {

@@ -4,7 +4,6 @@ import (
 	"net/http"
 
 	"github.com/recurve-go/recurve"
-	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/amend"
 	"github.com/recurve-go/recurve/internal/owner"
 	"github.com/recurve-go/recurve/internal/project"
@@ -30,9 +29,6 @@ func answer(r *http.Request, p *project.Project) (any, error) {
 	}](r, p)
 	if err != nil {
 		return nil, err
-	}
-	if o.Choice != "" && o.Choice != recurve.Approve && o.Choice != recurve.Reject {
-		return nil, project.Usagef("%q is no choice; send %q, %q, or words alone", o.Choice, recurve.Approve, recurve.Reject)
 	}
 	return owner.Answer(r.Context(), p, o.Answer)
 }
@@ -76,7 +72,7 @@ func add(r *http.Request, p *project.Project) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return amend.Add(r.Context(), p, "", claims.Claim{ID: d.ID, Says: d.Says, Kind: claims.Kind(d.Kind), Test: d.Test, Run: d.Run}, p.Repo.Root)
+	return amend.Add(r.Context(), p, "", d.Claim(), p.Repo.Root)
 }
 
 func drop(r *http.Request, p *project.Project) (any, error) {

@@ -30,6 +30,7 @@ func joined(patterns ...string) string {
 // Its policy lets only that script and that style in, and lets no string become markup.
 func assemble(folder, connect, body string) (page []byte, policy string) {
 	script := "(() => {\n'use strict';\n" + joined("page/*.js", "page/"+folder+"/*.js") + "})();"
+	script = strings.Replace(script, "{{tones}}", string(lo.Must(json.Marshal(report.Tones))), 1)
 	style := joined("page/*.css")
 	policy = fmt.Sprintf("default-src 'none'; script-src %s; style-src %s; connect-src %s; img-src data:; base-uri 'none'; form-action 'none'; "+
 		"require-trusted-types-for 'script'; trusted-types 'none'", hash(script), hash(style), connect)

@@ -1,10 +1,10 @@
 package hookfile
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/recurve-go/recurve/actor"
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // A block is recurve's lines in a text file, from one marker to the other.
@@ -72,16 +72,16 @@ func ifInstalled(what, lines string) string {
 // Shebang starts a new hook.
 const Shebang = "#!/bin/sh\n"
 
-var shellLine = regexp.MustCompile(`^#! *\S*/(env +(-S +)?)?(ba|da|k|z)?sh( .*)?\n`)
+var shellLine = lazy.Regexp(`^#! *\S*/(env +(-S +)?)?(ba|da|k|z)?sh( .*)?\n`)
 
 // IsShell reports whether a hook's first line names a shell that understands recurve's lines.
-func IsShell(script string) bool { return shellLine.MatchString(script) }
+func IsShell(script string) bool { return shellLine().MatchString(script) }
 
 // AddToScript puts recurve's lines at the top of a shell script, where no `exit` or `exec` can pass them by.
 func AddToScript(script, name string) string {
 	before, after, found := stanza.cut(script)
 	if !found {
-		before = shellLine.FindString(script)
+		before = shellLine().FindString(script)
 		after = script[len(before):]
 	}
 	return before + stanza.wrap(GitHooks[name]) + after

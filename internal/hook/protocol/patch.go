@@ -1,11 +1,12 @@
 package protocol
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // Codex edits with patches of its own form, through a tool or through its shell.
@@ -16,12 +17,12 @@ const (
 	moveTo     = "*** Move to: "
 )
 
-var fileHeader = regexp.MustCompile(`(?m)^\s*\*\*\* (Add|Update|Delete) File: (.*)$\n?`)
+var fileHeader = lazy.Regexp(`(?m)^\s*\*\*\* (Add|Update|Delete) File: (.*)$\n?`)
 
 func parsePatch(patch string) (all []Edit) {
 	patch, _, _ = strings.Cut(plainEnds(patch), "\n"+endPatch)
-	bodies := fileHeader.Split(patch, -1)
-	for i, header := range fileHeader.FindAllStringSubmatch(patch, -1) {
+	bodies := fileHeader().Split(patch, -1)
+	for i, header := range fileHeader().FindAllStringSubmatch(patch, -1) {
 		name, lines := strings.TrimSpace(header[2]), splitLines(bodies[i+1])
 		gone := Edit{name, name, func(string) (string, bool) { return "", false }}
 		edit := Edit{name, name, func(old string) (string, bool) { return applyHunks(splitLines(plainEnds(old)), lines) }}

@@ -1,11 +1,5 @@
 /** @type {Record<string, string>} */
-const tones = Object.fromEntries(Object.entries({
-  good: 'GREEN STOP-SUCCESS PROMOTED committed',
-  bad: 'RED STOP-REVERT FALSIFIED discarded vetoed died unconfirmed unknown',
-  warn: 'BROKEN HALT STOP-WAIVED MANUAL WAIVED paused blocked unmeasurable unapproved stale',
-  info: 'running SURVIVING carried',
-  turn: 'PIVOT',
-}).flatMap(([tone, words]) => words.split(' ').map((word) => [word, tone])));
+const tones = JSON.parse('{{tones}}'); // the server fills it in
 
 /** @param {string} word */
 const toneOf = (word) => (Object.hasOwn(tones, word) ? tones[word] : 'plain');
