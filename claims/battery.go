@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-const batterySuffix = ".falsifiers"
+const trapSuffix, batterySuffix = ".trap", ".falsifiers"
 
 // BatteryDir is the folder of the claim's falsifiers: beside its probe or, with no probe, named after its id.
 func (c Claim) BatteryDir() string {
@@ -26,7 +26,7 @@ func BatteryOf(name string) string {
 		isSuite := dir == SuitesDir
 		switch dir = path.Join(dir, part); {
 		case isSuite:
-		case strings.HasSuffix(part, ".trap"): // a fixture may hold any name
+		case strings.HasSuffix(part, trapSuffix): // a fixture may hold any name
 			return ""
 		case strings.HasSuffix(part, batterySuffix):
 			return dir

@@ -137,7 +137,7 @@ func (c Claim) Path(name string) string { return path.Join(c.Folder(), name) }
 
 // TrapDir is the folder that holds the fixtures of the claim's probe.
 func (c Claim) TrapDir() string {
-	return strings.TrimSuffix(c.Path(c.Probe), path.Ext(c.Probe)) + ".trap"
+	return strings.TrimSuffix(c.Path(c.Probe), path.Ext(c.Probe)) + trapSuffix
 }
 
 // Under lists the files below dir, in order.

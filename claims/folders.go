@@ -42,3 +42,14 @@ func (s suiteFile) folder(doc *document) string {
 	doc.require(isFolder(s.Dir), at("dir"), text.Quote(s.Dir)+" cannot be a suite's folder", "name one that holds only checks, outside "+Dir+" or in "+SuitesDir)
 	return path.Clean(s.Dir)
 }
+
+// IsSpecimen reports whether a file or a folder is part of a trap or a battery in a suite's `dir`. Those are wrong on purpose.
+func (c *Contract) IsSpecimen(name string) bool {
+	if !strings.Contains(name, trapSuffix) && !strings.Contains(name, batterySuffix) {
+		return false
+	}
+	return lo.SomeBy(c.Claims, func(claim Claim) bool {
+		below, ok := strings.CutPrefix(name+"/", claim.Dir+"/")
+		return ok && (strings.Contains(below, trapSuffix+"/") || strings.Contains(below, batterySuffix+"/"))
+	})
+}

@@ -210,6 +210,7 @@ func (s *Sensor) describe(ctx context.Context, req Request) (*Measurement, error
 	if m.bench, err = s.lab.Bench(ctx, tree, req.Head, settings, tools); err != nil {
 		return nil, err
 	}
+	m.bench.IsSpecimen = req.Contract.IsSpecimen
 	m.bench.Unsealed, m.bench.Renew, m.baseline = req.unsealed, req.Rigour == Final && !req.unsealed, req.Baseline
 	m.bench.Strict = req.Green != nil || req.Baseline || req.slot != "" // an outage must not cost a candidate, or pass for a baseline
 	return m, nil

@@ -105,6 +105,8 @@ type Bench struct {
 	// Content identifies the setting and the whole tree, but for the ledger.
 	Content func() string
 
+	// IsSpecimen spots the files that are wrong on purpose, and so say nothing of the project.
+	IsSpecimen func(name string) bool
 	// Renew asks that `setup` run again, whatever the lock files say.
 	Renew bool
 	// Unsealed is set for the tree in which sealed files are in place. Nothing that is built from it is kept where an agent can read.
@@ -122,7 +124,7 @@ func (l *Lab) Bench(ctx context.Context, tree world.Tree, head world.Commit, set
 	if err != nil {
 		return nil, err
 	}
-	b := &Bench{Lab: l, Tree: tree, Head: head, Files: files, Settings: settings, Tools: tools}
+	b := &Bench{Lab: l, Tree: tree, Head: head, Files: files, Settings: settings, Tools: tools, IsSpecimen: func(string) bool { return false }}
 	if b.Links, err = l.Repo.Links(ctx, files); err != nil {
 		return nil, err
 	}

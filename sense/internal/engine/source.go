@@ -73,7 +73,7 @@ func (p *project) readSource(ctx context.Context, previous *project) error {
 	p.sources, p.roles = map[string]*Source{}, map[string]runner.Role{}
 	var changed []world.File
 	for _, f := range p.bench.Files {
-		if !p.Parses(f.Path) || f.IsLink() || claims.InContract(f.Path) {
+		if !p.Parses(f.Path) || f.IsLink() || claims.InContract(f.Path) || p.bench.IsSpecimen(f.Path) {
 			continue
 		}
 		if p.roles[f.Path] = p.Role(f.Path); p.roles[f.Path] != runner.Source && p.roles[f.Path] != runner.TestFile {
