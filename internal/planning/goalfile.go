@@ -139,6 +139,6 @@ func (f *GoalFile) Answer(name string) error {
 func (f *GoalFile) Suite() (suite, root string, ok bool) {
 	name, err := filepath.Abs(f.path(f.Name))
 	suite = filepath.Base(filepath.Dir(name))
-	root, ok = strings.CutSuffix(name, "/"+claims.GoalFile(suite))
+	root, ok = strings.CutSuffix(filepath.ToSlash(name), "/"+claims.GoalFile(suite))
 	return suite, root, ok && err == nil
 }
