@@ -15,7 +15,7 @@ import (
 
 var (
 	interpreter  = lazy.Regexp(`^(\.|source|(ba|da|z)?sh|python[\d.]*|node|perl|ruby|awk)$`)
-	wrapper      = lazy.Regexp(`^(env|exec|command|time|timeout|nice|xargs|-.*|\d+[smh]?|\w+=.*)$`)
+	wrapper      = lazy.Regexp(`^(env|exec|command|time|timeout|nice|xargs|npx|-.*|\d+[smh]?|\w+=.*)$`)
 	inlineScript = lazy.Regexp(`^-[a-z]*c$`)
 	expectation  = lazy.Regexp(`(?i)(^|[/._-])(expect(ed)?|want(ed)?|golden|baseline)([/._-]|$)`)
 	recipe       = lazy.Regexp(`(?m)^(?:\t[@+-]*(.*)|-?include (.*))$`)
@@ -27,6 +27,9 @@ var toolFiles = map[string][]string{
 	"just":          {"justfile", "Justfile"},
 	"task":          {"Taskfile.yml", "Taskfile.yaml"},
 	"golangci-lint": {".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json"},
+	"tsc":           {"tsconfig.json"},
+	"eslint":        {"eslint.config.js", "eslint.config.mjs", "eslint.config.cjs", "eslint.config.ts", ".eslintrc", ".eslintrc.js", ".eslintrc.cjs", ".eslintrc.json", ".eslintrc.yml", ".eslintignore"},
+	"biome":         {"biome.json", "biome.jsonc"},
 	"staticcheck":   {"staticcheck.conf"},
 }
 

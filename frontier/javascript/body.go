@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	js "github.com/ije/esbuild-internal/js_ast"
+	"github.com/samber/lo"
 )
 
 // describe reads the text of a body. It returns nil for an empty one, and for one that the parser made up.
@@ -24,8 +25,24 @@ func (s *Source) describe(start int, body *js.FnBody) *Function {
 	if len(tokens) == 0 {
 		return nil
 	}
+	if fn.Concise && isCondition(body, tokens) {
+		fn.guardEnd = end
+	}
 	fn.End, fn.Body, fn.Directed = s.line(end), hashTokens(tokens), fn.Entry > open
 	return fn
+}
+
+// isCondition leaves out bodies with types or JSX in them, whose end the tree does not show exactly.
+func isCondition(body *js.FnBody, tokens []token) bool {
+	result, ok := lo.LastOrEmpty(body.Block.Stmts).Data.(*js.SReturn)
+	if !ok || lo.SomeBy(tokens, func(t token) bool { return t.text == "as" || t.text == "satisfies" || t.text[0] == '<' }) {
+		return false
+	}
+	switch result.ValueOrNil.Data.(type) {
+	case *js.EBinary, *js.EUnary, *js.ECall:
+		return true
+	}
+	return false
 }
 
 // afterDirectives passes over lines such as "use strict", which count only while they come first.

@@ -14,11 +14,14 @@ func Tracer(file string) string {
 	return lo.Ternary(isTyped(file), "(globalThis as any)", "globalThis") + ".__recurve"
 }
 
-// Probe returns the edit after which the function calls the tracer. No line moves,
+// Probe returns the edits after which the function calls the tracer. No line moves,
 // and code that is sent to a browser or a worker as text still runs there.
-func (f Function) Probe(file string, argument string) frontier.Edit {
+func (f Function) Probe(file string, argument string) []frontier.Edit {
 	call := fmt.Sprintf("%s?.(%s)", Tracer(file), argument)
-	return f.insert(lo.Ternary(f.Concise, f.returnIf(file, call, "undefined"), ";"+call+";"))
+	if f.guardEnd > 0 && isTyped(file) { // a guard shows through a comma, and not through a conditional
+		return []frontier.Edit{f.insert(" (" + call + ","), {Start: f.guardEnd, End: f.guardEnd, Text: ")"}}
+	}
+	return []frontier.Edit{f.insert(lo.Ternary(f.Concise, f.returnIf(file, call, "undefined"), ";"+call+";"))}
 }
 
 // returnIf is code for the function's entry. It leaves the types that a checker infers as they were.

@@ -25,6 +25,7 @@ type Function struct {
 	Directed bool // a directive such as "use strict" ends there
 	Concise  bool // its body is an expression
 	Returns  bool // it returns a value somewhere
+	guardEnd int  // where a concise body ends from which TypeScript could infer a type guard; else 0
 }
 
 // A place is where the search for functions stands.

@@ -111,7 +111,12 @@ func TestProbesAndGutsKeepTheFileWhole(t *testing.T) {
 		return lo.Map(functions("a.tsx", content), func(f javascript.Function, _ int) string { return fmt.Sprint(f.Line, f.End, f.Name) })
 	}
 	for _, f := range functions("a.tsx", awkward) {
-		for _, edit := range append(f.Guts("a.tsx"), javascript.Gut{Edit: f.Probe("a.tsx", "7")}) {
+		probed := awkward
+		for _, edit := range slices.Backward(f.Probe("a.tsx", "7")) {
+			probed = slices.Concat(probed[:edit.Start], []byte(edit.Text), probed[edit.End:])
+		}
+		same(t, places(probed), strings.Join(places(awkward), "\n"))
+		for _, edit := range f.Guts("a.tsx") {
 			same(t, places(slices.Concat(awkward[:edit.Start], []byte(edit.Text), awkward[edit.End:])), strings.Join(places(awkward), "\n"))
 		}
 	}

@@ -1,13 +1,14 @@
 package javascript
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	js "github.com/ije/esbuild-internal/js_ast"
 )
 
-// A Leaf is a string in a file of settings, with the keys of the objects around it.
+// A Leaf is a value that holds no other, in a file of settings, with the keys of the objects around it.
 type Leaf struct {
 	Keys  []string
 	Value string
@@ -41,11 +42,27 @@ func leaves(node any, keys []string) (all []Leaf) {
 			all = append(all, leaves([]js.Expr{n.ValueOrNil}, append(slices.Clip(keys), key))...)
 			return false
 		case js.Expr:
-			if text, ok := constant(n); ok {
+			if text, ok := plainValue(n); ok {
 				all = append(all, Leaf{keys, text})
 			}
 		}
 		return true
 	})
 	return all
+}
+
+func plainValue(e js.Expr) (string, bool) {
+	switch d := e.Data.(type) {
+	case *js.EBoolean:
+		return fmt.Sprint(d.Value), true
+	case *js.ENumber:
+		return fmt.Sprint(d.Value), true
+	case *js.ENull:
+		return "null", true
+	case *js.EObject:
+		return "{}", len(d.Properties) == 0
+	case *js.EArray:
+		return "[]", len(d.Items) == 0
+	}
+	return constant(e)
 }

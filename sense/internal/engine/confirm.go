@@ -14,6 +14,11 @@ import (
 func (p *project) measure(ctx context.Context, r request, rigour runner.Rigour) (*session, error) {
 	traced, plain := r, r
 	traced.Trace = true
+	if h, ok := p.Harness.(Preparer); ok {
+		if err := h.Prepare(ctx, r.Home); err != nil {
+			return nil, err
+		}
+	}
 	p.bench.Progress("running "+p.name, 0, 0)
 	first, err := p.together(ctx, traced)
 	if err != nil {

@@ -47,6 +47,11 @@ type Harness interface {
 	Job(Invocation) job.Job
 }
 
+// A Preparer is a harness that can compile ahead of a traced run, in a job that runs no test.
+type Preparer interface {
+	Prepare(ctx context.Context, home string) error
+}
+
 // An Invocation is one process of the runner.
 type Invocation struct {
 	Home  string   `json:"home"`

@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/samber/lo"
@@ -34,8 +35,9 @@ var shared embed.FS
 // A harness is a project that can be run.
 type harness struct {
 	*project
-	bench *lab.Bench
-	id    string
+	bench  *lab.Bench
+	id     string
+	stores sync.Map // by home, the folder of compiled files that holds for this tree
 }
 
 // folder holds the scripts. Runners leave alone what is under node_modules.
@@ -69,36 +71,56 @@ type plan struct {
 	Package string                 `json:"package"`
 	Args    []string               `json:"args"`
 	Files   map[string]plannedFile `json:"files"`
+	Compile *compilation           `json:"compile"`
+	env     []string
 }
 
 type plannedFile struct {
 	Source  bool       `json:"source"`
 	Focused bool       `json:"focused"`
-	First   int        `json:"first"`
+	Mark    string     `json:"mark"`
 	Probes  []probe    `json:"probes"`
 	Tail    string     `json:"tail"`
 	Tests   []declared `json:"tests"`
 }
 
+// Job never lets the runner use the user's cache, which anyone may have written.
 func (h *harness) Job(in engine.Invocation) job.Job {
+	kept, ok := h.stores.Load(in.Home)
+	if !ok || !in.Trace {
+		return h.job(h.plan(in), job.Out+"/cache")
+	}
+	j := h.job(h.plan(in), kept.(string))
+	j.Scratch = []string{kept.(string)}
+	return j
+}
+
+func (h *harness) plan(in engine.Invocation) plan {
 	s := lo.FromPtr(h.packages[in.Home].script(h.tool))
 	in.Skip, in.Only = lo.CoalesceSliceOrEmpty(in.Skip), lo.CoalesceSliceOrEmpty(in.Only)
-	p := plan{Invocation: in, Root: h.bench.Root(), Lender: h.bench.Repo.Root, Package: h.tool.Package, Files: map[string]plannedFile{}}
+	p := plan{Invocation: in, Root: h.bench.Root(), Lender: h.bench.Repo.Root, Package: h.tool.Package, Files: map[string]plannedFile{}, env: s.env}
 	if files, all := h.toRun(in, s); all || len(files) > 0 {
 		p.Args = h.tool.Command(filepath.Join(h.folder(), h.tool.Name), s.options, lo.Ternary(all, s.paths, files))
 	}
-	first := 0
 	for name, d := range lo.PickBy(h.digests, func(name string, _ *digest) bool { return javascript.IsSource(name) }) {
 		source := h.Role(name) == runner.Source
-		file := plannedFile{Source: source, First: first, Focused: d.Focused, Tests: lo.CoalesceSliceOrEmpty(d.Tests), Probes: lo.CoalesceSliceOrEmpty(lo.Ternary(source && in.Trace, d.Probes, nil))}
+		file := plannedFile{Source: source, Mark: mark(name), Focused: d.Focused, Tests: lo.CoalesceSliceOrEmpty(d.Tests), Probes: lo.CoalesceSliceOrEmpty(lo.Ternary(source && in.Trace, d.Probes, nil))}
 		if !source || len(d.Tests) > 0 {
 			file.Tail = fmt.Sprintf("\n;%s?.loaded(%s);\n", javascript.Tracer(name), lo.Must(json.Marshal(name)))
 		}
-		p.Files[name], first = file, first+len(file.Probes)
+		p.Files[name] = file
+	}
+	return p
+}
+
+func (h *harness) job(p plan, cacheFolder string) job.Job {
+	command := []string{"node", filepath.Join(h.folder(), "harness", "driver.cjs")}
+	if h.tool.CacheOption != "" {
+		command = append(command, h.tool.CacheOption+"="+cacheFolder)
 	}
 	return job.Job{
-		Command: []string{"node", filepath.Join(h.folder(), "harness", "driver.cjs")}, Stdin: string(lo.Must(json.Marshal(p))),
-		Env: append([]string{"RECURVE_RUN=" + job.Out, "NO_COLOR=1"}, s.env...), Read: []string{h.folder()},
+		Command: command, Stdin: string(lo.Must(json.Marshal(p))),
+		Env: append([]string{"RECURVE_RUN=" + job.Out, "NO_COLOR=1"}, p.env...), Read: []string{h.folder()},
 	}
 }
 
@@ -109,7 +131,7 @@ func (h *harness) toRun(in engine.Invocation, s script) (files []string, all boo
 		return nil, true
 	}
 	named := lo.Filter(in.Paths, func(name string, _ int) bool { return h.digests[name] != nil })
-	found := lo.Filter(h.testFiles(), func(name string, _ int) bool {
+	found := lo.Filter(slices.Concat(h.testFiles(), h.plainScripts(in.Home, s)), func(name string, _ int) bool {
 		if len(in.Paths) > 0 {
 			return lo.Some(above(name), in.Paths)
 		}
@@ -118,6 +140,20 @@ func (h *harness) toRun(in engine.Invocation, s script) (files []string, all boo
 		}))
 	})
 	return lo.Map(lo.Without(lo.Union(named, found), skipped...), func(name string, _ int) string { return path.Join(h.bench.Root(), name) }), false
+}
+
+var nodeRuns = pattern(`(^|/)test/.*\.[cm]?js$`)
+
+// plainScripts lists the files that `node --test` runs though they declare no test. Each fails by its exit code.
+func (h *harness) plainScripts(home string, s script) []string {
+	if h.tool.Package != "" || h.packages[home].script(h.tool) == nil {
+		return nil
+	}
+	return lo.Filter(h.having(runner.Support), func(name string, _ int) bool {
+		named := lo.SomeBy(s.paths, func(glob string) bool { return doublestar.MatchUnvalidated(path.Join(home, glob), name) })
+		within := len(s.paths) == 0 || lo.SomeBy(s.paths, func(dir string) bool { return slices.Contains(above(name), path.Join(home, dir)) })
+		return javascript.IsSource(name) && len(h.digests[name].Tests) == 0 && h.Home(name) == home && (named || within && nodeRuns(name))
+	})
 }
 
 // Command is for people and agents, from the repository's root.

@@ -33,6 +33,8 @@ type Tool struct {
 	Arguments func(words []string) (options, paths []string, ok bool)
 	// Command lists what Node, or the package's program, is given. With no files the runner finds its own.
 	Command func(scripts string, options, files []string) []string
+	// CacheOption moves its cache of compiled files, and Compile is the script that fills that, given the same arguments.
+	CacheOption, Compile string
 	// ByHand is the start of a command for people, and the option that takes a pattern of names.
 	ByHand, NameOption string
 	Coverage           string // the option that shows what the tests run

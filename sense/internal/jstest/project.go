@@ -3,6 +3,7 @@ package jstest
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/samber/lo/parallel"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/frontier/javascript"
 	"github.com/recurve-go/recurve/internal/cache"
 	"github.com/recurve-go/recurve/sense/runner"
@@ -49,7 +51,7 @@ type probe struct {
 }
 
 // readerVersion changes whenever a file would be read differently.
-const readerVersion = "1"
+const readerVersion = "2"
 
 // open parses only the files that have changed since it last ran in the repository.
 func open(ctx context.Context, tool Tool, repo *world.Repo, files world.Files) (*project, error) {
@@ -106,14 +108,20 @@ func newDigest(f world.File, content []byte) *digest {
 	d.Tests = lo.UniqMap(s.Tests(), func(t javascript.Test, _ int) declared { return declared{t.Name, t.Pattern} })
 	// Of two patterns that match a name, the longer says more.
 	slices.SortStableFunc(d.Tests, func(a, b declared) int { return len(b.Pattern) - len(a.Pattern) })
+	edits := lo.FlatMap(s.Functions(), func(fn javascript.Function, i int) []frontier.Edit {
+		return fn.Probe(f.Path, fmt.Sprintf(`"%s.%d"`, mark(f.Path), i))
+	})
+	slices.SortStableFunc(edits, func(a, b frontier.Edit) int { return a.Start - b.Start })
 	line, from := 0, 0
-	for _, fn := range s.Functions() {
-		edit := fn.Probe(f.Path, "#")
+	for _, edit := range edits {
 		line, from = line+bytes.Count(content[from:edit.Start], []byte("\n")), edit.Start
 		d.Probes = append(d.Probes, probe{line, edit.Start - bytes.LastIndexByte(content[:edit.Start], '\n') - 1, edit.Text})
 	}
 	return d
 }
+
+// mark stands for a file in its probes. No edit to another file changes it, so what was compiled stays good.
+func mark(name string) string { return cache.Key(name)[:12] }
 
 func isInstalled(name string) bool { return strings.Contains("/"+name+"/", "/node_modules/") }
 
@@ -135,29 +143,4 @@ func (p *project) Home(name string) string {
 	}
 	dir, _, _ := lo.FindLastIndexOf(dirs, func(dir string) bool { return p.packages[dir].uses(p.tool) })
 	return lo.CoalesceOrEmpty(dir, ".")
-}
-
-// resolve finds the files of the tree that a relative name can stand for.
-func (p *project) resolve(dir, name string) []string {
-	name = path.Join(dir, name)
-	stems := []string{name, name + "/index", strings.TrimSuffix(name, path.Ext(name))}
-	for _, stem := range stems[:lo.Ternary(javascript.IsSource(name), 3, 2)] {
-		found := lo.FilterMap(extensions, func(ext string, _ int) (string, bool) { return stem + ext, p.files.Find(stem + ext).Exists() })
-		if len(found) > 0 {
-			return found
-		}
-	}
-	return nil
-}
-
-var extensions = []string{"", ".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".json"}
-
-// imported lists the files of the tree that a file imports by their paths.
-func (p *project) imported(name string) []string {
-	return lo.FlatMap(lo.FromPtr(p.digests[name]).Imports, func(from string, _ int) []string {
-		if !strings.HasPrefix(from, ".") {
-			return nil
-		}
-		return p.resolve(path.Dir(name), from)
-	})
 }

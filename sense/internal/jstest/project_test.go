@@ -35,10 +35,12 @@ var tree = map[string]string{
 	"boot.ts":                  ``,
 	"eslint.config.js":         ``,
 	"dist/a.js":                ``,
-	"src/price.ts":             `import "./app.config.js"; import "@/commands/test/run"`,
+	"src/price.ts":             `import "./app.config.js"; import "@/commands/test/run"; import "~/rates.json"; import "~/helper"`,
+	"src/helper.ts":            ``,
+	"src/rates.json":           `{}`,
 	"src/app.config.ts":        ``,
 	"src/commands/test/run.ts": ``,
-	"src/price.test.ts":        `import ms from "ms"; import "@/price"; import "~/later"; import cases from "./cases.json"; it("a", () => {})`,
+	"src/price.test.ts":        `import ms from "ms"; import "@/price"; import "~/later"; import "./rates.json"; import cases from "./cases.json"; it("a", () => {})`,
 	"src/cases.json":           `[]`,
 	"src/test-utils.ts":        ``,
 	"src/matchers.ts":          `import { expect } from "vitest"`,
@@ -69,7 +71,7 @@ func shop() *project {
 func TestRoles(t *testing.T) {
 	p := shop()
 	for want, names := range map[runner.Role]string{
-		runner.Other:    "package.json tsconfig.json eslint.config.js dist/a.js src/types.d.ts",
+		runner.Other:    "src/rates.json package.json tsconfig.json eslint.config.js dist/a.js src/types.d.ts",
 		runner.Litter:   "coverage/sorter.js coverage/lcov.info",
 		runner.Source:   "src/price.ts src/app.config.ts src/commands/test/run.ts src/new.tsx src/coverage/merge.ts",
 		runner.Support:  "src/cases.json src/test-utils.ts src/matchers.ts test/helper.js e2e/page.spec.ts web/page.test.js mixed/a.test.js",
@@ -103,6 +105,13 @@ func TestRefuses(t *testing.T) {
 		{"package.json", `"shop",`, `"ms",`, true},
 		{"package.json", `"./dist/a.js"`, `{"test": "./fake.js", "default": "./dist/a.js"}`, true},
 		{"package.json", `}}`, ``, true},
+		{"package.json", `"shop",`, `"shop", "private": true, "files": [], "size": 3,`, false},
+		{"package.json", `"shop",`, `"shop", "jest": {"automock": true},`, true},
+		{"package.json", `"shop",`, `"shop", "jest": {"setupFiles": []},`, true},
+		{"tsconfig.json", `"strict": true`, `"strict": true, "isolatedModules": true, "noImplicitReturns": true`, false},
+		{"tsconfig.json", `"strict": true,`, ``, true},
+		{"tsconfig.json", `"strict": true`, `"strict": true, "strictNullChecks": false`, true},
+		{"tsconfig.json", `"strict": true`, `"strict": true, "noCheck": true`, true},
 		{"tsconfig.json", `"strict": true`, `"strict": true, "target": "es2022"`, false},
 		{"tsconfig.json", `"@/*"`, `"~/*": ["./lib/*"], "@/*"`, false},
 		{"tsconfig.json", `./src/*`, `./fake/*`, true},
@@ -131,6 +140,19 @@ func TestScripts(t *testing.T) {
 		s := readScript(tool, text)
 		if got := strings.Join(s.env, " ") + "|" + strings.Join(s.options, " ") + "|" + strings.Join(s.paths, " "); got != want {
 			t.Errorf("%s is read as %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestAnOptionIsDroppedWithItsValue(t *testing.T) {
+	for text, want := range map[string]string{
+		"--coverage src -u":                "src",
+		"--coverage false --bail 1 -i":     "-i",
+		"--coverageDirectory out src":      "src",
+		"--coverage.provider=v8 src -t -u": "src -t",
+	} {
+		if got := strings.Join(Without(strings.Fields(text), []string{"--coverage", "--bail", "-u"}, []string{"--coverage"}), " "); got != want {
+			t.Errorf("%s leaves %s, want %s", text, got, want)
 		}
 	}
 }

@@ -34,12 +34,32 @@ func (p *project) Refuses(r fidelity.Revision) string {
 			return "it changes how the tests are run: " + leaf.String()
 		}
 	}
+	if leaf, ok := p.loosens(lost, added); ok && r.Old != nil && isTypeConfig(r.Path) {
+		return "it weakens the type check: " + strings.Join(leaf.Keys, ".")
+	}
 	for _, leaf := range added {
 		if lo.TernaryF(isManifest(r.Path), func() bool { return p.replaces(leaf, was) }, func() bool { return p.aliases(r, leaf) }) {
 			return "it changes which code the tests load: " + leaf.String()
 		}
 	}
 	return ""
+}
+
+var strictness = pattern(`^(strict|noImplicit|noUnchecked|exactOptional|useUnknown|checkJs)`)
+
+// loosens finds a change to a tsconfig.json after which a type error would no longer fail a test or a check.
+func (p *project) loosens(lost, added []javascript.Leaf) (javascript.Leaf, bool) {
+	off := []string{"noCheck", "transpileOnly"}
+	if lo.SomeBy(lo.Values(p.packages), func(m *manifest) bool { return m.dependsOn("ts-jest") }) {
+		off = append(off, "isolatedModules")
+	}
+	if leaf, ok := lo.Find(lost, func(l javascript.Leaf) bool { return strictness(lo.LastOrEmpty(l.Keys)) && l.Value == "true" }); ok {
+		return leaf, true
+	}
+	return lo.Find(added, func(l javascript.Leaf) bool {
+		key := lo.LastOrEmpty(l.Keys)
+		return strictness(key) && l.Value == "false" || slices.Contains(off, key) && l.Value == "true"
+	})
 }
 
 // installHooks are the scripts that a `setup` runs unasked.
@@ -50,7 +70,7 @@ func (p *project) directsTests(leaf javascript.Leaf) bool {
 		name := strings.TrimPrefix(strings.TrimPrefix(leaf.Keys[1], "pre"), "post")
 		return name == "test" || slices.Contains(installHooks, leaf.Keys[1]) || isTestScript(name) && readScript(p.tool, leaf.Value) != nil
 	}
-	return leaf.Under("jest") || leaf.Under("vitest") || leaf.Under("babel")
+	return leaf.Under("jest") || leaf.Under("vitest") || leaf.Under("babel") || leaf.Under("postcss") && p.isConfig("postcss.config.js")
 }
 
 var (
@@ -94,10 +114,12 @@ func (p *project) aliases(r fidelity.Revision, leaf javascript.Leaf) bool {
 }
 
 // captures reports whether an alias matches an import of the tests that already leads somewhere. One that leads nowhere yet is work to do.
-func (p *project) captures(alias string) bool {
+func (p *project) captures(pattern string) bool {
+	declared := p.declaredAliases()
 	for name, d := range p.digests {
 		for _, from := range lo.Ternary(p.roles[name] >= runner.Support, d.Imports, nil) {
-			if aliasMatches(alias, from) && !strings.HasPrefix(from, ".") && (p.isDependency(from) || p.isAliased(from)) {
+			matches := func(a alias) bool { _, ok := aliasMatches(a.pattern, from); return ok }
+			if matches(alias{pattern: pattern}) && !strings.HasPrefix(from, ".") && (p.isDependency(from) || slices.ContainsFunc(declared, matches)) {
 				return true
 			}
 		}
@@ -105,22 +127,9 @@ func (p *project) captures(alias string) bool {
 	return false
 }
 
-func aliasMatches(alias, name string) bool {
-	prefix, suffix, wild := strings.Cut(alias, "*")
-	return alias == name || wild && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix)
-}
-
 func (p *project) isDependency(name string) bool {
 	if strings.HasPrefix(name, "node:") || slices.Contains(testModules, name) || slices.Contains([]string{"assert", "assert/strict", "jest"}, name) {
 		return true
 	}
 	return lo.SomeBy(lo.Values(p.packages), func(m *manifest) bool { return slices.ContainsFunc(above(name), m.dependsOn) })
-}
-
-func (p *project) isAliased(name string) bool {
-	return lo.SomeBy(lo.Values(p.digests), func(d *digest) bool {
-		return slices.ContainsFunc(d.Settings, func(l javascript.Leaf) bool {
-			return l.Under("compilerOptions", "paths") && len(l.Keys) > 2 && aliasMatches(l.Keys[2], name) || l.Under("imports") && len(l.Keys) > 1 && aliasMatches(l.Keys[1], name)
-		})
-	})
 }

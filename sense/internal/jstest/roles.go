@@ -24,6 +24,7 @@ func pattern(text string) func(string) bool {
 var (
 	testName   = pattern(`(^|[._-])(test|spec)\.\w+$|^test-`)
 	helperName = pattern(`(?i)(^|[/._-])(test(s|ing)?([._-]?(utils?|helpers?|lib|kit|support|setup))?|specs?|setup-?tests?|mocks?|fakes?|stubs?|fixtures?)($|[/._-])`)
+	configName = pattern(`config|preset|workspace|shared|base|babelrc`) // as opposed to a setup file, which may well import the product
 	isBuilt    = pattern(`(^|/)dist/|\.min\.\w+$`)
 	isReport   = pattern(`(^|/)coverage/(lcov-report/|(lcov\.info|clover\.xml|coverage-final\.json|(prettify|sorter|block-navigation)\.js)$)`)
 	// Settings of tools, tests of other kinds, and vendored code. Each is the product's once that imports it.
@@ -66,8 +67,7 @@ func (p *project) roleByName(name string) runner.Role {
 	case claims.InContract(name):
 		return runner.Other
 	// A mock of a package takes its place in every test, unasked.
-	case isInstalled(name), strings.Contains("/"+name, "/__mocks__/"),
-		slices.ContainsFunc(p.tool.Configs, func(glob string) bool { ok, _ := path.Match(glob, base); return ok }):
+	case isInstalled(name), strings.Contains("/"+name, "/__mocks__/"), p.isConfig(name):
 		return runner.Harness
 	case isReport(name):
 		return runner.Litter
@@ -81,10 +81,13 @@ func (p *project) roleByName(name string) runner.Role {
 	return runner.Source
 }
 
+func (p *project) isConfig(name string) bool {
+	return slices.ContainsFunc(p.tool.Configs, func(glob string) bool { ok, _ := path.Match(glob, path.Base(name)); return ok })
+}
+
 func (p *project) findRoles() {
-	names := slices.Sorted(maps.Keys(p.digests))
-	p.roles = lo.SliceToMap(names, func(name string) (string, runner.Role) { return name, p.roleByContent(name) })
-	imports := lo.SliceToMap(names, func(name string) (string, []string) { return name, p.imported(name) })
+	p.roles = lo.MapValues(p.digests, func(_ *digest, name string) runner.Role { return p.roleByContent(name) })
+	imports := p.imports()
 	reach := func(from []string) map[string]bool {
 		reached := map[string]bool{}
 		for ; len(from) > 0; from = from[1:] {
@@ -96,47 +99,33 @@ func (p *project) findRoles() {
 		}
 		return reached
 	}
-	having := func(roles ...runner.Role) []string {
-		return lo.Filter(names, func(name string, _ int) bool { return slices.Contains(roles, p.roles[name]) })
-	}
-	for _, name := range p.setupFiles(having(runner.Harness)) {
+	// Settings may be spread over modules. Those are no product, unless the tests or the product import them too.
+	configs := lo.Union(lo.Filter(p.having(runner.Harness), func(name string, _ int) bool { return p.isConfig(name) }), p.namedByScripts())
+	parts := reach(lo.Filter(configs, func(name string, _ int) bool { return configName(path.Base(name)) }))
+	used := reach(lo.Without(p.having(runner.Source, runner.Support, runner.TestFile), slices.Concat(configs, lo.Keys(parts))...))
+	configs = append(configs, lo.Filter(lo.Keys(parts), func(name string, _ int) bool {
+		return !used[name] && !isManifest(name) && !isTypeConfig(name)
+	})...)
+	for _, name := range slices.Concat(configs, p.setupFiles(configs)) {
 		p.roles[name] = runner.Harness
 	}
 	// What the product imports is the product, whatever it is called.
-	aliased := p.aliasedBy(having(runner.Source), having(runner.Support, runner.Other))
-	product := reach(slices.Concat(having(runner.Source), aliased))
-	for _, name := range append(lo.Keys(product), aliased...) {
-		if d := p.digests[name]; d != nil && javascript.IsSource(name) && p.roles[name] != runner.Harness && len(d.Tests) == 0 && !isBuilt(name) {
+	product := reach(p.having(runner.Source))
+	for name := range product {
+		if p.digests[name] != nil && javascript.IsSource(name) && p.roles[name] < runner.TestFile && !isBuilt(name) {
 			p.roles[name] = runner.Source
 		}
 	}
-	for name := range reach(having(runner.Harness)) {
+	for name := range reach(p.having(runner.Harness)) {
 		if p.Role(name) == runner.Other && !isManifest(name) && !isTypeConfig(name) && !product[name] {
 			p.roles[name] = runner.Harness
 		}
 	}
-	for _, name := range lo.FlatMap(having(runner.TestFile, runner.Support), func(name string, _ int) []string { return imports[name] }) {
+	for _, name := range lo.FlatMap(p.having(runner.TestFile, runner.Support), func(name string, _ int) []string { return imports[name] }) {
 		if path.Ext(name) == ".json" && p.Role(name) == runner.Other && !isManifest(name) && !product[name] {
 			p.roles[name] = runner.Support
 		}
 	}
-}
-
-// aliasedBy guesses which of the candidates the importers reach by an alias such as @/lib/name, from the ends of their paths.
-func (p *project) aliasedBy(importers, candidates []string) []string {
-	stem := func(name string) string {
-		return lo.Ternary(javascript.IsSource(name), strings.TrimSuffix(name, path.Ext(name)), name)
-	}
-	ends := map[string]bool{}
-	for _, from := range lo.Uniq(lo.FlatMap(importers, func(name string, _ int) []string { return p.digests[name].Imports })) {
-		if _, end, ok := strings.Cut(from, "/"); ok && from[0] != '.' && !p.isDependency(from) {
-			ends[stem(end)] = true
-		}
-	}
-	return lo.Filter(candidates, func(name string, _ int) bool {
-		parts := strings.Split(strings.TrimSuffix(stem(name), "/index"), "/")
-		return lo.SomeBy(lo.Range(len(parts)), func(i int) bool { return ends[strings.Join(parts[i:], "/")] })
-	})
 }
 
 func (p *project) roleByContent(name string) runner.Role {
@@ -172,19 +161,22 @@ func (m *manifest) startsAnother(tool Tool) bool {
 	})
 }
 
-// setupFiles finds the files that the runner's options and settings name for it to load.
-func (p *project) setupFiles(configs []string) (found []string) {
+// namedByScripts finds the files that the runner's options name for it to load.
+func (p *project) namedByScripts() (found []string) {
 	for dir, m := range p.packages {
 		s := lo.FromPtr(m.script(p.tool))
 		for _, word := range lo.FlatMap(slices.Concat(s.options, s.env), func(text string, _ int) []string { return strings.Fields(text) }) {
-			named := lo.Filter(p.resolve(dir, word[strings.LastIndexByte(word, '=')+1:]), func(name string, _ int) bool {
+			found = append(found, lo.Filter(p.resolve(dir, word[strings.LastIndexByte(word, '=')+1:]), func(name string, _ int) bool {
 				return p.Role(name) != runner.TestFile && path.Ext(word) != "" && !isTypeConfig(name)
-			})
-			configs, found = append(configs, named...), append(found, named...)
+			})...)
 		}
-		configs = append(configs, path.Join(dir, "package.json"))
 	}
-	for _, config := range configs {
+	return found
+}
+
+// setupFiles finds those that its settings name.
+func (p *project) setupFiles(configs []string) (found []string) {
+	for _, config := range slices.Concat(configs, lo.Filter(lo.Keys(p.digests), func(name string, _ int) bool { return isManifest(name) })) {
 		for _, leaf := range lo.FromPtr(p.digests[config]).Settings {
 			if lo.Some(leaf.Keys, setupKeys) && (!isManifest(config) || leaf.Under(p.tool.Name)) {
 				name := strings.TrimPrefix(leaf.Value, "<rootDir>")
@@ -195,6 +187,8 @@ func (p *project) setupFiles(configs []string) (found []string) {
 	return lo.Reject(found, func(name string, _ int) bool { return isTypeConfig(name) })
 }
 
-func (p *project) testFiles() []string {
-	return slices.Sorted(maps.Keys(lo.PickByValues(p.roles, []runner.Role{runner.TestFile})))
+func (p *project) having(roles ...runner.Role) []string {
+	return slices.Sorted(maps.Keys(lo.PickByValues(p.roles, roles)))
 }
+
+func (p *project) testFiles() []string { return p.having(runner.TestFile) }

@@ -55,13 +55,18 @@ func After(words []string, program string) ([]string, bool) {
 	return words[i+1:], i >= 0
 }
 
-// Without drops the options that begin with one of the prefixes. Those that are valued take the next word with them, unless they hold a =.
-func Without(options []string, prefixes, valued []string) (kept []string) {
+var switchValue = pattern(`^(true|false|\d+)$`)
+
+// Without drops the switches, and the options that begin with one of the prefixes, each with its value.
+func Without(options []string, switches, prefixes []string) (kept []string) {
 	for i := 0; i < len(options); i++ {
-		if slices.Contains(valued, options[i]) {
-			i++
-		} else if !lo.SomeBy(slices.Concat(prefixes, valued), func(prefix string) bool { return strings.HasPrefix(options[i], prefix) }) {
+		name, _, joined := strings.Cut(options[i], "=")
+		next, isSwitch := lo.NthOr(options, i+1, "-"), slices.Contains(switches, name)
+		switch {
+		case !isSwitch && !lo.SomeBy(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }):
 			kept = append(kept, options[i])
+		case !joined && !strings.HasPrefix(next, "-") && (!isSwitch || switchValue(next)):
+			i++
 		}
 	}
 	return kept

@@ -60,6 +60,7 @@ function follow() {
 
 /** @returns {string[]} what Node is to run */
 function program() {
+  if (plan.compile) return [plan.compile.script];
   if (!plan.package) return [];
   const manifest = createRequire(process.cwd() + "/").resolve(plan.package + "/package.json");
   const { bin } = require(manifest);
@@ -87,12 +88,12 @@ function start(args) {
   runner.on("close", () => {
     follow();
     conclude(entries, [...busy.values()].flat().length === 0).forEach(emit);
-    for (const name of ["plan", "log"]) fs.rmSync(`${folder}/${name}`);
+    for (const name of ["plan", "log", "cache"]) fs.rmSync(`${folder}/${name}`, { recursive: true, force: true });
   });
 }
 
 try {
-  if (plan.args) start(plan.args);
+  if (plan.args) start([...plan.args, ...process.argv.slice(2)]);
   else emit({ event: "witness", watched: true });
 } catch (error) {
   const why = String(error).split("\n")[0];

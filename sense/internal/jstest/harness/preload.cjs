@@ -22,12 +22,12 @@ function equip(global) {
  * @param {import("./types").File} file
  * @param {string | Buffer} content
  */
-function edited({ first, probes, tail }, content) {
+function edited({ probes, tail }, content) {
   // In latin1 a character is a byte. Lines and columns hold where git has changed the line ends.
   const lines = Buffer.from(content).toString("latin1").split("\n");
-  for (const [i, { line, column, text }] of [...probes.entries()].reverse()) {
+  for (const { line, column, text } of [...probes].reverse()) {
     const old = lines[line] ?? "";
-    lines[line] = old.slice(0, column) + text.replace("#", String(first + i)) + old.slice(column);
+    lines[line] = old.slice(0, column) + text + old.slice(column);
   }
   const result = Buffer.concat([Buffer.from(lines.join("\n"), "latin1"), Buffer.from(tail)]);
   return typeof content === "string" ? result.toString() : result;
@@ -67,6 +67,8 @@ function nameOf(file) {
   return typeof file === "string" ? inTree(resolve(cwd(), file)) : "";
 }
 
+/** @type {((name?: string) => void)[]} told of each file of the tree before it is read; with no name, of a process, which could read any */
+const watchers = [];
 let reading = false; // readFileSync may go through openSync
 
 for (const [owner, keys] of /** @type {const} */ ([[fs, ["readFileSync", "readFile", "openSync", "open"]], [fs.promises, ["readFile", "open"]]])) {
@@ -75,6 +77,7 @@ for (const [owner, keys] of /** @type {const} */ ([[fs, ["readFileSync", "readFi
     wrap(owner, key, (call, [path], wrapper) => {
       const name = reading ? "" : nameOf(path);
       if (!name) return call();
+      for (const watch of watchers) watch(name);
       const file = Object.hasOwn(plan.files, name) && plan.files[name];
       // What a loader reads is no test data, and is an input anyway, but for prose and installed packages.
       if (!file && (/(^|\/)node_modules\/|\.(md|rst|go)$/.test(name) || !calledByLoader(wrapper))) tracer.read(name);
@@ -89,10 +92,18 @@ for (const [owner, keys] of /** @type {const} */ ([[fs, ["readFileSync", "readFi
   }
 }
 
-wrap(children.ChildProcess.prototype, "spawn", (call) => (tracer.spawned(), call()));
-for (const key of ["spawnSync", "execSync", "execFileSync"]) wrap(children, key, (call) => (tracer.spawned(), call()));
+/** @param {() => unknown} call */
+function spawning(call) {
+  for (const watch of [...watchers, tracer.spawned]) watch();
+  return call();
+}
+
+wrap(children.ChildProcess.prototype, "spawn", spawning);
+for (const key of ["spawnSync", "execSync", "execFileSync"]) wrap(children, key, spawning);
 
 wrap(vm, "createContext", (call) => equip(call()));
 equip(globalThis);
 modules.syncBuiltinESMExports();
 process.on("exit", tracer.flush);
+
+module.exports = { watchers };

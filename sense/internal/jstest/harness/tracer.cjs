@@ -18,7 +18,7 @@ let seen = nothing();
 /** @type {(() => void) | undefined} */
 let declareCanary;
 
-/** @returns {{ran: Set<number>, read: Set<string>, installed: Set<string>, spawned: boolean}} */
+/** @returns {{ran: Set<string>, read: Set<string>, installed: Set<string>, spawned: boolean}} */
 function nothing() {
   return { ran: new Set(), read: new Set(), installed: new Set(), spawned: false };
 }
@@ -42,7 +42,7 @@ function turnTo(nextFile, nextNames) {
   env.RECURVE_AT = stringify({ file, names });
 }
 
-module.exports = Object.assign((/** @type {number} */ point) => void seen.ran.add(point), {
+module.exports = Object.assign((/** @type {string} */ point) => void seen.ran.add(point), {
   flush,
 
   /**

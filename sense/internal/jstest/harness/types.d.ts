@@ -14,6 +14,8 @@ export interface Plan {
   skip: Pick[];
   only: Pick[];
   files: Record<string, File>;
+  /** If set, this script is started in the runner's place. It compiles the files, and may run only the orders. */
+  compile: { script: string; files: string[]; orders: string[] } | null;
 }
 
 export interface Pick {
@@ -26,8 +28,9 @@ export interface File {
   source: boolean;
   /** It has a `test.only`. */
   focused: boolean;
-  /** The number of its first probe, and what to insert, where # stands for the number. Lines and byte columns count from 0. */
-  first: number;
+  /** Its probes report this, a dot and their function's index. */
+  mark: string;
+  /** Lines and byte columns count from 0. */
   probes: { line: number; column: number; text: string }[];
   /** Code to add at its end. */
   tail: string;
@@ -38,6 +41,8 @@ export interface Fault {
   /** Its message and its stack. */
   text: string;
   asserted?: boolean;
+  /** A test that failed would explain it. */
+  ifAllPass?: boolean;
 }
 
 /** One line of the log that the processes of a run share. */
@@ -45,7 +50,7 @@ export type Entry =
   /** These tests are now under way; with none, the file is loading or in a hook. */
   | { kind: "busy"; file: string; names: string[] }
   | { kind: "idle"; file: string }
-  | { kind: "trace"; file: string; names: string[]; ran: number[]; read: string[]; installed: string[]; spawned: boolean }
+  | { kind: "trace"; file: string; names: string[]; ran: string[]; read: string[]; installed: string[]; spawned: boolean }
   | { kind: "test"; file: string; titles: string[]; status?: string; took?: number; faults: Fault[] }
   /** The runner is done with a file. A fault here belongs to none of its tests. */
   | { kind: "file"; file: string; faults: Fault[] }

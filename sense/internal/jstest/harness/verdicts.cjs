@@ -52,7 +52,8 @@ function verdict({ status, faults }) {
 function concludeFile(file, entries, whole) {
   const reported = only(entries, "test").map((test) => ({ ...identify(file, test.titles), ...verdict(test), seconds: (test.took ?? 0) / 1000 }));
   const [tests, canaries] = [reported.filter(({ name }) => name !== plan.canary && wanted(file, name)), reported.filter(({ name }) => name === plan.canary)];
-  const stray = describe(only(entries, "file").flatMap(({ faults }) => faults));
+  const failed = only(entries, "test").some(({ status, titles }) => status === "failed" && titles.at(-1) !== plan.canary);
+  const stray = describe(only(entries, "file").flatMap(({ faults }) => faults.filter((fault) => !(failed && fault.ifAllPass))));
   if (reported.length === 0 && stray) {
     return [{ event: "loaded", file, verdict: origin(stray)?.source ? "unbuilt" : "uncompiled", output: stray }];
   }
@@ -71,12 +72,11 @@ function concludeFile(file, entries, whole) {
 
 /** @param {Extract<Entry, {kind: "trace"}>[]} traces */
 function concludeTraces(traces) {
-  const points = Object.entries(plan.files).flatMap(([file, { first, probes }]) => probes.map((_, index) => /** @type {const} */ ([first + index, { file, index }])));
-  const where = new Map(points);
+  const marked = new Map(Object.entries(plan.files).map(([file, { mark }]) => [mark, file]));
   return traces.flatMap(({ file, names, ran, read }) => {
     /** @type {Record<string, number[]>} */
     const entered = {};
-    for (const point of ran.flatMap((number) => where.get(number) ?? [])) (entered[point.file] ??= []).push(point.index);
+    for (const [mark, index] of ran.map((probe) => String(probe).split("."))) (entered[marked.get(mark ?? "") ?? ""] ??= []).push(Number(index));
     return (names.length > 0 ? names : [""]).map((name) => ({ event: "trace", file, name, entered, reads: read }));
   });
 }

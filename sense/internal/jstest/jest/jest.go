@@ -19,13 +19,16 @@ var scripts embed.FS
 var Runner = jstest.New(jstest.Tool{
 	Name: "jest", Title: "jest", Package: "jest", Module: "@jest/globals", Scripts: scripts,
 	Configs:   []string{"jest.*", "jest-preset.*", "babel.config.*", ".babelrc", ".babelrc.*", ".swcrc"},
-	Arguments: arguments, Command: command,
+	Arguments: arguments, Command: command, CacheOption: "--cacheDirectory", Compile: "compile.cjs",
 	ByHand: "npx jest", NameOption: "--testNamePattern", Coverage: "--coverage",
 })
 
 func arguments(words []string) (options, paths []string, ok bool) {
 	words, ok = jstest.After(words, "jest")
-	words = jstest.Without(words, []string{"--coverage", "--collectCoverage", "--watch", "--bail", "--updateSnapshot", "--onlyChanged", "--passWithNoTests"}, []string{"--reporters", "--coverageReporters"})
+	words = jstest.Without(words,
+		[]string{"--coverage", "--collectCoverage", "--watch", "--watchAll", "--watchman", "--bail", "-b", "--updateSnapshot", "-u", "--onlyChanged", "-o", "--lastCommit", "--passWithNoTests"},
+		[]string{"--coverage", "--collectCoverage", "--changedSince", "--reporters", "--cacheDirectory"},
+	)
 	options, paths = jstest.Split(words, nil)
 	return options, paths, ok
 }

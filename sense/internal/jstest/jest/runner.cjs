@@ -1,11 +1,11 @@
 // Jest's own test runner, with the tracer listening. A setup file on the command line would replace the project's.
 "use strict";
-const { createRequire } = require("node:module");
 const tracer = require("../harness/tracer.cjs");
+const find = require("./find.cjs");
 
 /** @typedef {import("@jest/types").Circus.TestEntry} Test */
 
-const circus = ["jest", "@jest/core", "jest-config"].reduce((from, name) => createRequire(from.resolve(name)), createRequire(process.cwd() + "/"))("jest-circus/runner");
+const circus = require(find("@jest/core", "jest-config", "jest-circus/runner"));
 
 /**
  * @param {Test | Test["parent"]} entry

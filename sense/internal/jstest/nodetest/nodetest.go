@@ -37,8 +37,8 @@ func arguments(words []string) (options, paths []string, ok bool) {
 	rest = slices.DeleteFunc(slices.Clone(rest), func(word string) bool { return word == "--test" })
 	// The harness needs a process for each file.
 	options, paths = jstest.Split(jstest.Without(rest,
-		[]string{"--experimental-test-coverage", "--test-coverage", "--watch", "--test-update-snapshots"},
-		[]string{"--test-reporter", "--test-reporter-destination", "--test-coverage-include", "--test-coverage-exclude", "--test-isolation", "--experimental-test-isolation"},
+		[]string{"--experimental-test-coverage", "--watch", "--watch-preserve-output", "--test-update-snapshots"},
+		[]string{"--test-reporter", "--test-coverage", "--watch-path", "--test-isolation", "--experimental-test-isolation"},
 	), valued)
 	return options, paths, true
 }

@@ -29,7 +29,11 @@ export default class Reporter {
   /** @param {import("vitest/node").Vitest} vitest */
   onInit(vitest) {
     // The command line cannot add a setup file to those of the configuration.
-    for (const project of vitest.projects) project.config.setupFiles.unshift(fileURLToPath(new URL("setup.mjs", import.meta.url)));
+    const here = fileURLToPath(new URL(".", import.meta.url));
+    for (const project of vitest.projects) {
+      project.config.setupFiles.unshift(here + "setup.mts");
+      project.vite.config.server.fs.allow.push(here.slice(0, -1)); // to a DOM environment, vite serves nothing else from outside the project
+    }
   }
 
   /** @param {import("vitest/node").TestModule} module */

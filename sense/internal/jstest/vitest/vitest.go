@@ -9,13 +9,13 @@ import (
 	"github.com/recurve-go/recurve/sense/internal/jstest"
 )
 
-//go:embed *.mjs
+//go:embed *.mjs *.mts
 var scripts embed.FS
 
 // Runner measures `test: vitest` checks.
 var Runner = jstest.New(jstest.Tool{
 	Name: "vitest", Title: "vitest", Package: "vitest", Module: "vitest", Scripts: scripts,
-	Configs:   []string{"vitest.*", "vitest-*.*", "vite.config.*", ".env.test", ".env.test.local"},
+	Configs:   []string{"vitest.*", "vitest-*.*", "vite.config.*", "postcss.config.*", ".postcssrc", ".postcssrc.*", ".env.test", ".env.test.local"},
 	Arguments: arguments, Command: command,
 	ByHand: "npx vitest run", NameOption: "--testNamePattern", Coverage: "--coverage",
 })
@@ -28,7 +28,10 @@ func arguments(words []string) (options, paths []string, ok bool) {
 	if len(words) > 0 && slices.Contains([]string{"run", "watch", "dev"}, words[0]) {
 		words = words[1:]
 	}
-	words = jstest.Without(words, []string{"--coverage", "--typecheck", "--watch", "--run", "--ui", "--update", "--changed", "--passWithNoTests"}, []string{"--reporter", "--outputFile", "--bail"})
+	words = jstest.Without(words,
+		[]string{"--coverage", "--coverage.enabled", "--typecheck", "--watch", "-w", "--run", "--ui", "--update", "-u", "--passWithNoTests"},
+		[]string{"--coverage.", "--typecheck.", "--changed", "--reporter", "--outputFile", "--bail"},
+	)
 	options, paths = jstest.Split(words, nil)
 	return options, paths, ok
 }

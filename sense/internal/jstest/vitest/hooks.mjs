@@ -16,13 +16,15 @@ const tracer = global.__recurve;
  */
 const names = (task) => (task && !("filepath" in task) ? [...names(task.suite), task.name] : []);
 
-tracer.open(String(expect.getState().testPath), { test, it, expect }, global);
-beforeEach(({ task, skip, onTestFinished }) => onTestFinished(tracer.begin(names(task)) ?? skip()));
-// vitest writes a snapshot that is missing, and passes whatever the value was.
-beforeEach(({ task, onTestFinished }) =>
-  onTestFinished(() => {
-    const { added } = /** @type {any} */ (expect.getState().snapshotState) ?? {};
-    if (added?.get?.(task.id) > 0) throw new Error("it has no snapshot to compare with; run the test to write one, and keep that");
-  }),
-);
-afterAll(() => tracer.close());
+export function install() {
+  tracer.open(String(expect.getState().testPath), { test, it, expect }, global);
+  beforeEach(({ task, skip, onTestFinished }) => onTestFinished(tracer.begin(names(task)) ?? skip()));
+  // vitest writes a snapshot that is missing, and passes whatever the value was.
+  beforeEach(({ task, onTestFinished }) =>
+    onTestFinished(() => {
+      const { added } = /** @type {any} */ (expect.getState().snapshotState) ?? {};
+      if (added?.get?.(task.id) > 0) throw new Error("it has no snapshot to compare with; run the test to write one, and keep that");
+    }),
+  );
+  afterAll(() => tracer.close());
+}
