@@ -1,0 +1,5 @@
+package parcel
+
+import "errors"
+
+func look(string) (entry, error) { return entry{}, errors.ErrUnsupported }

@@ -1,0 +1,47 @@
+package store
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"time"
+
+	"gocloud.dev/gcerrors"
+)
+
+// Lifetime is how long an unused blob is kept. One in use is written again after renewal.
+const Lifetime, renewal = 7 * 24 * time.Hour, 24 * time.Hour
+
+// An ID is a keyed hash of a blob's content, so it does not confirm a guess at that.
+type ID = string
+
+func blobName(id ID) string { return "blobs/" + id[:2] + "/" + id[2:] }
+
+// Add uploads a blob, unless the store has it.
+func (s *Store) Add(ctx context.Context, data []byte) (ID, error) {
+	mac := hmac.New(sha256.New, s.naming)
+	mac.Write(data)
+	id := hex.EncodeToString(mac.Sum(nil))
+	there, err := s.bucket.Attributes(ctx, blobName(id))
+	if gcerrors.Code(err) == gcerrors.NotFound || err == nil && time.Since(there.ModTime) > renewal {
+		err = s.write(ctx, blobName(id), data)
+	}
+	return id, err
+}
+
+// Fetch downloads a blob, and also returns the encrypted form, for [Store.Open].
+// It deletes one that is damaged, so that the next Add mends it.
+func (s *Store) Fetch(ctx context.Context, id ID) (data, sealed []byte, err error) {
+	if sealed, err = s.read(ctx, blobName(id)); err == nil {
+		data, err = s.Open(id, sealed)
+	}
+	if errors.Is(err, ErrDamaged) {
+		_ = s.bucket.Delete(ctx, blobName(id))
+	}
+	return data, sealed, err
+}
+
+// Open verifies and decrypts a copy of a blob.
+func (s *Store) Open(id ID, sealed []byte) ([]byte, error) { return s.open(blobName(id), sealed) }

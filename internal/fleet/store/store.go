@@ -1,0 +1,139 @@
+// Package store is a bucket that only the holders of a key can read or write to any effect.
+// Each object is compressed, encrypted, and bound to its name.
+package store
+
+import (
+	"bytes"
+	"context"
+	"crypto/cipher"
+	"crypto/hkdf"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/samber/lo"
+	"gocloud.dev/blob"
+	"gocloud.dev/gcerrors"
+	"golang.org/x/crypto/chacha20poly1305"
+)
+
+// What can be wrong with an object.
+var (
+	ErrMissing = errors.New("is not in the store")
+	ErrDamaged = errors.New("is damaged")
+)
+
+// A Key is the secret that a fleet shares.
+type Key string
+
+// format changes with all that a client and a worker must agree on, so that those who do not never meet.
+const format = "recurve fleet 1 "
+
+func (k Key) derive(use string) []byte {
+	return lo.Must(hkdf.Key(sha256.New, []byte(k), nil, format+use, chacha20poly1305.KeySize))
+}
+
+// Name is the fleet's public name.
+func (k Key) Name() string { return fmt.Sprintf("recurve-%x", k.derive("name")[:4]) }
+
+// A Store is safe for concurrent use.
+type Store struct {
+	bucket *blob.Bucket
+	aead   cipher.AEAD
+	naming []byte
+}
+
+// New takes over a bucket, and uses the part below the key's name.
+func New(bucket *blob.Bucket, key Key) *Store {
+	return &Store{blob.PrefixedBucket(bucket, key.Name()+"/"), lo.Must(chacha20poly1305.NewX(key.derive("content"))), key.derive("ids")}
+}
+
+// Close closes the bucket.
+func (s *Store) Close() error { return s.bucket.Close() }
+
+var (
+	encoder = sync.OnceValue(func() *zstd.Encoder { return lo.Must(zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest))) })
+	decoder = sync.OnceValue(func() *zstd.Decoder { return lo.Must(zstd.NewReader(nil)) })
+)
+
+func (s *Store) write(ctx context.Context, name string, data []byte) error {
+	nonce := make([]byte, s.aead.NonceSize())
+	rand.Read(nonce)
+	sealed := s.aead.Seal(nonce, nonce, encoder().EncodeAll(data, nil), []byte(name))
+	return s.bucket.WriteAll(ctx, name, sealed, &blob.WriterOptions{ContentType: "application/octet-stream"})
+}
+
+func (s *Store) read(ctx context.Context, name string) ([]byte, error) {
+	sealed, err := s.bucket.ReadAll(ctx, name)
+	if gcerrors.Code(err) == gcerrors.NotFound {
+		err = fmt.Errorf("%s %w", name, ErrMissing)
+	}
+	return sealed, err
+}
+
+func (s *Store) open(name string, sealed []byte) ([]byte, error) {
+	if n := s.aead.NonceSize(); len(sealed) >= n {
+		if packed, err := s.aead.Open(nil, sealed[:n], sealed[n:], []byte(name)); err == nil {
+			return decoder().DecodeAll(packed, nil)
+		}
+	}
+	return nil, fmt.Errorf("%s %w", name, ErrDamaged)
+}
+
+const notes = "jobs/"
+
+// Put keeps a value under a name.
+func (s *Store) Put(ctx context.Context, name string, value any) error {
+	var data bytes.Buffer
+	if err := gob.NewEncoder(&data).Encode(value); err != nil {
+		return err
+	}
+	return s.write(ctx, notes+name, data.Bytes())
+}
+
+// Get reads what Put has kept.
+func (s *Store) Get(ctx context.Context, name string, into any) error {
+	data, err := s.read(ctx, notes+name)
+	if err == nil {
+		data, err = s.open(notes+name, data)
+	}
+	if err != nil {
+		return err
+	}
+	return gob.NewDecoder(bytes.NewReader(data)).Decode(into)
+}
+
+// Drop deletes values. What it misses is left to [Store.Sweep].
+func (s *Store) Drop(ctx context.Context, names ...string) {
+	for _, name := range names {
+		_ = s.bucket.Delete(ctx, notes+name)
+	}
+}
+
+// DropAll deletes the values whose names have a prefix.
+func (s *Store) DropAll(ctx context.Context, prefix string) error {
+	return s.remove(ctx, notes+prefix, func(time.Time) bool { return true })
+}
+
+// Sweep deletes all that has not been written for a [Lifetime].
+func (s *Store) Sweep(ctx context.Context) error {
+	return s.remove(ctx, "", func(written time.Time) bool { return time.Since(written) > Lifetime })
+}
+
+func (s *Store) remove(ctx context.Context, prefix string, due func(written time.Time) bool) error {
+	for objects := s.bucket.List(&blob.ListOptions{Prefix: prefix}); ; {
+		object, err := objects.Next(ctx)
+		if err != nil {
+			return lo.Ternary(errors.Is(err, io.EOF), nil, err)
+		}
+		if due(object.ModTime) {
+			_ = s.bucket.Delete(ctx, object.Key) // another worker may have been first
+		}
+	}
+}
