@@ -28,7 +28,7 @@ const askVersions = `for name; do
 	echo "$name $("$name" $flags 2>/dev/null | head -n 1) @$(command -v "$name")"
 done`
 
-var versionLine = regexp.MustCompile(`(?m)^(\w+) \D*(\d+\.\d+[\w.]{0,20}).*? @(.*)$`)
+var versionLine = regexp.MustCompile(`(?m)^(\w+) [^\d@\n]*(\d+\.\d+[\w.]{0,20}).*? @(.*)$`)
 
 // findToolchains asks the named programs for their versions, where j would run. It leaves out those that do not answer.
 func findToolchains(ctx context.Context, r job.Runner, j job.Job, names []string) ([]toolchain, error) {

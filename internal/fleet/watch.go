@@ -57,11 +57,12 @@ func (l *lane) watch() {
 			return
 		}
 		l.mu.Unlock()
-		slots, alive, fault := l.look(step, silent > 2*step)
+		alive := silent > 2*step && l.ping(max(l.site.Patience-silent, 2*time.Second))
+		slots, fault := l.look()
 		l.mu.Lock()
 		if l.slots = lo.CoalesceOrEmpty(slots, l.slots); alive {
 			l.heard, l.down = time.Now(), nil
-		} else if fault != nil && time.Since(l.heard) > l.site.Patience {
+		} else if silent > 2*step && time.Since(l.heard) > l.site.Patience {
 			l.down = fault
 			for f := range l.flights {
 				f.abort()
@@ -72,27 +73,30 @@ func (l *lane) watch() {
 	}
 }
 
-// look asks the server who is there and, if in doubt, has one of them answer.
-func (l *lane) look(limit time.Duration, doubt bool) (slots int, alive bool, _ *job.Fault) {
+// ping reports whether a worker answers in time.
+func (l *lane) ping(limit time.Duration) bool {
 	ctx, cancel := context.WithTimeout(l.ctx, limit)
+	defer cancel()
+	options := client.StartWorkflowOptions{ID: l.newName(), TaskQueue: l.queue, WorkflowExecutionTimeout: limit, WorkflowTaskTimeout: min(limit, 3*time.Second)}
+	run, err := l.temporal.ExecuteWorkflow(ctx, options, pingWorkflow)
+	return err == nil && run.Get(ctx, nil) == nil
+}
+
+// look asks the server who is there, and says what is wrong if none of them answers.
+func (l *lane) look() (slots int, _ *job.Fault) {
+	ctx, cancel := context.WithTimeout(l.ctx, 3*time.Second)
 	defer cancel()
 	server := l.site.Temporal.HostPort
 	matching, err := l.workers(ctx, l.queue)
 	if err != nil {
-		return 0, false, outage("the Temporal server at %s has not answered for %s (%v); start it, or check TEMPORAL_ADDRESS and Temporal's other settings",
+		return 0, outage("the Temporal server at %s has not answered for %s (%v); start it, or check TEMPORAL_ADDRESS and Temporal's other settings",
 			server, l.site.Patience, err)
-	} else if !doubt {
-		return slotsOf(matching), false, nil
 	}
 	all, _ := l.workers(ctx, l.site.queue(nil))
-	run, err := l.temporal.ExecuteWorkflow(ctx, client.StartWorkflowOptions{ID: l.newName(), TaskQueue: l.queue, WorkflowExecutionTimeout: limit}, pingWorkflow)
-	if err == nil && run.Get(ctx, nil) == nil {
-		return slotsOf(matching), true, nil
-	}
 	others := ""
 	if all = lo.Without(all, matching...); len(all) > 0 {
 		others = "; those that do not match are " + text.List(all, 3)
 	}
-	return 0, false, outage("no worker with %s has answered at %s for %s; start `recurve-fleet worker` on such a machine, with the key of %s%s",
+	return slotsOf(matching), outage("no worker with %s has answered at %s for %s; start `recurve-fleet worker` on such a machine, with the key of %s%s",
 		l.needs, server, l.site.Patience, l.site.Name, others)
 }

@@ -1,10 +1,13 @@
-//go:build unix
+//go:build linux
 
 package main
 
 import (
+	"context"
 	"fmt"
+	"log/slog"
 	"os"
+	"os/exec"
 	"strconv"
 	"strings"
 	"time"
@@ -12,7 +15,9 @@ import (
 	"github.com/samber/lo"
 	"go.temporal.io/api/history/v1"
 
+	"github.com/recurve-go/recurve/internal/fleet"
 	"github.com/recurve-go/recurve/internal/fleet/rig"
+	"github.com/recurve-go/recurve/world/job"
 )
 
 func (b *bench) scale() {
@@ -48,9 +53,28 @@ func (b *bench) dispatch() {
 	}
 }
 
+// bare starts a job's process and nothing else. A sandbox would take nine tenths of the time.
+type bare struct{ job.Plain }
+
+func (bare) Run(ctx context.Context, j job.Job) (job.Result, error) {
+	start := time.Now()
+	err := exec.CommandContext(ctx, j.Command[0], j.Command[1:]...).Run()
+	return job.Result{Duration: time.Since(start)}, err
+}
+
+// many has its worker in this process.
 func (b *bench) many(jobs int) {
-	b.grow(2, 2)
-	took := b.run(b.runner, b.runner.Width(), jobs, "true")
+	working, stop := context.WithCancel(ctx)
+	defer stop()
+	ready := make(chan struct{})
+	go func() {
+		lo.Must0(fleet.Work(working, b.site, bare{}, fleet.WorkerOptions{
+			Name: "bench", Slots: 4, Cache: b.dir, CacheSize: 1 << 30, Log: slog.New(slog.DiscardHandler), Ready: func(string) { close(ready) },
+		}))
+	}()
+	<-ready
+	b.run(b.runner, 1, 1, "true")
+	took := b.run(b.runner, b.runner.Width(), jobs, "/bin/true")
 	all := lo.Must(b.server.Histories(ctx, ""))
 	most := func(of func(*history.History) int) int {
 		return lo.Max(lo.Map(all, func(h *history.History, _ int) int { return of(h) }))

@@ -1,6 +1,6 @@
-//go:build unix
+//go:build linux
 
-// Command bench measures a fleet on one machine: a real server, real workers, and jobs in the sandbox.
+// Command bench measures a fleet on one machine: a real server, real workers and real processes.
 // It needs `temporal` on PATH.
 //
 //	go run ./internal/fleet/bench scale      one worker and eight, on jobs that wait
@@ -36,6 +36,7 @@ type bench struct {
 	server  *rig.Server
 	workers []*rig.Process
 	local   job.Runner
+	site    *fleet.Site
 	runner  *fleet.Runner
 }
 
@@ -61,7 +62,8 @@ func main() {
 		name, value, _ := strings.Cut(pair, "=")
 		lo.Must0(os.Setenv(name, value))
 	}
-	b.runner = lo.Must(fleet.NewRunner(lo.Must(fleet.Open(ctx, filepath.Join(b.dir, "cache"), filepath.Join(b.dir, "config"))), b.local))
+	b.site = lo.Must(fleet.Open(ctx, filepath.Join(b.dir, "cache"), filepath.Join(b.dir, "config")))
+	b.runner = lo.Must(fleet.NewRunner(b.site, b.local))
 	defer b.runner.Close()
 	defer func() { lo.ForEach(b.workers, func(w *rig.Process, _ int) { w.Kill() }) }()
 	measure(b)

@@ -1,4 +1,4 @@
-//go:build unix
+//go:build linux
 
 // Package rig starts a real Temporal server and workers on loopback, for tests and benchmarks.
 package rig
@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"time"
@@ -33,11 +34,17 @@ func Start(cmd *exec.Cmd, dir, ready string) (*Process, error) {
 	}
 	defer log.Close()
 	cmd.Stdout, cmd.Stderr = log, log
-	if err := cmd.Start(); err != nil {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} // a test that panics leaves nothing running
+	p, started := &Process{cmd, log.Name(), make(chan struct{})}, make(chan error)
+	go func() {
+		runtime.LockOSThread() // that signal comes when this thread ends
+		started <- cmd.Start()
+		_ = cmd.Wait()
+		close(p.ended)
+	}()
+	if err := <-started; err != nil {
 		return nil, err
 	}
-	p := &Process{cmd, log.Name(), make(chan struct{})}
-	go func() { _ = cmd.Wait(); close(p.ended) }()
 	if !Await(func() bool { return p.Ended() || strings.Contains(p.Log(), ready) }) || p.Ended() {
 		p.Kill()
 		return nil, fmt.Errorf("%s did not start: %s", cmd, p.Log())
@@ -60,9 +67,6 @@ func (p *Process) Ended() bool {
 
 // Kill gives it no time to tidy up.
 func (p *Process) Kill() { _ = p.Process.Kill(); <-p.ended }
-
-// Stop asks it to end, and waits.
-func (p *Process) Stop() { _ = p.Process.Signal(syscall.SIGTERM); <-p.ended }
 
 // Await reports whether a condition comes true within two minutes.
 func Await(condition func() bool) bool {
