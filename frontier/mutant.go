@@ -18,7 +18,7 @@ const (
 	Unreached Fate = "uncovered" // no passing claim runs the line
 	Hung      Fate = "hung"
 	Invalid   Fate = "invalid"  // it does not compile
-	Unsure    Fate = "unsure"   // the unmutated control failed too
+	Unsure    Fate = "unsure"   // the unmutated control failed too, or a fleet could not try it
 	Excused   Fate = "deferred" // it survived, and the owner has said why
 )
 

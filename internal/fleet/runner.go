@@ -14,6 +14,7 @@ import (
 	"go.temporal.io/sdk/client"
 
 	"github.com/recurve-go/recurve/internal/fleet/parcel"
+	"github.com/recurve-go/recurve/internal/fleet/store"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -48,13 +49,13 @@ func NewRunner(site *Site, local job.Runner) (_ *Runner, err error) {
 		return nil, fmt.Errorf("cannot use Temporal's settings: %w", err)
 	}
 	r.ctx, r.close = context.WithCancel(context.Background())
-	r.repack(nil)
+	r.repack(nil, site.Store)
 	return r, nil
 }
 
 // repack forgets what is in the store, unless that has been done since old was in use.
-func (r *Runner) repack(old *luggage) {
-	r.luggage.CompareAndSwap(old, &luggage{Packer: parcel.Packer{Store: r.site.Store}, local: r.Runner})
+func (r *Runner) repack(old *luggage, s *store.Store) {
+	r.luggage.CompareAndSwap(old, &luggage{Packer: parcel.Packer{Store: s}, local: r.Runner})
 }
 
 func (r *Runner) newName() string { return fmt.Sprint(r.name, r.serial.Add(1)) }
@@ -105,7 +106,7 @@ func (r *Runner) send(ctx context.Context, j job.Job) report {
 	o.Name = r.newName()
 	got := r.lane(o.Toolchains).carry(ctx, o)
 	if got.Resend {
-		r.repack(l)
+		r.repack(l, r.site.Store.Mending())
 	}
 	return got
 }

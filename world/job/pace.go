@@ -25,6 +25,7 @@ type Pace struct {
 type Step struct {
 	Line   *regexp.Regexp
 	Within time.Duration
+	Sooner map[string]time.Duration // by the line's groups, joined with spaces
 }
 
 // A Timer is a call that is yet to come.

@@ -84,7 +84,7 @@ func (r *recorder) Write(data []byte) (int, error) {
 			continue
 		}
 		if step, ok := lo.Find(r.pace.Steps, func(s Step) bool { return s.Line.Match(r.partial) }); ok {
-			r.allow(step.Within)
+			r.allow(lo.ValueOr(step.Sooner, string(bytes.Join(step.Line.FindSubmatch(r.partial)[1:], []byte(" "))), step.Within))
 			if match := r.pace.Failure.FindSubmatch(r.partial); match != nil {
 				r.failed(string(match[1]))
 			}

@@ -16,7 +16,7 @@ import (
 
 func TestRecordEndsAStalledJob(t *testing.T) {
 	pace := &job.Pace{
-		Within: time.Hour, Steps: []job.Step{{Line: regexp.MustCompile(`^last`), Within: time.Millisecond}, {Line: regexp.MustCompile(`^FAIL`), Within: time.Hour}},
+		Within: time.Hour, Steps: []job.Step{{Line: regexp.MustCompile(`^(la)(st)`), Within: time.Hour, Sooner: map[string]time.Duration{"la st": time.Millisecond}}, {Line: regexp.MustCompile(`^FAIL`), Within: time.Hour}},
 		Failure: regexp.MustCompile(`FAIL (\w+)`),
 	}
 	var failures []string

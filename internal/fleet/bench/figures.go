@@ -57,9 +57,7 @@ func (b *bench) dispatch() {
 type bare struct{ job.Plain }
 
 func (bare) Run(ctx context.Context, j job.Job) (job.Result, error) {
-	start := time.Now()
-	err := exec.CommandContext(ctx, j.Command[0], j.Command[1:]...).Run()
-	return job.Result{Duration: time.Since(start)}, err
+	return job.Result{}, exec.CommandContext(ctx, j.Command[0], j.Command[1:]...).Run()
 }
 
 // many has its worker in this process.
@@ -69,7 +67,7 @@ func (b *bench) many(jobs int) {
 	ready := make(chan struct{})
 	go func() {
 		lo.Must0(fleet.Work(working, b.site, bare{}, fleet.WorkerOptions{
-			Name: "bench", Slots: 4, Cache: b.dir, CacheSize: 1 << 30, Log: slog.New(slog.DiscardHandler), Ready: func(string) { close(ready) },
+			Name: "bench", Slots: 12, Cache: b.dir, CacheSize: 1 << 30, Log: slog.New(slog.DiscardHandler), Ready: func(string) { close(ready) },
 		}))
 	}()
 	<-ready

@@ -5,7 +5,6 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"time"
 
 	"gocloud.dev/gcerrors"
@@ -24,6 +23,9 @@ func (s *Store) Add(ctx context.Context, data []byte) (ID, error) {
 	mac := hmac.New(sha256.New, s.naming)
 	mac.Write(data)
 	id := hex.EncodeToString(mac.Sum(nil))
+	if s.mending {
+		return id, s.write(ctx, blobName(id), data)
+	}
 	there, err := s.bucket.Attributes(ctx, blobName(id))
 	if gcerrors.Code(err) == gcerrors.NotFound || err == nil && time.Since(there.ModTime) > renewal {
 		err = s.write(ctx, blobName(id), data)
@@ -31,14 +33,16 @@ func (s *Store) Add(ctx context.Context, data []byte) (ID, error) {
 	return id, err
 }
 
+// Mending returns the store with an Add that takes no blob there for sound.
+func (s Store) Mending() *Store {
+	s.mending = true
+	return &s
+}
+
 // Fetch downloads a blob, and also returns the encrypted form, for [Store.Open].
-// It deletes one that is damaged, so that the next Add mends it.
 func (s *Store) Fetch(ctx context.Context, id ID) (data, sealed []byte, err error) {
 	if sealed, err = s.read(ctx, blobName(id)); err == nil {
 		data, err = s.Open(id, sealed)
-	}
-	if errors.Is(err, ErrDamaged) {
-		_ = s.bucket.Delete(ctx, blobName(id))
 	}
 	return data, sealed, err
 }

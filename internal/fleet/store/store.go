@@ -47,15 +47,14 @@ type Store struct {
 	bucket *blob.Bucket
 	aead   cipher.AEAD
 	naming []byte
+
+	mending bool
 }
 
 // New takes over a bucket, and uses the part below the key's name.
 func New(bucket *blob.Bucket, key Key) *Store {
-	return &Store{blob.PrefixedBucket(bucket, key.Name()+"/"), lo.Must(chacha20poly1305.NewX(key.derive("content"))), key.derive("ids")}
+	return &Store{bucket: blob.PrefixedBucket(bucket, key.Name()+"/"), aead: lo.Must(chacha20poly1305.NewX(key.derive("content"))), naming: key.derive("ids")}
 }
-
-// Close closes the bucket.
-func (s *Store) Close() error { return s.bucket.Close() }
 
 var (
 	encoder = sync.OnceValue(func() *zstd.Encoder { return lo.Must(zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest))) })

@@ -52,6 +52,9 @@ func (p *project) discover(ctx context.Context, r request, wanted []claims.Claim
 	r.Skip = lo.Map(lo.Intersect(lo.Keys(p.units), p.reached(r.Invocation)), func(file string, _ int) Pick { return Pick{File: file} })
 	slices.SortFunc(r.Skip, func(a, b Pick) int { return cmp.Compare(a.File, b.File) })
 	limits := lo.FilterMap(wanted, func(c claims.Claim, _ int) (string, bool) { return fmt.Sprint(c.Test, c.Limit()), c.Timeout > 0 })
+	for _, file := range lo.Ternary(len(limits) > 0, p.reached(r.Invocation), nil) {
+		r.hurried = append(r.hurried, lo.Map(p.listed(file), func(t runner.Test, _ int) Pick { return Pick{file, t.Name} })...)
+	}
 	s, reused, err := p.obtain(ctx, r, fmt.Sprint(limits), rigour, slot)
 	if err != nil {
 		return err

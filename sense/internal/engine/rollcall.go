@@ -21,6 +21,7 @@ type request struct {
 	network bool
 	limit   func(Pick) time.Duration
 	longest time.Duration // of the tests' limits, if that outside them is not
+	hurried []Pick        // tests whose limit may be well below that
 	adapt   func(job.Job) job.Job
 }
 

@@ -48,6 +48,7 @@ func (s sabotage) alone(picks []Pick, trial runner.Trial) request {
 
 func (s sabotage) try(ctx context.Context, m *frontier.Mutant, r request, picks []Pick) (int, runner.Outcome, error) {
 	r.adapt = func(j job.Job) job.Job { j.Travel = job.Strictly; return s.Against(m, j) }
+	r.hurried = picks
 	for _, at := range slices.Concat(picks, s.units[picks[0].File].session.having()) {
 		r.longest = max(r.longest, r.limit(at))
 	}

@@ -33,9 +33,11 @@ func (r request) pace() *job.Pace {
 	const text = `: ?"(?:[^"\\]|\\.)*"`
 	event := func(rest string) *regexp.Regexp { return regexp.MustCompile(r.Secret + `\{"event": ?"` + rest) }
 	outside := r.limit(Pick{}) + r.longest
+	start := job.Step{Line: event(`start"(?:, ?"file": ?"([^"]*)", ?"name": ?"([^"]*)")?`), Within: lo.CoalesceOrEmpty(r.longest, outside)}
+	start.Sooner = lo.SliceToMap(r.hurried, func(at Pick) (string, time.Duration) { return at.File + " " + at.Name, r.limit(at) })
 	return &job.Pace{
 		Within:  outside,
-		Steps:   []job.Step{{Line: event(`start"`), Within: lo.CoalesceOrEmpty(r.longest, outside)}, {Line: event(`(load|loaded|stop|end)"`), Within: outside}},
+		Steps:   []job.Step{start, {Line: event(`(load|loaded|stop|end)"`), Within: outside}},
 		Failure: event(`(?:end|loaded)", ?("file"` + text + `(?:, ?"name"` + text + `)?).*"verdict": ?"(?:failed|uncompiled)"`),
 	}
 }

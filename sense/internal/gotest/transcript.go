@@ -17,7 +17,8 @@ const frame = "\x16"
 
 // The lines that start or stop a clock, and those of them that report a failure.
 var (
-	clockLine   = regexp.MustCompile(frame + `(=== (RUN|CONT|PAUSE)|--- \w+:) +[^/\s]+\s`)
+	startLine   = regexp.MustCompile(frame + `=== (?:RUN|CONT) +([^/\s]+)\s`)
+	stopLine    = regexp.MustCompile(frame + `(?:=== PAUSE|--- \w+:) +[^/\s]+\s`)
 	failureLine = regexp.MustCompile(frame + `--- FAIL: ([^/\s]+)\s`)
 )
 
