@@ -188,7 +188,7 @@ func TestBatchSize(t *testing.T) {
 		waiting, slots int
 		usual          time.Duration
 		want           int
-	}{{1000, 2, 0, 1}, {8, 8, time.Millisecond, 1}, {80, 8, time.Millisecond, 10}, {1000, 2, time.Millisecond, 64}, {1000, 2, 100 * time.Millisecond, 5}, {1000, 2, time.Hour, 1}} {
+	}{{1000, 2, 0, 1}, {8, 8, 50 * time.Millisecond, 1}, {8, 8, 10 * time.Millisecond, 5}, {80, 8, 10 * time.Millisecond, 10}, {1000, 2, time.Millisecond, 64}, {1000, 2, 100 * time.Millisecond, 5}, {1000, 2, time.Hour, 1}} {
 		if got := batchSize(c.waiting, c.slots, c.usual); got != c.want {
 			t.Errorf("%+v: %d", c, got)
 		}

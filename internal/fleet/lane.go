@@ -16,6 +16,7 @@ const (
 	longestBatch = 64
 	batchTime    = 500 * time.Millisecond
 	overrun      = 4 * batchTime
+	dispatchTime = 50 * time.Millisecond
 	linger       = 2 * time.Millisecond // for jobs that are asked for together
 )
 
@@ -85,12 +86,13 @@ func (l *lane) dispatch() {
 	}
 }
 
-// batchSize puts together only jobs that are quick, and that would have to wait for a slot anyway.
+// batchSize puts together only jobs that are quick, and that would have to wait for a slot anyway or are quicker than their dispatch.
 func batchSize(waiting, slots int, usual time.Duration) int {
 	if usual == 0 {
 		return 1
 	}
-	return lo.Clamp(min((waiting+slots-1)/slots, int(batchTime/usual)), 1, longestBatch)
+	share := max((waiting+slots-1)/slots, int(dispatchTime/usual))
+	return lo.Clamp(min(share, waiting, int(batchTime/usual)), 1, longestBatch)
 }
 
 // landed takes back the jobs of a flight that are still to run, and learns from the others.
