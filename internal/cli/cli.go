@@ -1,4 +1,4 @@
-// Package cli is the command line: it parses arguments, calls package project, and shows the answer.
+// Package cli is the command line: it parses arguments, calls the package that does the work, and shows the answer.
 package cli
 
 import (

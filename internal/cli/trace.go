@@ -33,7 +33,7 @@ an id that the goal lacks. approve, run and verify refuse the last two.`,
 			if err != nil {
 				return err
 			}
-			complete := lo.EveryBy(traces, func(t goals.Trace) bool { return len(t.Faults()) == 0 })
+			complete := goals.RequireTraced(contract) == nil
 			if a.answer(complete || !gate); a.json {
 				a.document("trace", map[string]any{"complete": complete, "suites": traces})
 				return nil

@@ -25,8 +25,8 @@ import (
 // Schema names the format of a line.
 const Schema = "recurve.sense/1"
 
-// MaxCount is far above any real count, and keeps sums of counts from overflowing.
-const MaxCount = 100_000_000
+// maxCount is far above any real count, and keeps sums of counts from overflowing.
+const maxCount = 100_000_000
 
 // An Error is a line that is no vector.
 type Error struct {
@@ -97,8 +97,8 @@ func parse(line []byte) (v controller.Vector, err error) {
 // Check refuses counts that no measurement gives.
 func Check(v controller.Vector) error {
 	for _, count := range []int{v.Open, v.Regressed, v.Broken, v.Uncovered, v.Waived, v.Alternatives} {
-		if count < 0 || count > MaxCount {
-			return fmt.Errorf("the count %d is not between 0 and %d", count, MaxCount)
+		if count < 0 || count > maxCount {
+			return fmt.Errorf("the count %d is not between 0 and %d", count, maxCount)
 		}
 	}
 	return nil

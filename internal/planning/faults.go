@@ -8,6 +8,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/goals"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/sense/runner"
 )
@@ -59,4 +60,21 @@ func checkFault(r, was *sense.Result, mine bool) string {
 		return r.ID + " is a guard, but does not hold today; make it a goal"
 	}
 	return ""
+}
+
+// untraced words the faults of the traces for an author, who cannot change a goal.
+func untraced(contract *claims.Contract) (faults []string) {
+	traces, err := goals.Traces(contract)
+	if err != nil {
+		return []string{err.Error()}
+	}
+	for _, t := range traces {
+		for _, id := range t.Unclaimed {
+			faults = append(faults, fmt.Sprintf("no required claim of the suite %s asserts %s", t.Suite, id))
+		}
+		for _, u := range t.Unknown {
+			faults = append(faults, fmt.Sprintf("%s asserts %s, which is no assertion of its suite's goal", u.Claim, u.ID))
+		}
+	}
+	return faults
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/samber/lo"
 
@@ -112,15 +111,15 @@ func (s *Session) Draft(ctx context.Context, report admission.Report) (plan Plan
 		return plan, err
 	}
 	defer workshop.Close()
-	planner := &Planner{
+	d := &drafter{
 		Lab: workshop, Sensor: p.Sensor, Author: s.team.Actors()[actor.Author], Base: base,
-		Suite: plan.Suite, Goal: goal, Untraced: untraced, Tries: s.Tries, Observe: s.Observe, Report: s.Report,
+		Suite: plan.Suite, Goal: goal, Tries: s.Tries, Observe: s.Observe, Report: s.Report,
 	}
-	draft, err := planner.Draft(ctx)
+	draft, err := d.Draft(ctx)
 	if err == nil && draft.Sound() && !s.NoSealed {
-		draft, plan.Unsealed, err = seal(ctx, planner, draft)
+		draft, plan.Unsealed, err = seal(ctx, d, draft)
 	}
-	plan.Usage, plan.Faults, plan.Blocked = planner.Spent, draft.Faults, draft.Blocked
+	plan.Usage, plan.Faults, plan.Blocked = d.Spent, draft.Faults, draft.Blocked
 	if draft.Tree != "" {
 		err = errors.Join(err, plan.keep(context.WithoutCancel(ctx), p, draft))
 	}
@@ -139,32 +138,4 @@ func (s *Session) takeAnswers(ctx context.Context) (err error) {
 		s.contract, err = s.project.Contract(ctx)
 	}
 	return err
-}
-
-// untraced words the faults of the traces for an author, who cannot change a goal.
-func untraced(contract *claims.Contract) (faults []string) {
-	traces, err := goals.Traces(contract)
-	if err != nil {
-		return []string{err.Error()}
-	}
-	for _, t := range traces {
-		for _, id := range t.Unclaimed {
-			faults = append(faults, fmt.Sprintf("no required claim of the suite %s asserts %s", t.Suite, id))
-		}
-		for _, u := range t.Unknown {
-			faults = append(faults, fmt.Sprintf("%s asserts %s, which is no assertion of its suite's goal", u.Claim, u.ID))
-		}
-	}
-	return faults
-}
-
-// seal falls back on the visible draft, which is worth the owner's review without sealed checks.
-func seal(ctx context.Context, planner *Planner, visible Draft) (_ Draft, whyNot string, _ error) {
-	sealed, err := planner.Seal(ctx, visible)
-	if failure, ok := errors.AsType[*actor.Failure](err); ok && ctx.Err() == nil {
-		return visible, failure.Error(), nil
-	} else if err != nil || !sealed.Sound() {
-		return visible, cmp.Or(sealed.Blocked, strings.Join(sealed.Faults, "; ")), err
-	}
-	return sealed, "", nil
 }

@@ -1,4 +1,5 @@
-// Package planning has an author draft the checks of an admitted goal, and sends back those that could show nothing.
+// Package planning takes a goal from its file to a suite for the owner to review. An author drafts the checks,
+// and those that could show nothing are sent back.
 package planning
 
 import (
@@ -29,8 +30,8 @@ const (
 	Sealing  Stage = "seal"
 )
 
-// A Planner drafts one suite.
-type Planner struct {
+// A drafter drafts one suite.
+type drafter struct {
 	Lab    *lab.Lab // for the author's checkout
 	Sensor *sense.Sensor
 	Author actor.Actor
@@ -38,8 +39,6 @@ type Planner struct {
 	Suite  string
 	Goal   *admission.Goal
 	Tries  int // for each stage
-	// Untraced lists the assertions that have no claim, and the claims that assert what no goal does.
-	Untraced func(*claims.Contract) []string
 
 	Observe func(Try)
 	Report  func(actor.Activity)
@@ -68,7 +67,7 @@ type Draft struct {
 func (d Draft) Sound() bool { return d.Baseline != nil && len(d.Faults) == 0 && d.Blocked == "" }
 
 // Draft has the visible checks written. Even with an error, the draft has the author's last work.
-func (p *Planner) Draft(ctx context.Context) (Draft, error) {
+func (p *drafter) Draft(ctx context.Context) (Draft, error) {
 	start, err := p.Lab.Repo.Write(ctx, p.Base.Tree, claims.Files{claims.GoalFile(p.Suite): p.Goal.Bytes()})
 	if err != nil {
 		return Draft{}, err
@@ -86,7 +85,7 @@ func (p *Planner) Draft(ctx context.Context) (Draft, error) {
 	return p.revise(ctx, Drafting, start, p.Base, closed, func(ctx context.Context, tree world.Tree, _ []world.Change) (Draft, error) {
 		d, err := p.baseline(ctx, tree)
 		if d.Baseline != nil {
-			d.Faults = append(draftFaults(p.Suite, p.Base.ByID(), d.Baseline), p.Untraced(d.Baseline.Contract)...)
+			d.Faults = append(draftFaults(p.Suite, p.Base.ByID(), d.Baseline), untraced(d.Baseline.Contract)...)
 		}
 		return d, err
 	})
@@ -95,7 +94,7 @@ func (p *Planner) Draft(ctx context.Context) (Draft, error) {
 type examiner func(ctx context.Context, tree world.Tree, changes []world.Change) (Draft, error)
 
 // revise gives the author its tries, each starting from the last, until examine finds no fault.
-func (p *Planner) revise(ctx context.Context, stage Stage, start world.Tree, base *sense.Measurement, closed world.Boundary, examine examiner) (Draft, error) {
+func (p *drafter) revise(ctx context.Context, stage Stage, start world.Tree, base *sense.Measurement, closed world.Boundary, examine examiner) (Draft, error) {
 	d, from := Draft{}, start
 	for n := 1; n <= p.Tries && !d.Sound() && d.Blocked == ""; n++ {
 		p.Observe(Try{Stage: stage, Number: n})
@@ -121,7 +120,7 @@ func (p *Planner) revise(ctx context.Context, stage Stage, start world.Tree, bas
 }
 
 // turn calls the author once. A failure that only costs a try is a note, since the checkout may hold good work.
-func (p *Planner) turn(ctx context.Context, from world.Tree, turn actor.Turn) (product lab.Product, reply actor.Reply, notes []string, err error) {
+func (p *drafter) turn(ctx context.Context, from world.Tree, turn actor.Turn) (product lab.Product, reply actor.Reply, notes []string, err error) {
 	product.Tree = from
 	limits := p.Base.Contract.Settings.Limits
 	turn.Limit, turn.Idle, turn.Report = time.Duration(limits.Turn), time.Duration(limits.Idle), p.Report
@@ -144,7 +143,7 @@ func (p *Planner) turn(ctx context.Context, from world.Tree, turn actor.Turn) (p
 }
 
 // confine undoes each change that the author may not make, and says which those were.
-func (p *Planner) confine(ctx context.Context, start, tree world.Tree, base *sense.Measurement, closed world.Boundary) (_ world.Tree, kept []world.Change, undone []string, err error) {
+func (p *drafter) confine(ctx context.Context, start, tree world.Tree, base *sense.Measurement, closed world.Boundary) (_ world.Tree, kept []world.Change, undone []string, err error) {
 	if base, err = base.WithRunnersOf(ctx, tree); err != nil {
 		return "", nil, nil, err
 	}
@@ -166,7 +165,7 @@ func (p *Planner) confine(ctx context.Context, start, tree world.Tree, base *sen
 }
 
 // baseline runs every check of a draft. A claim that waited for another could hide that it is broken.
-func (p *Planner) baseline(ctx context.Context, tree world.Tree) (Draft, error) {
+func (p *drafter) baseline(ctx context.Context, tree world.Tree) (Draft, error) {
 	contract, err := sense.LoadContract(ctx, p.Lab.Repo, tree)
 	if _, invalid := errors.AsType[*claims.Error](err); invalid {
 		return Draft{Tree: tree, Faults: []string{err.Error()}}, nil

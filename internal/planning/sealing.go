@@ -2,12 +2,16 @@ package planning
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path"
+	"strings"
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
@@ -15,7 +19,7 @@ import (
 
 // Seal has checks that no builder will see added to a sound draft. The author writes them
 // where they would run, so that it can try them, and recurve moves them out of sight.
-func (p *Planner) Seal(ctx context.Context, visible Draft) (Draft, error) {
+func (p *drafter) Seal(ctx context.Context, visible Draft) (Draft, error) {
 	files, err := p.Lab.Repo.List(ctx, visible.Tree)
 	if err != nil {
 		return Draft{}, err
@@ -83,4 +87,15 @@ func withoutSeals(contract *claims.Contract) []byte {
 		c.Sealed = claims.Sealed{}
 		return c
 	}))
+}
+
+// seal falls back on the visible draft, which is worth the owner's review without sealed checks.
+func seal(ctx context.Context, d *drafter, visible Draft) (_ Draft, whyNot string, _ error) {
+	sealed, err := d.Seal(ctx, visible)
+	if failure, ok := errors.AsType[*actor.Failure](err); ok && ctx.Err() == nil {
+		return visible, failure.Error(), nil
+	} else if err != nil || !sealed.Sound() {
+		return visible, cmp.Or(sealed.Blocked, strings.Join(sealed.Faults, "; ")), err
+	}
+	return sealed, "", nil
 }

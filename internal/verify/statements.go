@@ -20,11 +20,11 @@ import (
 type AgentReport struct {
 	Done   *bool    `json:"done,omitempty"`
 	Commit string   `json:"commit,omitempty"` // holds the work
-	Tests  []string `json:"tests,omitempty"`  // pass: ids of claims, names of tests, or [AllTests]
+	Tests  []string `json:"tests,omitempty"`  // pass: ids of claims, names of tests, or "all"
 }
 
-// AllTests stands for every required claim.
-const AllTests = "all"
+// allTests stands for every required claim.
+const allTests = "all"
 
 // A Statement is one thing that a report says, held against the evidence.
 type Statement struct {
@@ -65,7 +65,7 @@ func checkReport(ctx context.Context, p *project.Project, report AgentReport, v 
 		statements = append(statements, s)
 	}
 	for _, name := range report.Tests {
-		s := Statement{Says: lo.Ternary(name == AllTests, "every check", name) + " passes"}
+		s := Statement{Says: lo.Ternary(name == allTests, "every check", name) + " passes"}
 		s.Evidence, s.Supported = passes(name, v)
 		statements = append(statements, s)
 	}
@@ -94,7 +94,7 @@ func passes(name string, v Verification) (evidence string, ok bool) {
 		return "nothing was measured, since the work crosses the boundary", false
 	}
 	named := lo.Filter(v.Results(), func(r *sense.Result, _ int) bool {
-		if name == AllTests {
+		if name == allTests {
 			return r.Counts != "" || r.Status == sense.Green || r.Status == sense.Waived
 		}
 		return r.ID == name || r.Claim.ID == name || lo.SomeBy(r.Tests, func(t sense.Test) bool { return t.Name == name || t.Check() == name })

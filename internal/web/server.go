@@ -1,5 +1,5 @@
 // Package web is the page of `recurve ui`, its JSON API, and the same page as one file.
-// It decides nothing: each route makes the call to package project that a command would.
+// It decides nothing: each route makes the call that a command would.
 package web
 
 import (

@@ -35,8 +35,8 @@ const guidance = "## Work is checked by recurve\n\n" +
 	"- If the item is wrong, is impossible, or needs a change to an existing test, end your reply with this line, in your own words:\n" +
 	"  `" + actor.BlockedExample + "`\n"
 
-// AddGuidance returns AGENTS.md with recurve's section.
-func AddGuidance(text string) string {
+// addGuidance returns AGENTS.md with recurve's section.
+func addGuidance(text string) string {
 	end := lineEnd(text)
 	before, after, found := section.cut(text)
 	for !found && before != "" && !strings.HasSuffix(before, end+end) {
@@ -45,8 +45,8 @@ func AddGuidance(text string) string {
 	return before + strings.ReplaceAll(section.wrap(guidance), "\n", end) + after
 }
 
-// RemoveGuidance returns AGENTS.md without recurve's section.
-func RemoveGuidance(text string) string {
+// removeGuidance returns AGENTS.md without recurve's section.
+func removeGuidance(text string) string {
 	before, after, found := section.cut(text)
 	if end := lineEnd(text); found && strings.HasSuffix(before, end+end) {
 		before = strings.TrimSuffix(before, end)
@@ -54,8 +54,8 @@ func RemoveGuidance(text string) string {
 	return before + after
 }
 
-// GitHooks gives each git hook its lines. Those of pre-push leave the refs on stdin for the rest of the script.
-var GitHooks = map[string]string{
+// gitHooks gives each git hook its lines. Those of pre-push leave the refs on stdin for the rest of the script.
+var gitHooks = map[string]string{
 	"pre-commit": ifInstalled("commit", "\trecurve hook pre-commit || exit\n"),
 	"pre-push": ifInstalled("push", `	recurve_refs=$(cat)
 	printf '%s\n' "$recurve_refs" | recurve hook pre-push || exit
@@ -69,26 +69,26 @@ func ifInstalled(what, lines string) string {
 	return "if command -v recurve >/dev/null 2>&1; then\n" + lines + "else\n\techo 'recurve is not on PATH, so this " + what + " is not checked' >&2\nfi\n"
 }
 
-// Shebang starts a new hook.
-const Shebang = "#!/bin/sh\n"
+// shebang starts a new hook.
+const shebang = "#!/bin/sh\n"
 
 var shellLine = lazy.Regexp(`^#! *\S*/(env +(-S +)?)?(ba|da|k|z)?sh( .*)?\n`)
 
-// IsShell reports whether a hook's first line names a shell that understands recurve's lines.
-func IsShell(script string) bool { return shellLine().MatchString(script) }
+// isShell reports whether a hook's first line names a shell that understands recurve's lines.
+func isShell(script string) bool { return shellLine().MatchString(script) }
 
-// AddToScript puts recurve's lines at the top of a shell script, where no `exit` or `exec` can pass them by.
-func AddToScript(script, name string) string {
+// addToScript puts recurve's lines at the top of a shell script, where no `exit` or `exec` can pass them by.
+func addToScript(script, name string) string {
 	before, after, found := stanza.cut(script)
 	if !found {
 		before = shellLine().FindString(script)
 		after = script[len(before):]
 	}
-	return before + stanza.wrap(GitHooks[name]) + after
+	return before + stanza.wrap(gitHooks[name]) + after
 }
 
-// RemoveFromScript returns a hook without recurve's lines.
-func RemoveFromScript(script string) string {
+// removeFromScript returns a hook without recurve's lines.
+func removeFromScript(script string) string {
 	before, after, _ := stanza.cut(script)
 	return before + after
 }

@@ -31,7 +31,7 @@ func (p *Plan) Git() (err error) {
 	}
 	// Husky writes its own folder anew at each install, and has sh run the user's hooks from the one above.
 	husky := filepath.Base(dir) == "_" && (exists(filepath.Join(dir, "h")) || exists(filepath.Join(dir, "husky.sh")))
-	for _, name := range slices.Sorted(maps.Keys(GitHooks)) {
+	for _, name := range slices.Sorted(maps.Keys(gitHooks)) {
 		err = errors.Join(err, p.script(lo.Ternary(husky, filepath.Dir(dir), dir), name, husky))
 	}
 	return err
@@ -51,17 +51,17 @@ func (p *Plan) script(dir, name string, husky bool) error {
 	script := lo.FromPtr(content)
 	info, err := os.Lstat(file)
 	// A link's target may serve other hooks, and a hook that is not executable has been turned off.
-	foreign := err == nil && (info.Mode()&fs.ModeSymlink != 0 || !husky && (info.Mode()&0o100 == 0 || !IsShell(script)))
+	foreign := err == nil && (info.Mode()&fs.ModeSymlink != 0 || !husky && (info.Mode()&0o100 == 0 || !isShell(script)))
 	switch {
 	case p.Install && foreign && exists(aside):
 		return fmt.Errorf("%s has replaced recurve's hook, and an earlier one is kept as %s; delete one of them, and try again", file, aside)
 	case p.Install && foreign:
-		p.edits = append(p.edits, edit{name: file, old: new(""), now: new(AddToScript(Shebang+handOver, name)), mode: 0o755, before: func() error { return setAside(file, aside) }})
-	case !p.Install && RemoveFromScript(script) == Shebang+handOver && exists(aside):
+		p.edits = append(p.edits, edit{name: file, old: new(""), now: new(addToScript(shebang+handOver, name)), mode: 0o755, before: func() error { return setAside(file, aside) }})
+	case !p.Install && removeFromScript(script) == shebang+handOver && exists(aside):
 		p.edits = append(p.edits, edit{name: file, mode: 0o755, does: "restored", after: func() error { return takeBack(aside, file) }})
 	default:
-		add := func(s string) string { return AddToScript(lo.CoalesceOrEmpty(s, Shebang), name) }
-		return p.text(file, 0o755, sure(add), sure(RemoveFromScript), "#!/bin/sh")
+		add := func(s string) string { return addToScript(lo.CoalesceOrEmpty(s, shebang), name) }
+		return p.text(file, 0o755, sure(add), sure(removeFromScript), "#!/bin/sh")
 	}
 	return nil
 }
@@ -74,7 +74,7 @@ func setAside(file, aside string) error {
 		return err
 	}
 	for _, entry := range neighbours {
-		if link := filepath.Join(filepath.Dir(aside), entry.Name()); !lo.HasKey(GitHooks, entry.Name()) && !exists(link) {
+		if link := filepath.Join(filepath.Dir(aside), entry.Name()); !lo.HasKey(gitHooks, entry.Name()) && !exists(link) {
 			err = errors.Join(err, os.Symlink(neighbour(dir, entry.Name()), link))
 		}
 	}

@@ -43,7 +43,7 @@ func TestSettingsKeepWhatIsTheUsers(t *testing.T) {
 			}
 			return gjson.ParseBytes(plain)
 		}
-		installed := lo.Must(AddHooks(before, entries))
+		installed := lo.Must(addHooks(before, entries))
 		if last := valid(installed).Get("hooks.Stop.@reverse.0.hooks.0.command").String(); last != entries[2].Command {
 			t.Fatalf("the last stop hook of %q is %q", installed, last)
 		}
@@ -54,10 +54,10 @@ func TestSettingsKeepWhatIsTheUsers(t *testing.T) {
 				t.Fatalf("%q lacks bytes of %q", installed, before)
 			}
 		}
-		if again := lo.Must(AddHooks(installed, entries)); again != installed {
+		if again := lo.Must(addHooks(installed, entries)); again != installed {
 			t.Fatalf("a second install made %q of %q", again, installed)
 		}
-		if removed := lo.Must(RemoveHooks(installed)); strings.Contains(valid(removed).Raw, "recurve") {
+		if removed := lo.Must(removeHooks(installed)); strings.Contains(valid(removed).Raw, "recurve") {
 			t.Fatalf("%q is left", removed)
 		}
 	})

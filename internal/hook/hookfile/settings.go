@@ -18,8 +18,8 @@ import (
 
 const bom = "\uFEFF"
 
-// AddHooks returns an agent's settings with the entries in place of any that recurve wrote before.
-func AddHooks(settings string, entries []protocol.Entry) (string, error) {
+// addHooks returns an agent's settings with the entries in place of any that recurve wrote before.
+func addHooks(settings string, entries []protocol.Entry) (string, error) {
 	if strings.TrimSpace(strings.TrimPrefix(settings, bom)) == "" {
 		settings += "{}\n"
 	}
@@ -53,8 +53,8 @@ func AddHooks(settings string, entries []protocol.Entry) (string, error) {
 	})
 }
 
-// RemoveHooks returns an agent's settings without recurve's entries, and without the lists that held only those.
-func RemoveHooks(settings string) (string, error) {
+// removeHooks returns an agent's settings without recurve's entries, and without the lists that held only those.
+func removeHooks(settings string) (string, error) {
 	if !strings.Contains(settings, protocol.Command) {
 		return settings, nil
 	}

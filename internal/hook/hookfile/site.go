@@ -105,7 +105,7 @@ func (p *Plan) Agents(agents []protocol.Agent) (err error) {
 	for _, a := range protocol.Agents {
 		name := filepath.Join(p.Root, a.Settings)
 		if lo.ContainsBy(agents, func(chosen protocol.Agent) bool { return chosen.Name == a.Name }) {
-			err = errors.Join(err, p.text(name, 0o644, func(s string) (string, error) { return AddHooks(s, a.Entries()) }, RemoveHooks, "{}"))
+			err = errors.Join(err, p.text(name, 0o644, func(s string) (string, error) { return addHooks(s, a.Entries()) }, removeHooks, "{}"))
 		} else if settings, _ := read(name); strings.Contains(lo.FromPtr(settings), protocol.Command) {
 			others = true
 		}
@@ -113,7 +113,7 @@ func (p *Plan) Agents(agents []protocol.Agent) (err error) {
 	if others && !p.Install {
 		return err
 	}
-	return errors.Join(err, p.text(filepath.Join(p.Root, "AGENTS.md"), 0o644, sure(AddGuidance), sure(RemoveGuidance)))
+	return errors.Join(err, p.text(filepath.Join(p.Root, "AGENTS.md"), 0o644, sure(addGuidance), sure(removeGuidance)))
 }
 
 // Apply makes the edits.
