@@ -132,14 +132,16 @@ func (r *reader) prose(parts []passage, context string) {
 func (r *reader) code(node ast.Node, context string) {
 	body := r.lines(node)
 	fenced, isFenced := node.(*ast.FencedCodeBlock)
+	var info passage
+	if isFenced && fenced.Info != nil {
+		info = excerpt(r.source, span{fenced.Info.Segment.Start, fenced.Info.Segment.Stop})
+	}
 	if isScenario(body.text) || !isFenced && isIndentedProse(body.text) {
+		r.add(piece{passage: info, kind: Code})
 		r.prose(statements(body, false), context)
 		return
 	}
-	if isFenced && fenced.Info != nil {
-		body = join(excerpt(r.source, span{fenced.Info.Segment.Start, fenced.Info.Segment.Stop}), body)
-	}
-	r.add(piece{passage: body, kind: Code})
+	r.add(piece{passage: join(info, body), kind: Code})
 }
 
 // html reads the text between the tags.
