@@ -28,7 +28,7 @@ func tryGo(ctx context.Context, bench *sense.Workbench, f falsifier, decoy bool)
 	laid := claims.Files{}
 	if decoy {
 		var refusal string
-		if laid, refusal, err = patched(ctx, bench, f.files[patchFile]); err != nil || refusal != "" {
+		if laid, refusal, err = patched(ctx, bench.Repo, bench.Tree, f.files[patchFile]); err != nil || refusal != "" {
 			return fault(patchFile+" "+refusal, ""), err
 		}
 	}
@@ -56,14 +56,14 @@ func tryGo(ctx context.Context, bench *sense.Workbench, f falsifier, decoy bool)
 }
 
 // patched returns the files that a decoy changes, or why it is none.
-func patched(ctx context.Context, bench *sense.Workbench, patch []byte) (_ claims.Files, refusal string, err error) {
-	tree, err := bench.Repo.Apply(ctx, bench.Tree, patch)
+func patched(ctx context.Context, repo *world.Repo, base world.Tree, patch []byte) (_ claims.Files, refusal string, err error) {
+	tree, err := repo.Apply(ctx, base, patch)
 	if failure, ok := errors.AsType[*world.GitError](err); ok {
 		return nil, "does not apply: " + failure.Stderr, nil
 	} else if err != nil {
 		return nil, "", err
 	}
-	changes, err := bench.Repo.Diff(ctx, bench.Tree, tree)
+	changes, err := repo.Diff(ctx, base, tree)
 	if err != nil {
 		return nil, "", err
 	}
@@ -74,7 +74,7 @@ func patched(ctx context.Context, bench *sense.Workbench, patch []byte) (_ claim
 		}
 		files[change.Path] = nil
 	}
-	contents, err := bench.Repo.Read(ctx, lo.FilterMap(changes, func(c world.Change, _ int) (world.File, bool) { return c.New, c.New.Exists() })...)
+	contents, err := repo.Read(ctx, lo.FilterMap(changes, func(c world.Change, _ int) (world.File, bool) { return c.New, c.New.Exists() })...)
 	maps.Copy(files, contents)
 	return files, "", err
 }

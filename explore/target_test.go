@@ -2,12 +2,14 @@ package explore
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -91,5 +93,12 @@ func TestAKillShowsItsInput(t *testing.T) {
 func TestAScriptThatRanOutOfTimeHasNotSurvived(t *testing.T) {
 	if got := judgeScript(job.Result{Exit: 1, TimedOut: true}); got.Outcome != Faulted {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestADecoyIsNotBlamedForAFaultOfTheMachine(t *testing.T) {
+	repo := &world.Repo{Cache: filepath.Join(t.TempDir(), "gone")}
+	if _, refusal, err := patched(t.Context(), repo, "", nil); err == nil || refusal != "" {
+		t.Errorf("got %q, %v", refusal, err)
 	}
 }
