@@ -49,6 +49,8 @@ func (m *Measurement) requireSeenRed(ctx context.Context) error {
 			r.SeenRed = entry.SeenRed
 		case r.Status == Red && r.Failed:
 			r.SeenRed = failedBefore
+		case r.Status == Green && r.SeenRed != "" && len(r.Claim.Traps) > 0:
+			m.bench.Cache.Put(slot(r), proof{key(r), r.SeenRed})
 		case r.Status != Green || r.SeenRed != "":
 		case m.Rigour == Incremental && m.bench.Cache.Get(slot(r), &known) && known.Key == key(r):
 			r.SeenRed = known.SeenRed
@@ -61,7 +63,7 @@ func (m *Measurement) requireSeenRed(ctx context.Context) error {
 			return err
 		}
 	}
-	if _, err := m.sabotage(ctx, unseen, nil); err != nil {
+	if _, err := m.sabotage(ctx, lo.Filter(unseen, func(r *Result, _ int) bool { return r.SeenRed == "" }), nil); err != nil {
 		return err
 	}
 	for _, r := range unseen {
