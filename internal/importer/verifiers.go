@@ -11,8 +11,11 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/internal/text"
 )
+
+var online = lazy.Regexp(`\b(curl|wget|gh) |\bnpm (view|info|i|install|ci|audit)\b|\bpip3? (install|download)\b|\bgit (fetch|clone|pull|ls-remote)\b`)
 
 // verifier gives a claim the check that a Proofline verifier amounts to, or says why there is none.
 func (p plan) verifier(kind string, v record, claim *claims.Claim) (whyNot string) {
@@ -21,6 +24,9 @@ func (p plan) verifier(kind string, v record, claim *claims.Claim) (whyNot strin
 		claim.Run = p.command(v, v.text("cmd"))
 		if lo.CoalesceOrEmpty(v.number("min_tests"), v.number("max_skipped")) != nil {
 			p.leave(claim.ID, "its tests are not counted; name the `report` that its command writes, and add min_tests or max_skipped again")
+		}
+		if online().MatchString(claim.Run) {
+			p.leave(claim.ID, "its command seems to need the network, which a check does not have; add `network: true` if it does")
 		}
 		if exit := lo.FromPtr(v.number("expect_exit")); exit != 0 && claim.Run != "" {
 			claim.Run = fmt.Sprintf("sh -c %s; test $? -eq %v", text.Word(claim.Run), exit)

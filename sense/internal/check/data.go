@@ -19,6 +19,7 @@ type Row struct {
 	At     int // its line or, in a database, its number
 	Cells  []string
 	Totals bool // it is labelled as a spreadsheet's row of totals is
+	Units  bool // it comes first, and holds only what may be units
 }
 
 // A Table yields the named columns of each row, and stops at the first error.
@@ -79,6 +80,9 @@ func scan(c claims.Data, filters []string, table Table) (*tally, Verdict) {
 		}
 		if totals = counts && row.Totals; !counts {
 			continue
+		}
+		if row.Units && !c.Exact {
+			return nil, Unknown.Saying("%s: this looks like a row of units, which would count as data; remove it, %s", place(c, row.At), unless)
 		}
 		if t.rows, t.value, t.at = t.rows+1, lo.LastOrEmpty(row.Cells), row.At; c.Sum == "" {
 			continue

@@ -60,7 +60,7 @@ func readCSV(r io.Reader, columns []string, emit func(check.Row) bool) error {
 		return err
 	}
 	row := check.Row{Cells: make([]string, len(columns))}
-	for {
+	for first := true; ; first = false {
 		var fields []string
 		if fields, row.At, err = records.next(); err != nil {
 			return lo.Ternary(errors.Is(err, io.EOF), nil, err)
@@ -68,7 +68,7 @@ func readCSV(r io.Reader, columns []string, emit func(check.Row) bool) error {
 		if problem := misfit(header, fields, at); problem != "" {
 			return check.Fault{At: row.At, Problem: "this row has " + problem + "; leave only a header and its rows in the file"}
 		}
-		row.Totals = isTotals(fields)
+		row.Totals, row.Units = isTotals(fields), first && len(fields) > 1 && lo.EveryBy(fields, unit().MatchString)
 		for i, j := range picked {
 			row.Cells[i] = lo.NthOrEmpty(fields, j)
 		}
@@ -97,6 +97,9 @@ func isTotals(fields []string) bool {
 	label = strings.TrimSuffix(label, ":")
 	return slices.ContainsFunc([]string{"total", "totals", "grand total", "sum"}, func(word string) bool { return strings.EqualFold(word, label) })
 }
+
+// unit matches a field of a second header row, such as $ or (kg).
+var unit = lazy.Regexp(`^([\p{Sc}%]|°[CF]?|\([^\d()]+\)|\[[^\d"\[\]]+\])?$`)
 
 // hint is the first line with which Excel is told the separator.
 var hint = lazy.Regexp(`^sep=([,;|\t])\r?\n`)

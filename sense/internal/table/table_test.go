@@ -67,6 +67,7 @@ func TestDoubtfulCSVIsNoAnswer(t *testing.T) {
 	}
 	count := claims.Data{Path: "f", Equals: new("4")}
 	expect(t, "title", check.Data(count, table.CSV(strings.NewReader("Report,,,\n"+orders))), check.Unknown, "f:2: this row has a value in column 2")
+	expect(t, "units", check.Data(count, table.CSV(strings.NewReader(swap("total\n", "total\n,,(ISO),$\n")))), check.Unknown, "f:2: this looks like a row of units")
 	expect(t, "empty", check.Data(count, table.CSV(strings.NewReader(""))), check.Missing, "it is empty")
 	exact := zurich
 	exact.Exact = true
