@@ -25,7 +25,7 @@ func Claims(contract *claims.Contract) []claims.Claim {
 
 // expand makes the roll: a result, with no status yet, for everything that the contract claims.
 func expand(contract *claims.Contract, runners *runner.Set) []*Result {
-	all, roll := Claims(contract), runner.Roll(lo.OmitBy(runners.Roll(), func(u runner.Unit, _ []runner.Test) bool { return contract.IsSpecimen(u.Path) }))
+	all, roll := Claims(contract), lo.OmitBy(runners.Roll(), func(u runner.Unit, _ []runner.Test) bool { return contract.IsSpecimen(u.Path) })
 	named, taken := make([][]Test, len(all)), map[string]bool{}
 	for i, claim := range all {
 		if claim.Test != "" {
