@@ -38,6 +38,11 @@ var edits = map[string]edit{
 	"pooled body":            {"lazy/lazy.go", "return 2 // checked", "return 3 // checked"},
 	"pooled body that skips": {"lazy/lazy.go", "return true // ready", "return false // ready"},
 	"pooled body that calls": {"lazy/lazy.go", "_ = 0 // idle", "Spare() // idle"},
+	"beside slow tests":      {"slow/slow.go", "return len(row)\n}\n\nfunc First", "return -len(row)\n}\n\nfunc First"},
+	"write by an alias":      {"slow/slow.go", "_ = row // untouched", "row[0] = 9 // untouched"},
+	"write to a closure":     {"slow/slow.go", "_ = 0 // uncounted", "rows.Next() // uncounted"},
+	"slow body":              {"slow/slow.go", "[0] + 0", "[0] + 1"},
+	"slow body that writes":  {"slow/slow.go", "_ = row // only read", "row[0] = 5 // only read"},
 	"constant":               {"core/core.go", "Limit = 3", "Limit = 4"},
 	"initialiser":            {"core/core.go", "return 7", "return 8"},
 	"generated code":         {"core/gen.go", "return 5", "return 6"},
@@ -163,4 +168,33 @@ func TestPooledTestsAgreeWithFresh(t *testing.T) {
 	newSubject(t).agreeAfter([][]string{
 		{"pooled body that calls"}, {"pooled body that skips"}, {"pooled body that skips"}, {"pooled body"}, {"pooled body", "pooled body that calls"},
 	})
+}
+
+func TestSlowTestsAreSkippedOnlyWhileTheirVariablesAreUntouched(t *testing.T) {
+	t.Parallel()
+	s := newSubject(t)
+	if !s.runner.Isolates() {
+		t.Skip("slow tests are skipped only in a sandbox")
+	}
+	// The first measurement finds them, and the second watches what they do alone.
+	s.measure(sense.Incremental, false)
+	s.apply("beside slow tests")
+	clean, _ := s.measure(sense.Incremental, false)
+	s.apply("beside slow tests")
+	// What a closure holds cannot be seen, so of three slow tests in six, two are skipped.
+	if seen, m := s.measure(sense.Incremental, false); seen != clean || m.Work.Ran != 4 {
+		t.Errorf("%+v, want 4 to run, and\n%s\nto be\n%s", m.Work, seen, clean)
+	}
+	for _, c := range [][2]string{
+		{"slow body", "TestFirst"}, {"write to a closure", "TestClosure"}, {"write by an alias", "TestFirst"}, {"slow body that writes", "TestAfter"},
+	} {
+		s.apply(c[0])
+		if seen, m := s.measure(sense.Incremental, false); !strings.Contains(seen, "suite/slow/"+c[1]+" RED") || m.Vector.Regressed != 1 {
+			t.Errorf("%s: want %s alone to be RED in\n%s", c[0], c[1], seen)
+		}
+		s.apply(c[0])
+		if seen, _ := s.measure(sense.Incremental, false); seen != clean {
+			t.Errorf("%s, undone, gives\n%s\nwant\n%s", c[0], seen, clean)
+		}
+	}
 }

@@ -66,6 +66,7 @@ type binary struct {
 	Key        string
 	Path       string
 	Checksum   uint32
+	Exposed    bool              // it can tell which package variables have changed
 	Error      string            // the package, or one that it needs, does not build
 	Uncompiled map[string]string // the tests that were left out, with the compiler's words
 	Collateral []string          // those of them that have no error of their own, or assert nothing
@@ -82,11 +83,12 @@ const keptBinaries = 4 << 30
 func (p *Project) build(ctx context.Context, f flavour, packages []*Package) (map[*Package]*binary, error) {
 	binaries, missing := map[*Package]*binary{}, map[string][]*binary{}
 	for _, pkg := range packages {
-		dir, key := p.binaryDir(f, pkg), cache.Key(p.binaryKey(exact, pkg), string(witnessSource(pkg.Name, f.secret)))
+		exposed := f.traced && p.exposed()[pkg.Dir]
+		dir, key := p.binaryDir(f, pkg), cache.Key(p.binaryKey(exact, pkg), string(witnessSource(pkg.Name, f.secret)), lo.Ternary(exposed, stateHarness, ""))
 		b := &binary{}
 		if f.overlay != nil || !dir.Get("about", b) || b.Key != key || b.Checksum != cache.Checksum(b.Path) {
 			// Code that reads os.Args expects the name that `go test` gives.
-			b = &binary{Key: key, Path: dir.Path(path.Base(pkg.ImportPath) + ".test"), Error: p.moduleOf(pkg.Module).Error}
+			b = &binary{Key: key, Exposed: exposed, Path: dir.Path(path.Base(pkg.ImportPath) + ".test"), Error: p.moduleOf(pkg.Module).Error}
 			if b.Error == "" {
 				missing[pkg.Module] = append(missing[pkg.Module], b)
 			}
@@ -127,6 +129,9 @@ func (p *Project) link(ctx context.Context, m *Module, f flavour, pending []*bin
 			name := lo.CoalesceOrEmpty(b.pkg.Name, names[0].Package)
 			files[path.Join(b.pkg.Dir, witnessFile)], files[path.Join(b.pkg.Dir, watchFile)] = witnessSource(name, f.secret), watchSource(name)
 		}
+		if b.Exposed = b.Exposed && len(b.repair.files) == 0 && len(b.pkg.TestFiles) > 0; b.Exposed {
+			maps.Copy(files, p.stateFiles(b.pkg))
+		}
 	}
 	flag, err := files.write(work, p.bench.Root())
 	if err != nil {
@@ -139,7 +144,13 @@ func (p *Project) link(ctx context.Context, m *Module, f flavour, pending []*bin
 	for _, b := range pending {
 		args = append(args, b.pkg.ImportPath)
 	}
-	result, output, err := p.compile(ctx, m, job.Job{Write: []string{work}, Env: []string{"GOTMPDIR=" + work, "RECURVE_LINKED=" + work}}, args...)
+	j := job.Job{Write: []string{work}, Env: []string{"GOTMPDIR=" + work, "RECURVE_LINKED=" + work}}
+	if f.traced {
+		if j.Command, err = p.variableLists().copyIn(work, p.bench.Root()); err != nil {
+			return nil, err
+		}
+	}
+	result, output, err := p.compile(ctx, m, j, args...)
 	if err != nil {
 		return nil, err
 	}

@@ -3,14 +3,12 @@ package gotest
 import (
 	"go/doc"
 	"iter"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/frontier/golang"
 )
 
@@ -86,61 +84,8 @@ func loadsData(files []*golang.File) bool {
 	return false
 }
 
-// calmTest reports whether a test's own code touches no state that other tests share.
-// If its trace is calm too, it is isolated: its verdict and theirs do not depend on their order.
-func (p *Project) calmTest(pkg *Package, test string) bool {
-	helpers := p.helpers(pkg)
-	for d := range helpers.reach(helpers[test]...) {
-		if d.Kind == golang.Var || !p.calm(pkg.Dir, d) {
-			return false
-		}
-	}
-	return true
-}
-
-func (p *Project) calmTrace(trace frontier.Trace) bool {
-	calm := remember(p, "calm", func() []bool {
-		return lo.Map(p.Surface.Functions, func(f golang.Function, _ int) bool {
-			dir := path.Dir(f.File.Path)
-			return p.Packages[dir] != nil && p.calm(dir, f.Decl)
-		})
-	})
-	return lo.EveryBy(trace.Points, func(i int32) bool { return calm[i] })
-}
-
 func (p *Project) helpers(pkg *Package) scope {
 	return remember(p, "helpers "+pkg.Dir, func() scope { return newScope(p.files(pkg.TestFiles)) })
-}
-
-func (p *Project) calm(dir string, d *golang.Decl) bool {
-	return !slices.ContainsFunc(d.Uses, func(use string) bool {
-		importPath, name := golang.Qualified(use)
-		if importPath == "" {
-			return name == golang.Spawn || p.shared(dir)[name]
-		}
-		if other, ours := p.Dirs()[importPath]; ours && !golang.Ignored(other) {
-			// An external test reaches the variables of its package's test files too.
-			return name == "*" || p.shared(other)[name]
-		}
-		return !lo.HasKey(calmPackages, importPath) || use == "time.Local"
-	})
-}
-
-// shared holds a package's variables, and its code that no trace shows.
-func (p *Project) shared(dir string) map[string]bool {
-	return remember(p, "shared "+dir, func() map[string]bool {
-		names := map[string]bool{}
-		for _, file := range p.files(slices.Concat(p.Packages[dir].Files, p.Packages[dir].TestFiles)) {
-			for _, d := range file.Decls {
-				if d.Kind == golang.Var || file.Generated || file.Opaque {
-					for _, name := range append([]string{d.Receiver}, d.Names...) {
-						names[name] = name != "_"
-					}
-				}
-			}
-		}
-		return names
-	})
 }
 
 var asserting = regexp.MustCompile(`(?i)error|fatal|fail|panic|assert|require|expect|equal|check|must|test`)

@@ -19,13 +19,15 @@ type task struct {
 	record *record
 	binary *binary
 
-	stale    []string // the tests to run alone
-	whole    bool     // whether all must run together
-	eager    bool     // whether each stale test is traced alone, even where a pool would do
-	rebuild  bool
-	spawners map[string]bool // the tests that had children last time
-	took     time.Duration   // by all its tests, last time
-	outcome  *session        // of running together
+	stale   []string // the tests to run alone
+	whole   bool     // whether all must run together
+	eager   bool     // whether each stale test is traced alone, even where a pool would do
+	rebuild bool
+	// apart are the tests that the whole run skips. Those of them that must run alone are in staleApart, and not in stale.
+	apart, staleApart []string
+	spawners          map[string]bool // the tests that had children last time
+	took              time.Duration   // by all its tests, last time
+	outcome           *session        // of running together
 }
 
 // Measure gives every selected test a result. The selections are by package folder.
@@ -39,6 +41,9 @@ func (p *Project) Measure(ctx context.Context, selections map[string]Selection, 
 	}
 	active := lo.Filter(tasks, func(t *task, _ int) bool { return t.binary != nil })
 	runnable := lo.Filter(active, func(t *task, _ int) bool { return t.takeBuildFaults() })
+	for _, t := range lo.Ternary(rigour == Incremental, runnable, nil) {
+		t.takeApart()
+	}
 	// The slowest go first, or one of them would run on alone at the end.
 	slices.SortStableFunc(runnable, func(a, b *task) int { return cmp.Compare(b.took, a.took) })
 	if err := p.runTraced(ctx, runnable); err != nil {
@@ -53,6 +58,7 @@ func (p *Project) Measure(ctx context.Context, selections map[string]Selection, 
 		p.measured[t.pkg.Dir], reports[t.pkg.Dir] = t, t.record.results()
 	}
 	if len(active) > 0 {
+		p.expose(active)
 		cache.Dir(p.bench.Scratch("binaries")).Trim(keptBinaries)
 	}
 	return reports, nil
@@ -63,7 +69,8 @@ func (p *Project) plan(pkg *Package, s Selection, rigour Rigour) *task {
 	t := &task{pkg: pkg, Selection: s, eager: rigour == Fresh || s.Network}
 	key := p.selectionKey(pkg, s)
 	var changed func(inputs) bool
-	if last := new(record); p.bench.Cache.Get(t.slot(), last) {
+	last := &record{}
+	if p.bench.Cache.Get(t.slot(), last) {
 		t.spawners = lo.MapValues(last.Tests, func(e *entry, _ string) bool { return e.Inputs.Spawned })
 		t.took = lo.SumBy(lo.Values(last.Tests), func(e *entry) time.Duration { return e.Outcome.Took })
 		if rigour == Incremental && !s.Network && last.Key == key {
@@ -71,7 +78,9 @@ func (p *Project) plan(pkg *Package, s Selection, rigour Rigour) *task {
 		}
 	}
 	if t.record == nil {
-		t.record = &record{Key: key, Tests: lo.MapValues(s.Limits, func(_ time.Duration, _ string) *entry { return &entry{} })}
+		// A fresh measurement traces every test alone, so it costs nothing to look again at those that needed the others.
+		slow := lo.PickBy(last.Slow, func(name string, apart bool) bool { return lo.HasKey(s.Limits, name) && (apart || rigour != Fresh) })
+		t.record = &record{Key: key, Slow: slow, Tests: lo.MapValues(s.Limits, func(_ time.Duration, _ string) *entry { return &entry{} })}
 		t.stale, t.whole, t.rebuild = s.names(), true, true
 		return t
 	}
@@ -157,16 +166,17 @@ func (t *task) takeBuildFaults() bool {
 }
 
 func (p *Project) finish(t *task) {
-	ran := len(t.stale)
+	ran := t.stale
 	if t.outcome != nil {
-		ran = len(t.Limits)
+		ran = append(lo.Without(t.names(), t.apart...), t.staleApart...)
+		p.noteSlow(t)
 		t.record.take(*t.outcome)
 	}
-	for _, name := range lo.Ternary(t.outcome != nil, t.names(), t.stale) {
+	for _, name := range ran {
 		t.record.Tests[name].ran = true
 	}
-	p.work.add(&p.work.Ran, ran)
-	p.work.add(&p.work.Reused, len(lo.Without(lo.Keys(t.Limits), Builds))-ran)
+	p.work.add(&p.work.Ran, len(ran))
+	p.work.add(&p.work.Reused, len(lo.Without(lo.Keys(t.Limits), Builds))-len(ran))
 	// A failed build is not kept: its cause may be outside the tree, such as the network.
 	if t.binary != nil && t.binary.Error == "" {
 		p.save(t)

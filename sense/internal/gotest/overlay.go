@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/recurve-go/recurve/frontier/golang"
 )
 
@@ -26,7 +28,7 @@ func (o overlay) write(dir, root string) (flag string, err error) {
 		at := ""
 		if content != nil {
 			at = filepath.Join(dir, overlayMark, name)
-			if err := errors.Join(os.MkdirAll(filepath.Dir(at), 0o700), os.WriteFile(at, content, 0o600)); err != nil {
+			if err := writeFile(at, content); err != nil {
 				return "", err
 			}
 		}
@@ -35,6 +37,21 @@ func (o overlay) write(dir, root string) (flag string, err error) {
 	index := filepath.Join(dir, "overlay.json")
 	data, err := json.Marshal(map[string]any{"Replace": replace})
 	return "-overlay=" + index, errors.Join(err, os.WriteFile(index, data, 0o600))
+}
+
+// copyIn lays the files out in dir and returns a wrapper that copies them into a job's own tree, since the cover tool reads past -overlay.
+func (o overlay) copyIn(dir, root string) (wrapper []string, err error) {
+	dir = filepath.Join(dir, "copied")
+	for name, content := range o {
+		if err := writeFile(filepath.Join(dir, name), content); err != nil {
+			return nil, err
+		}
+	}
+	return lo.Ternary(len(o) > 0, []string{"/bin/sh", "-c", `cp -R "$0/." "$1"; shift; exec "$@"`, dir, root}, nil), nil
+}
+
+func writeFile(name string, content []byte) error {
+	return errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, content, 0o600))
 }
 
 // overlayMark is the folder after which an overlaid file's path is the tree's.

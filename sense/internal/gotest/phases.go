@@ -43,7 +43,7 @@ func (p *Project) runTraced(ctx context.Context, tasks []*task) error {
 	var later []*task
 	for _, t := range tasks {
 		if t.whole {
-			wholes = append(wholes, p.wholeStep(t))
+			wholes = append(append(wholes, p.wholeStep(t)), p.soloSteps(t, t.staleApart)...)
 		}
 		switch {
 		case t.whole && t.wholeIsSolo():
@@ -57,6 +57,11 @@ func (p *Project) runTraced(ctx context.Context, tasks []*task) error {
 		wholes, solos = append(wholes, solos...), nil
 	}
 	if err := p.phase(ctx, "running tests", wholes); err != nil {
+		return err
+	}
+	if err := p.phase(ctx, "running tests", lo.FilterMap(tasks, func(t *task, _ int) (step, bool) {
+		return p.wholeStep(t), len(t.apart) > 0 && !t.rejoin()
+	})); err != nil {
 		return err
 	}
 	for _, t := range later {
@@ -82,7 +87,9 @@ func (t *task) watching(names ...string) Selection {
 
 func (p *Project) wholeStep(t *task) step {
 	return func(ctx context.Context) error {
-		s, err := p.together(ctx, t.binary, t.watching(t.names()...), t.names())
+		whole := t.watching(t.names()...)
+		whole.spare = t.apart
+		s, err := p.together(ctx, t.binary, whole, t.names())
 		if t.outcome = &s; t.wholeIsSolo() {
 			p.traceWith(t, t.names()[0], s)
 		}
@@ -93,7 +100,9 @@ func (p *Project) wholeStep(t *task) step {
 func (p *Project) soloSteps(t *task, names []string) []step {
 	return lo.Map(names, func(name string, _ int) step {
 		return func(ctx context.Context) error {
-			s, err := p.run(ctx, t.binary, t.watching(name), []string{name}, job.Job{})
+			solo := t.watching(name)
+			solo.observe = lo.Ternary(t.record.Slow[name], name, "")
+			s, err := p.run(ctx, t.binary, solo, []string{name}, job.Job{})
 			p.traceWith(t, name, s)
 			return err
 		}
@@ -101,8 +110,13 @@ func (p *Project) soloSteps(t *task, names []string) []step {
 }
 
 func (p *Project) traceWith(t *task, name string, s session) {
-	isolated := !s.inputs.Unseen && !s.inputs.Spawned && p.calmTest(t.pkg, name) && p.calmTrace(s.inputs.Trace)
-	*t.record.Tests[name] = entry{Outcome: s.outcomes[name], Alone: s.outcomes[name].Verdict, Inputs: s.inputs, Isolated: isolated}
+	touched := p.testTouch(t.pkg, name).and(p.traceTouch(s.inputs.Trace))
+	touched.beyond = touched.beyond || s.inputs.Unseen || s.inputs.Spawned
+	e := entry{Outcome: s.outcomes[name], Alone: s.outcomes[name].Verdict, Inputs: s.inputs, Isolated: touched.none(), solo: true, loose: touched.loose()}
+	if e.loose && s.isSteady(name, touched.variables) {
+		e.Steady, e.Variables = true, touched.variables
+	}
+	*t.record.Tests[name] = e
 }
 
 // confirm runs again, uninstrumented, each package in which something failed:

@@ -16,15 +16,16 @@ func (p *Project) pool(t *task) (alone []string) {
 	whole := t.outcome.inputs
 	passed := lo.EveryBy(lo.Values(t.outcome.outcomes), func(o Outcome) bool { return o.Verdict == Passed })
 	// Only a trace of its own lets an isolated test run again without the others.
-	isolated := p.calmTrace(whole.Trace) && lo.EveryBy(t.names(), func(name string) bool { return p.calmTest(t.pkg, name) })
+	isolated := p.traceTouch(whole.Trace).none() && lo.EveryBy(t.names(), func(name string) bool { return p.testTouch(t.pkg, name).none() })
 	if !passed || isolated || whole.Unseen && !whole.Spawned {
 		return lo.Union(t.stale, t.record.pooled())
 	}
-	for _, name := range t.stale {
+	alone = p.worthTakingApart(t)
+	for _, name := range lo.Without(t.stale, alone...) {
 		// Where nothing watched the children, any test may have had them.
 		*t.record.Tests[name] = entry{Pooled: true, Inputs: inputs{Spawned: t.spawners[name] || whole.Unseen}}
 	}
-	return nil
+	return alone
 }
 
 func (r *record) pooled() []string {

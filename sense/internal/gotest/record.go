@@ -3,6 +3,7 @@ package gotest
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -22,6 +23,9 @@ type record struct {
 	Rest inputs
 	// Changed lists the files of the tree that the tests altered.
 	Changed []string
+	// Slow is true for the tests that are worth running apart, and false for those that were found to need the others.
+	// It only guides what is tried, so it outlives Key.
+	Slow map[string]bool
 
 	// What the inputs were. On disk, traces index Points rather than the surface.
 	Points     []pointAt
@@ -37,8 +41,14 @@ type entry struct {
 	// Isolated is about the code as it was then, which a later tree no longer shows.
 	Isolated bool
 	Pooled   bool // it has not run alone, so Rest stands in for its inputs
+	// Steady is set if, alone, it touched no shared state but Variables, and left those as they were.
+	Steady    bool
+	Variables []string
 
-	ran bool // not stored
+	// Not stored.
+	ran   bool
+	solo  bool // it ran alone just now
+	loose bool // and then touched no shared state but variables
 }
 
 type pointAt struct {
@@ -101,7 +111,7 @@ func (p *Project) save(t *task) {
 		return
 	}
 	r := t.record
-	stored := record{Key: r.Key, Own: p.packageKey(exact, t.pkg.Dir), Rest: r.Rest, Changed: r.Changed, Reads: map[string]string{}}
+	stored := record{Key: r.Key, Own: p.packageKey(exact, t.pkg.Dir), Rest: r.Rest, Changed: r.Changed, Slow: r.Slow, Reads: map[string]string{}}
 	stored.Tests = lo.MapValues(r.Tests, func(e *entry, _ string) *entry { return new(*e) })
 	position := map[int32]int32{}
 	for _, in := range stored.inputs() {
@@ -132,9 +142,12 @@ func (r *record) take(whole session) {
 	for name, o := range whole.outcomes {
 		e := r.Tests[name]
 		// Code that a test runs only when it is alone is not run by `go test`, nor by a pool.
-		if e.Outcome = o; !whole.inputs.Unseen {
+		alone := *e
+		if e.Outcome = o; !whole.inputs.Unseen && !slices.Contains(whole.spared, name) {
 			e.Inputs.Trace = e.Inputs.Trace.Within(ran)
 		}
+		// To skip it later, the entry must still say what it does alone.
+		e.Steady = e.Steady && o.Verdict == Passed && maps.Equal(o.Subtests, alone.Outcome.Subtests) && reflect.DeepEqual(e.Inputs.Trace, alone.Inputs.Trace)
 	}
 	if r.Changed, r.Rest = whole.changed, whole.inputs; len(r.pooled()) == 0 {
 		r.setRest(whole.inputs, ran)

@@ -27,7 +27,9 @@ type Selection struct {
 	// Slot keeps apart the results of selections that take turns, so that neither evicts the other.
 	Slot string
 
-	watch bool // the tests are expected to have children
+	watch   bool     // the tests are expected to have children
+	spare   []string // the tests that only say which variables they would have found unchanged
+	observe string   // the test that says which it left unchanged
 }
 
 func (s Selection) names() []string { return slices.Sorted(maps.Keys(s.Limits)) }
@@ -37,7 +39,9 @@ type session struct {
 	outcomes map[string]Outcome // one for each test that was asked for
 	ended    []string           // if the process did not reach its witness: the tests to blame
 	inputs   inputs
-	changed  []string // the files of the tree that it altered
+	changed  []string            // the files of the tree that it altered
+	spared   []string            // the tests that it skipped, whose outcomes are those that they had alone
+	steady   map[string][]string // for each test that was spared or observed, the variables that were as at the start
 }
 
 // inputs is what a session was seen to depend on.
@@ -69,6 +73,9 @@ func (p *Project) run(ctx context.Context, b *binary, s Selection, names []strin
 	if s.watch {
 		env = append(env, watchVariable+"="+p.bench.Root())
 	}
+	if b.Exposed {
+		env = append(env, spareVariable+"="+strings.Join(s.spare, " "), observeVariable+"="+s.observe)
+	}
 	if b.flavour.traced {
 		command = append(command, "-test.coverprofile="+job.Out+"/profile", "-test.testlogfile="+job.Out+"/log", "-test.gocoverdir="+counters)
 		env = append(env, golang.ChildVariable+"="+counters)
@@ -94,7 +101,7 @@ func (p *Project) run(ctx context.Context, b *binary, s Selection, names []strin
 	if t.witnessed && t.flags != flagsSum(run, skip, short) && !setsFlags {
 		done.distrust("the code under test has changed the flags that pick which tests run")
 	}
-	if done.changed = result.Changed; t.moved {
+	if done.changed, done.steady = result.Changed, t.steady; t.moved {
 		done.changed = append(done.changed, path.Join(b.pkg.Dir, Moved))
 	}
 	for name, o := range done.outcomes {

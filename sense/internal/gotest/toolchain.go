@@ -115,9 +115,10 @@ const compileLimit = 30 * time.Minute
 
 // compile runs the go command on behalf of recurve and returns its whole
 // output. Such a job runs none of the tree's code, so it alone may fetch modules and write the caches.
+// The job's own Command, if it has one, is a wrapper.
 func (p *Project) compile(ctx context.Context, m *Module, j job.Job, args ...string) (job.Result, []byte, error) {
 	var output bytes.Buffer
-	j.Dir, j.Command = m.Dir, append([]string{p.toolchain.command()}, args...)
+	j.Dir, j.Command = m.Dir, slices.Concat(j.Command, []string{p.toolchain.command()}, args)
 	j.Network, j.Limit, j.Watch = true, compileLimit, &output
 	j.Write = append(j.Write, p.toolchain.GOCACHE, p.toolchain.GOMODCACHE)
 	j.Env = slices.Concat(j.Env, m.env(), []string{"GOGC=1000", "GOMEMLIMIT=1GiB"}) // compilers are short-lived, and collect too eagerly

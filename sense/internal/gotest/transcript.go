@@ -44,6 +44,7 @@ type transcript struct {
 	opened                             []string
 	witnessed, spawned, moved, watched bool
 	flags                              string
+	steady                             map[string][]string
 }
 
 type clock struct {
@@ -54,7 +55,7 @@ type clock struct {
 func newTranscript(secret string, limit func(string) time.Duration, stop func()) *transcript {
 	return &transcript{
 		secret: secret, limit: limit, stop: stop,
-		tests: map[string]*Outcome{}, output: map[string]*job.Excerpt{}, running: map[string]*clock{},
+		tests: map[string]*Outcome{}, output: map[string]*job.Excerpt{}, running: map[string]*clock{}, steady: map[string][]string{},
 	}
 }
 
@@ -109,6 +110,8 @@ func (t *transcript) line(line string) {
 	case strings.HasPrefix(framed, openedMark):
 		name, _ := strconv.Unquote(strings.TrimSpace(framed[len(openedMark):]))
 		t.opened = append(t.opened, name)
+	case strings.HasPrefix(framed, steadyMark):
+		t.steady[name] = append(t.steady[name], words[3])
 	case mark == "===" && (action == "RUN" || action == "CONT"):
 		t.current, t.last = name, topLevel(name)
 		if name == t.last {
