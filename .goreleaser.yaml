@@ -18,6 +18,10 @@ builds:
     flags: [-trimpath, -buildvcs=true]
     ldflags: [-s -w]
     mod_timestamp: "{{ .CommitTimestamp }}"
+  - <<: *build
+    id: recurve-fleet
+    main: ./cmd/recurve-fleet
+    binary: recurve-fleet
 
 archives:
   - formats: [tar.gz]
