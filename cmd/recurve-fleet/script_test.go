@@ -110,7 +110,7 @@ func (m *machines) startWorker(ts *testscript.TestScript, args []string) {
 	worker, err := rig.Start(cmd, ts.Getenv("WORK"), " works for ")
 	ts.Check(err)
 	m.workers[args[0]] = worker
-	ts.Defer(worker.Kill)
+	ts.Defer(worker.Stop)
 }
 
 // crash server|NAME

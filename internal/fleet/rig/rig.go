@@ -68,6 +68,13 @@ func (p *Process) Ended() bool {
 // Kill gives it no time to tidy up.
 func (p *Process) Kill() { _ = p.Process.Kill(); <-p.ended }
 
+// Stop interrupts it first, since only a process that exits leaves a trace of what it ran.
+func (p *Process) Stop() {
+	_ = p.Process.Signal(os.Interrupt)
+	defer time.AfterFunc(10*time.Second, p.Kill).Stop()
+	<-p.ended
+}
+
 // Await reports whether a condition comes true within two minutes.
 func Await(condition func() bool) bool {
 	for start := time.Now(); time.Since(start) < 2*time.Minute; time.Sleep(20 * time.Millisecond) {
