@@ -54,6 +54,16 @@ deferred:
       - "internal/bench/ui.go#painted@33b83361cee4af580086"
       - "internal/bench/ui.go#request@c548a42b9309fded2f0f"
       - "internal/bench/ui.go#timed@3839a46c1edff5b86898"
+  - reason: A benchmark, which is run by hand. It is no part of the product.
+    points:
+      - "internal/fleet/bench/figures.go#bare.Run@f919046757fba83f3175"
+      - "internal/fleet/bench/figures.go#bench.dispatch@4fa47f4248ec23ca6d11"
+      - "internal/fleet/bench/figures.go#bench.many@e690cd450f74a61201fa"
+      - "internal/fleet/bench/figures.go#bench.scale@438686e351c28acd6657"
+      - "internal/fleet/bench/figures.go#processorTime@04899ff44a416331bc18"
+      - "internal/fleet/bench/main.go#bench.grow@fb39127f8adde64d1f62"
+      - "internal/fleet/bench/main.go#bench.run@4e678e0485157ebb7005"
+      - "internal/fleet/bench/main.go#main@21102d50d41c6f1be024"
   - reason: An interface requires it, and nothing calls it on this type.
     points:
       - "actor/watch.go#cut.Error@574fb79f91e8bc2f1cbb"
@@ -71,6 +81,7 @@ deferred:
       - "sense/testside.go#Measurement.dataInUse~return.3@6ddb5bab6d43714813d8"
   - reason: It runs only on another system than Linux, where CI does not run.
     points:
+      - "internal/fleet/parcel/inode_windows.go#look@c3ab19ec3c9deb1c5fbf"
       - "internal/system/system_windows.go#Check@568a5e9d942c5b9097c5"
       - "internal/system/system_windows.go#Detach@bbaa971bc41901db6f76"
       - "internal/system/system_windows.go#FailBackgroundReads@bbaa971bc41901db6f76"
@@ -82,6 +93,9 @@ deferred:
       - "world/job/process_other.go#killAndWait@bbaa971bc41901db6f76"
       - "world/job/process_other.go#killMarked@bbaa971bc41901db6f76"
       - "world/job/process_other.go#replacesFolder@876dce6c22cb3a41861a"
+      - "world/job/seatbelt.go#seatbelt.Isolates@876dce6c22cb3a41861a"
+      - "world/job/seatbelt.go#seatbelt.Name@75abae7374fd447ef234"
+      - "world/job/seatbelt.go#seatbelt.Run@8c2a7e0be678e1bf6f5a"
       - "world/survey_windows.go#Checkout.stamp@00c7fdec8afa2741c1b5"
       - "world/survey_windows.go#Checkout.survey@42da87e4503d5e16aad6"
   - reason: It runs only where something is mounted inside the home or temporary folder, which a test cannot arrange without privileges.
@@ -155,6 +169,7 @@ deferred:
       - "admission/passage.go#excerpt~arithmetic.3@7afa4918477a2b4e9741"
   - reason: One line, which hands the arguments to the code that the scripts run.
     points:
+      - "cmd/recurve-fleet/main.go#main@fa78ec9e1aac34a892c1"
       - "cmd/recurve/main.go#main@ff341566a091e6221f18"
   - reason: The value at the boundary cannot occur.
     points:
