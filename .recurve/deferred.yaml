@@ -68,6 +68,8 @@ deferred:
     points:
       - "actor/watch.go#cut.Error@574fb79f91e8bc2f1cbb"
       - "sense/lab/lab.go#workshop.Isolates@cfff7b89f8679a4567f6"
+      - "sense/lab/travel.go#nearby.Isolates@4c16c5470097323a5b27"
+      - "sense/lab/travel.go#nearby.Name@cc0e5e8e6fe159461edc"
       - "sense/runner/bare.go#Bare.Command@8bd100e4c6066ac12f69"
       - "sense/runner/bare.go#Bare.Measure@3daaf0c53a65303117d2"
       - "sense/runner/bare.go#Bare.Separate@3daaf0c53a65303117d2"
