@@ -1,34 +1,155 @@
 package main
 
 import (
+	"fmt"
 	"os"
+	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/samber/lo"
+	"mvdan.cc/sh/v3/syntax"
 )
 
-// TestExploreExample types the commands of the page's worked example, and expects the output that the page shows.
-func TestExploreExample(t *testing.T) {
-	_, example, _ := strings.Cut(string(lo.Must(os.ReadFile("../../docs/explore.md"))), "\n## A worked example\n")
-	blocks := map[string]string{}
-	for _, block := range regexp.MustCompile("(?s)```(\\w+)\n(.*?)```").FindAllStringSubmatch(example, -1) {
-		blocks[block[1]] += block[2]
-	}
-	script := filepath.Join(t.TempDir(), "example.txtar")
-	lo.Must0(os.WriteFile(script, []byte(`exec bash -e $WORK/commands
-recurve explore
-cmp stdout $WORK/output
-exit 1 recurve explore --strict --json
-stdout '"id":"BETWEEN",.*"standing":"SURVIVING","count":1,"strength":2,"by_kind":{"fuzz":1}'
-recurve sense
-stdout '^open=0 regressed=0 broken=0 uncovered=0 '
--- commands --
-`+blocks["sh"]+"-- output --\n"+blocks["text"]), 0o644))
+// TestDocs runs testdata/docs: scripts that set a scene, and then type the blocks of a page as they stand in it.
+func TestDocs(t *testing.T) {
 	params := scriptParams(t)
-	params.Files = []string{script}
+	params.Dir = filepath.Join("testdata", "docs")
+	params.Cmds["type"] = command(3, "type CODE PAGE TEXT...", func(ts *testscript.TestScript, args []string) {
+		commands := lo.Map(args[2:], func(text string, _ int) string { return block(ts, args[1], "sh", text) })
+		exit(ts, []string{args[0], "bash", "-e", "-o", "pipefail", "-c", strings.Join(commands, "")})
+	})
+	params.Cmds["quote"] = command(4, "quote FILE PAGE LANGUAGE TEXT", func(ts *testscript.TestScript, args []string) {
+		writeFile(ts, args[0], block(ts, args[1], args[2], args[3]))
+	})
 	testscript.Run(t, params)
+}
+
+// block is the one block of a page that holds the text.
+func block(ts *testscript.TestScript, name, language, text string) string {
+	found := lo.Filter(readPage(name).blocks[language], func(b passage, _ int) bool { return strings.Contains(b.text, text) })
+	if len(found) != 1 {
+		ts.Fatalf("%s has %d %s blocks that hold %q, want one", name, len(found), language, text)
+	}
+	return found[0].text
+}
+
+func TestDocsNameRealCommands(t *testing.T) {
+	t.Parallel()
+	cli, checked := helps{}, 0
+	for _, name := range pageNames() {
+		for _, line := range commandLines(t, readPage(name), cli) {
+			checked++
+			if err := cli.check(strings.Fields(line.text)); err != nil {
+				t.Errorf("%s: %v", line.place, err)
+			}
+		}
+	}
+	if t.Logf("%d command lines", checked); checked == 0 {
+		t.Error("the docs have no command line")
+	}
+	for _, wrong := range []string{"rnu", "run --agnet claude", "hook instal", "receipt verify --base x", "-C dir sense -y"} {
+		if cli.check(strings.Fields(wrong)) == nil {
+			t.Errorf("`recurve %s` is not found wrong", wrong)
+		}
+	}
+}
+
+var (
+	// Only the fleet's edition has workers.
+	invocation = regexp.MustCompile(`^(?:\$ )?recurve(?:-fleet)? (?:worker.*|(.*))`)
+	flagWord   = regexp.MustCompile(`^--?[a-zA-Z][\w-]*`)
+	bareWord   = regexp.MustCompile(`^[a-z]+$`)
+)
+
+// commandLines finds the arguments of each recurve on a page. In a sentence, `run --resume` is one too.
+func commandLines(t *testing.T, p page, cli helps) (lines []passage) {
+	add := func(line string, from passage) {
+		if match := invocation.FindStringSubmatch(line); match != nil {
+			lines = append(lines, passage{match[1], from.place})
+		}
+	}
+	for _, b := range p.blocks["sh"] {
+		script, err := syntax.NewParser().Parse(strings.NewReader(b.text), b.place)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for node := range syntax.Preorder(script) {
+			if call, ok := node.(*syntax.CallExpr); ok {
+				add(strings.Join(lo.Map(call.Args, func(word *syntax.Word, _ int) string { return lo.CoalesceOrEmpty(word.Lit(), "QUOTED") }), " "), b)
+			}
+		}
+	}
+	for _, b := range p.blocks["console"] {
+		for line := range strings.Lines(b.text) {
+			add(line, b)
+		}
+	}
+	for _, span := range p.spans {
+		first, rest, _ := strings.Cut(span.text, " ")
+		add(lo.Ternary(cli.has("", first) && strings.Contains(rest, "--"), "recurve ", "")+span.text, span)
+	}
+	return lines
+}
+
+// helps holds what --help prints, by command.
+type helps map[string]string
+
+func (h helps) of(command string) string {
+	if _, known := h[command]; !known {
+		h[command] = string(lo.Must(exec.Command("recurve", append(strings.Fields(command), "--help")...).Output()))
+	}
+	return h[command]
+}
+
+func (h helps) has(command, subcommand string) bool {
+	_, listing, _ := strings.Cut(h.of(command), "\nUsage:")
+	return bareWord.MatchString(subcommand) && subcommand != "recurve" && strings.Contains(listing, "\n  "+subcommand+" ")
+}
+
+// check follows the words down to a command, whose help must list each flag among them.
+func (h helps) check(words []string) error {
+	command := ""
+	for i, word := range words {
+		if h.has(command, word) {
+			command += " " + word
+		} else if bareWord.MatchString(word) && (i == 0 || h.has("", words[0]) && i == 1) && strings.Contains(h.of(command), " [command]\n") {
+			return fmt.Errorf("`recurve%s` has no command %s", command, word)
+		}
+	}
+	_, flags, _ := strings.Cut(h.of(command), "\nFlags:")
+	for _, word := range words {
+		if flag := flagWord.FindString(strings.TrimLeft(word, "[")); flag != "" && !regexp.MustCompile(`(?m)^ +(-\w, )?`+flag+`[ ,]`).MatchString(flags) {
+			return fmt.Errorf("`recurve%s` has no flag %s", command, flag)
+		}
+	}
+	return nil
+}
+
+var notInAnchor = regexp.MustCompile(`[^\pL\pN_ -]`)
+
+func TestDocsLinks(t *testing.T) {
+	t.Parallel()
+	pages := lo.SliceToMap(pageNames(), func(name string) (string, page) { return name, readPage(name) })
+	for name, p := range pages {
+		for _, link := range lo.Reject(p.links, func(link passage, _ int) bool { return strings.Contains(link.text, "://") }) {
+			file, anchor, _ := strings.Cut(link.text, "#")
+			file = lo.Ternary(file == "", name, path.Join(path.Dir(name), file))
+			if _, err := os.Stat(filepath.Join(root, file)); err != nil {
+				t.Errorf("%s: there is no %s", link.place, file)
+			} else if anchor != "" && !slices.ContainsFunc(pages[file].headings, func(heading passage) bool {
+				return strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(heading.text), ""), " ", "-") == anchor
+			}) {
+				t.Errorf("%s: %s has no heading #%s", link.place, file, anchor)
+			}
+		}
+		if path.Dir(name) == "docs" && !slices.ContainsFunc(pages["README.md"].links, func(link passage) bool { return link.text == name }) {
+			t.Errorf("the README does not list %s", name)
+		}
+	}
 }
