@@ -51,6 +51,9 @@ func (it *item) brief(ctx context.Context, green, current *sense.Measurement) (p
 		Pinned: lo.Map(it.pinned, func(e sense.Exemption, _ int) string { return e.Path }),
 		Claims: lo.Filter(current.Results, isMine),
 		Others: lo.Reject(current.Doable(), func(r *sense.Result, i int) bool { return isMine(r, i) || r.Status == sense.Waiting }),
+		Waiting: lo.Filter(current.Unmet(), func(r *sense.Result, _ int) bool {
+			return r.Status == sense.Waiting && r.Claim.Kind == claims.Never && lo.SomeBy(it.claims, func(c *sense.Result) bool { return slices.Contains(r.Claim.Needs, c.Claim.ID) })
+		}),
 	}, nil
 }
 

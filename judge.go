@@ -28,6 +28,7 @@ func (r *run) judge(ctx context.Context, t *turn, c sense.Candidate) error {
 	if why := unprovable(j.Measurement); why != "" {
 		err := r.handOver(ctx, t, AskCheck, why)
 		t.question.Claims = sense.IDs(r.green.Unmet()) // this candidate answers them all
+		t.question.Faulty = sense.IDs(j.Measurement.Doable())
 		t.question.Parks = lo.Union(t.question.Parks, t.question.Claims)
 		return err
 	}

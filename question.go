@@ -37,6 +37,7 @@ type Question struct {
 	Crossings []world.Crossing `json:"crossings,omitempty"` // the rules that the edit breaks
 	Points    []string         `json:"points,omitempty"`    // to defer, each as id@body
 	Claims    []string         `json:"claims,omitempty"`    // it is moot once these are met
+	Faulty    []string         `json:"faulty,omitempty"`    // the claims whose checks can show nothing
 	Parks     []string         `json:"parks,omitempty"`     // the items that wait for the answer
 	Inputs    string           `json:"inputs,omitempty"`    // the state of a manual claim's inputs
 }

@@ -99,7 +99,7 @@ func (r *run) start(ctx context.Context) error {
 	}
 	faulty := lo.Filter(r.green.Unmet(), func(result *sense.Result, _ int) bool { return result.Faulty })
 	for _, result := range faulty {
-		r.ask(Question{Kind: AskCheck, Item: result.ID, Text: result.Reason, Claims: []string{result.ID}})
+		r.ask(Question{Kind: AskCheck, Item: result.ID, Text: result.Reason, Claims: []string{result.ID}, Faulty: []string{result.ID}})
 	}
 	if len(faulty) > 0 {
 		return halt{NeedsOwner, nil}

@@ -16,6 +16,11 @@ const PythonSettingsFile = Dir + "/recurve.toml"
 // Folder is where the claim's probe runs, and where its probe and traps are named from.
 func (c Claim) Folder() string { return lo.CoalesceOrEmpty(c.Dir, path.Dir(c.File)) }
 
+// GoalFile holds the assertions that the claim checks. It is "" if the claim asserts none.
+func (c Claim) GoalFile() string {
+	return lo.Ternary(len(c.Asserts) == 0, "", GoalFile(path.Base(path.Dir(c.File))))
+}
+
 // Folders lists those outside [Dir] that suites have made their own. They are part of the contract, so [Load] needs their files too.
 func Folders(files Files) []string {
 	return lo.Uniq(lo.FlatMap(files.Under(SuitesDir), func(name string, _ int) []string {

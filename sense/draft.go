@@ -74,3 +74,9 @@ func (m *Measurement) HasGo() bool { return len(m.project.Modules) > 0 }
 
 // Passes reports whether the check passes, even if it has never been seen to fail.
 func (r *Result) Passes() bool { return r.Status == Green || r.Reason == unseenReason }
+
+// Mute reports whether the claim must be seen to fail, and its tests, which cannot run yet, seem to assert nothing.
+// That is read from their source, so it may be wrong about an assertion library.
+func (r *Result) Mute() bool {
+	return r.mustFail() && len(r.Claim.Traps) == 0 && len(r.Tests) > 0 && lo.EveryBy(r.Tests, func(t Test) bool { return t.result.Mute })
+}

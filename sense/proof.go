@@ -16,7 +16,7 @@ import (
 	"github.com/recurve-go/recurve/world"
 )
 
-const unseenReason = "it passes, but has never been seen to fail, and no trap or sabotage turns it RED; make it a guard, or give it a trap"
+const unseenReason = "it passes, but has never been seen to fail, and no trap or sabotage turns it RED; have it assert a result, make it a guard, or give it a trap"
 
 // checkHash identifies a check, so that editing it voids the ledger's proof. The ledger stores it.
 func (m *Measurement) checkHash(r *Result) string {

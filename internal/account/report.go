@@ -108,9 +108,10 @@ func look(ctx context.Context, p *project.Project) (report.WorkTree, error) {
 	}
 	inputs, err := p.Sensor.Inputs(ctx, p.Request(contract))
 	waivers, waiversErr := p.Waivers()
-	if err = cmp.Or(err, waiversErr); err != nil {
+	head, headErr := p.Repo.TreeOf(ctx, p.Repo.Head)
+	if err = cmp.Or(err, waiversErr, headErr); err != nil {
 		return report.WorkTree{}, err
 	}
 	approved, changed := p.Approved(contract)
-	return report.WorkTree{Root: p.Repo.Root, Tree: p.Tree, Contract: contract, Unapproved: !approved || changed != nil, Inputs: inputs, Waivers: waivers}, nil
+	return report.WorkTree{Root: p.Repo.Root, Tree: p.Tree, Head: head, Contract: contract, Unapproved: !approved || changed != nil, Inputs: inputs, Waivers: waivers}, nil
 }

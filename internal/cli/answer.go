@@ -90,8 +90,10 @@ func (a *app) questions(questions owner.Questions, whole bool) {
 			a.say("\n%s", text.Indent(strings.Join(q.Points, "\n"), 4))
 		}
 		a.edit(q, whole)
+		if a.say(""); a.waysOut(q.Question) {
+			continue
+		}
 		if q.Kind == recurve.AskManual {
-			a.say("")
 			a.table("  ", [][]string{
 				{fmt.Sprintf("recurve answer %d --approve", q.ID), "it holds"},
 				{fmt.Sprintf("recurve answer %d --reject 'WORDS'", q.ID), "tell the agent what is wrong"},
@@ -104,7 +106,6 @@ func (a *app) questions(questions owner.Questions, whole bool) {
 				[]string{fmt.Sprintf("recurve answer %d --approve 'REASON'", q.ID), "defer them, in a commit on the branch"},
 				[]string{fmt.Sprintf("recurve answer %d --approve", q.ID), "measure the edit as it is"}))
 		}
-		a.say("")
 		a.table("  ", append(ways, []string{fmt.Sprintf("recurve answer %d 'WORDS'", q.ID), "tell the agent, and let it go on"}))
 	}
 }

@@ -65,16 +65,20 @@ func (a *app) initialised(done amend.Setup) {
 	}
 	a.say("")
 	a.referee(done.Referee)
+	agent := lo.FirstOr(done.Agents, "'COMMAND'")
+	next := fmt.Sprintf("`recurve plan 'YOUR GOAL' --agent %s`, or write a failing test and run `recurve approve`", agent)
 	switch {
 	case done.Guards+len(done.Goals)+len(done.Optional) == 0:
-		a.say("\nThere are no tests yet: write a failing one, which is then open work.")
+		a.say("\nThere are no tests yet.")
 	case len(done.Goals)+len(done.Broken)+done.Uncompiled == 0:
-		a.say("\nThere is no goal yet: describe one to `recurve plan`, or write a failing test, which is then open work.")
+		a.say("\nThere is no goal yet.")
+	default:
+		next = fmt.Sprintf("`recurve approve`, then `recurve run --agent %s`", agent)
 	}
 	if len(done.Agents) > 0 {
 		a.say("\nAgents on your PATH: %s. To keep one, set agents.builder in %s.", text.List(done.Agents, 8), claims.SettingsFile)
 	}
-	a.say("\nNext: `recurve approve`, then `recurve run --agent %s`.", lo.FirstOr(done.Agents, "'COMMAND'"))
+	a.say("\nNext: %s.", next)
 }
 
 func (a *app) approveCommand() *cobra.Command {

@@ -63,8 +63,19 @@ func (a *app) end(e recurve.Event) {
 		if q.Ref != "" {
 			a.say("  The edit that goes with it: git show %s", text.Word(q.Ref))
 		}
-		a.say("  To settle it: recurve answer %d", q.ID)
+		if !a.waysOut(q) {
+			a.say("  To settle it: recurve answer %d", q.ID)
+		}
 	}
+}
+
+// waysOut shows the steps of a question that no answer alone can settle, and reports whether it is one.
+func (a *app) waysOut(q recurve.Question) bool {
+	steps := report.WaysOut(q)
+	for _, step := range steps {
+		a.say("  %s: %s", text.Line(step.What), text.Line(step.Command))
+	}
+	return steps != nil
 }
 
 func (a *app) turn(e recurve.Event) {
@@ -99,7 +110,9 @@ func (a *app) notes(notes []string) {
 
 func (a *app) nextSteps(run *runs.Run, end recurve.Event) {
 	branch := text.Word(text.Line(run.Branch))
-	if end.Commits == 0 {
+	if end.Cycles == 0 && end.Reason == controller.Done {
+		a.say("\nThere was no work, so no agent was started. Describe a goal to `recurve plan`, or write a failing test and run `recurve approve`.")
+	} else if end.Commits == 0 {
 		a.say("\nThe branch %s holds no new commit.", branch)
 	} else {
 		a.say("\nThe branch %s holds %s%s.", branch, text.Count(end.Commits, "certified commit"), lo.Ternary(end.Reason == controller.Done || end.Reason == controller.Waived, "", ", short of the goal"))

@@ -73,6 +73,9 @@ func (a *app) drafted(all []planning.Drafted, shown map[string]bool) {
 		for _, line := range lo.Slice(lo.Compact(lo.Map(strings.Split(d.Output, "\n"), func(line string, _ int) string { return text.Line(line) })), 0, mostLines) {
 			rows = append(rows, []string{"", lo.Ellipsis(line, 160)})
 		}
+		if d.Mute() {
+			rows = append(rows, []string{warn("doubt"), "it seems to assert nothing; if so, a run will halt on it once the code is written"})
+		}
 		if d.Sealed != "" {
 			rows = append(rows, []string{faint("sealed"), text.Line(d.Sealed) + "  " + word(d.Unseen)})
 		}

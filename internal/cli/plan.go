@@ -103,6 +103,7 @@ func (a *app) draft(ctx context.Context, p *project.Project, session *planning.S
 		return nil
 	}
 	if !consent.yes && (a.json || !a.asks) { // nobody has read the page
+		a.tell("Not approved, since %s; --yes approves without asking.", lo.Ternary(a.json, "--json asks nothing", "there is no terminal on which to ask"))
 		a.exit = exitUnsure
 		return nil
 	}
@@ -118,9 +119,14 @@ func (a *app) draft(ctx context.Context, p *project.Project, session *planning.S
 	}
 	if a.answer(true); !a.json {
 		a.approval(outcome.approved, plan.Review.Proposal)
-		a.say("Next: `recurve run%s`.", lo.Ternary(session.HasBuilder(), "", " --agent 'COMMAND'"))
+		a.say("Next: `recurve run%s`.", lo.Ternary(session.HasBuilder(), "", " --agent "+agentWord(session.Author)))
 	}
 	return nil
+}
+
+// agentWord is an agent as --agent takes it. A shell command is not repeated, since it may hold a key.
+func agentWord(agent *agents.Agent) string {
+	return lo.Ternary(agent.Preset == "", "'COMMAND'", text.Word(agent.Command))
 }
 
 func (a *app) try(t planning.Try) {

@@ -33,6 +33,14 @@ func draftFaults(suite string, before map[string]*sense.Result, draft *sense.Mea
 	return faults
 }
 
+// muteFaults names the checks of a suite that would pass whatever the builder writes, and so never count.
+func muteFaults(suite string, draft *sense.Measurement) []string {
+	return lo.FilterMap(draft.Results, func(r *sense.Result, _ int) (string, bool) {
+		return r.ID + " seems to assert nothing, so no wrong code could fail it, and a crash does not count; have it compare a result",
+			r.Claim.File == claims.SuiteFile(suite) && r.Mute()
+	})
+}
+
 // ignoredFaults names test data that no tree will hold. The test that reads it would be RED today, and for ever.
 func ignoredFaults(ignored []string) []string {
 	return lo.FilterMap(ignored, func(name string, _ int) (string, bool) {
@@ -69,8 +77,10 @@ func untraced(contract *claims.Contract) (faults []string) {
 		return []string{err.Error()}
 	}
 	for _, t := range traces {
-		for _, id := range t.Unclaimed {
-			faults = append(faults, fmt.Sprintf("no required claim of the suite %s asserts %s", t.Suite, id))
+		for _, a := range t.Assertions {
+			if slices.Contains(t.Unclaimed, a.ID) {
+				faults = append(faults, fmt.Sprintf("no required claim of the suite %s asserts %s: %s", t.Suite, a.ID, a.Text))
+			}
 		}
 		for _, u := range t.Unknown {
 			faults = append(faults, fmt.Sprintf("%s asserts %s, which is no assertion of its suite's goal", u.Claim, u.ID))

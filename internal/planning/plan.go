@@ -1,6 +1,7 @@
 package planning
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -52,11 +53,27 @@ func Start(ctx context.Context, p *project.Project, goal *GoalFile, o Options) (
 	if err != nil {
 		return nil, err
 	}
-	o.Suite = cmp.Or(o.Suite, suiteFor(goal, contract.Files))
 	traces, err := goals.Traces(contract)
+	if _, _, inSuite := goal.Suite(); o.Suite == "" && !inSuite {
+		earlier := extended(goal, traces)
+		if o.Suite = earlier.Suite; len(earlier.Unclaimed) == 0 && o.Suite != "" && bytes.Equal(contract.Files[claims.GoalFile(o.Suite)], goal.Bytes()) {
+			return nil, project.Usagef("this goal is planned already, as the suite %s; `recurve run` works on it, and `recurve plan %s` drafts it again", o.Suite, claims.GoalFile(o.Suite))
+		}
+	}
+	o.Suite = cmp.Or(o.Suite, suiteFor(goal, contract.Files))
 	others := lo.FlatMap(traces, func(t goals.Trace, _ int) []error { return lo.Ternary(t.Suite == o.Suite, nil, t.Faults()) })
 	err = cmp.Or(err, lo.FirstOrEmpty(others), amend.CheckSuite(o.Suite), keepsGoal(goal, o.Suite, traces), team.Ready(actor.Author), p.RequireSandbox(), sense.CheckRails(p.Repo, contract.Settings))
 	return &Session{o, team.Of(actor.Author), p, contract, goal, team}, err
+}
+
+// extended finds the suite whose every assertion the goal repeats, as it does when the owner's own copy has grown.
+func extended(goal *GoalFile, traces []goals.Trace) goals.Trace {
+	repeated := func(old goals.Traced) bool {
+		return lo.ContainsBy(goal.Assertions, func(a admission.Assertion) bool { return a.ID == old.ID && a.Text == old.Text })
+	}
+	return lo.MaxBy(
+		lo.Filter(traces, func(t goals.Trace, _ int) bool { return len(t.Assertions) > 0 && lo.EveryBy(t.Assertions, repeated) }),
+		func(a, b goals.Trace) bool { return len(a.Assertions) > len(b.Assertions) })
 }
 
 // keepsGoal refuses to put a goal in the place of a suite's own, if that would drop one of its assertions.

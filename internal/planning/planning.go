@@ -82,10 +82,16 @@ func (p *drafter) Draft(ctx context.Context) (Draft, error) {
 		}
 		return lo.Ternary(path.Base(name) == path.Base(claims.GoalFile(p.Suite)), "only the owner changes a goal", "")
 	}
+	left, doubted := p.Tries, false
 	return p.revise(ctx, Drafting, start, p.Base, closed, func(ctx context.Context, tree world.Tree, _ []world.Change) (Draft, error) {
 		d, err := p.baseline(ctx, tree)
-		if d.Baseline != nil {
-			d.Faults = append(draftFaults(p.Suite, p.Base.ByID(), d.Baseline), untraced(d.Baseline.Contract)...)
+		if left--; d.Baseline == nil {
+			return d, err
+		}
+		d.Faults = append(draftFaults(p.Suite, p.Base.ByID(), d.Baseline), untraced(d.Baseline.Contract)...)
+		// This is a guess, so it goes back once and never costs the plan. After that the page shows it.
+		if mute := muteFaults(p.Suite, d.Baseline); len(mute) > 0 && left > 0 && !doubted {
+			d.Faults, doubted = append(d.Faults, mute...), true
 		}
 		return d, err
 	})

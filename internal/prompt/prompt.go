@@ -11,6 +11,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/actor"
+	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/internal/text"
@@ -25,6 +26,7 @@ type Brief struct {
 	Claims   []*sense.Result  // the item, if it is claims; for the adversary, those just closed
 	Points   []frontier.Point // the item, if it is the frontier
 	Others   []*sense.Result  // what else is unmet
+	Waiting  []*sense.Result  // the counterexamples that need the item
 	Carried  bool             // the checkout holds an earlier try
 	InPlace  bool             // the agent works in the user's own checkout, and asks for its verdict
 	Tries    []Try
@@ -77,6 +79,7 @@ var parsed = sync.OnceValue(func() *template.Template {
 		"latest":  func(tries []Try) []Try { return tries[max(0, len(tries)-mostTries):] },
 		"newest":  func(answers []Answer) []Answer { return answers[max(0, len(answers)-mostTries):] },
 		"places":  places,
+		"sealed":  func(c claims.Claim) bool { _, has := c.Unseen(); return has },
 		"command": Command,
 		"proof":   func() string { return actor.ProofExample },
 		"diff":    func(s string) string { return text.Indent(job.Shorten(s, mostDiff), 4) },

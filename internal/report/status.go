@@ -29,13 +29,14 @@ type Standing struct {
 	Status sense.Status `json:"status"`
 	Reason string       `json:"reason"`
 	Tests  int          `json:"tests,omitempty"` // how many tests of a pattern it stands for
-	Was    sense.Status `json:"was,omitempty"`   // if it is STALE, what the work tree's last measurement said
+	Was    sense.Status `json:"was,omitempty"`   // if it is STALE, what the last measurement of the work tree or of HEAD said
 }
 
 // A WorkTree is the user's folder as it is now.
 type WorkTree struct {
 	Root       string
 	Tree       world.Tree
+	Head       world.Tree
 	Contract   *claims.Contract // nil if it has no valid one
 	Unapproved bool
 	Inputs     map[string]sense.Inputs
@@ -56,6 +57,7 @@ func NewStatus(log evidence.History, run *Run, repo Repository, work WorkTree) (
 		return s, err
 	}
 	own, _ := lo.Find(known, func(m measurement) bool { return m.WorkTree == work.Root })
+	nearest, _ := lo.Find(known, func(m measurement) bool { return m.WorkTree == work.Root || m.Tree == work.Head })
 	unsettled := map[string]bool{}
 	for _, c := range sense.Claims(work.Contract) { // each comes after those that it needs
 		m, found := lo.Find(known, func(m measurement) bool { return m.Inputs[c.ID].Hold(work.Inputs[c.ID]) })
@@ -71,7 +73,7 @@ func NewStatus(log evidence.History, run *Run, repo Repository, work WorkTree) (
 			why = "a claim that it needs is STALE"
 		}
 		if unsettled[c.ID] = why != ""; why != "" {
-			s.Claims = append(s.Claims, Standing{ID: c.ID, Status: Stale, Reason: why, Was: worst(own.rows[c.ID])})
+			s.Claims = append(s.Claims, Standing{ID: c.ID, Status: Stale, Reason: why, Was: worst(nearest.rows[c.ID])})
 			continue
 		}
 		for _, row := range m.rows[c.ID] {

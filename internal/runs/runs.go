@@ -131,9 +131,11 @@ func (r *Run) requireCommitted(ctx context.Context, contract *claims.Contract) (
 	if r.tree, err = p.Repo.TreeOf(ctx, r.Base); err != nil {
 		return err
 	}
-	if r.Left, err = p.Changed(ctx, r.tree); err != nil || len(r.Left) == 0 {
+	changes, err := p.Repo.Diff(ctx, r.tree, p.Tree)
+	if err != nil || len(changes) == 0 {
 		return err
 	}
+	r.Left = lo.Map(changes, func(c world.Change, _ int) string { return c.Path })
 	named, err := p.Sensor.Named(ctx, p.Request(contract))
 	if err != nil {
 		return err
@@ -144,7 +146,18 @@ func (r *Run) requireCommitted(ctx context.Context, contract *claims.Contract) (
 	if len(missing) > 0 {
 		return fmt.Errorf("a run starts from HEAD, and these files of the contract and its checks are not committed: %s; `recurve approve` offers to commit them", text.List(missing, 8))
 	}
-	return nil
+	copies, err := r.goalCopies(ctx, changes)
+	r.Left = lo.Without(r.Left, copies...)
+	return err
+}
+
+// goalCopies names the owner's own files of goals that `plan` has put in the contract, where the run does see them.
+func (r *Run) goalCopies(ctx context.Context, changes []world.Change) ([]string, error) {
+	committed, err := r.project.Repo.List(ctx, r.tree)
+	goals := lo.FilterSliceToMap(committed.Under(claims.SuitesDir), func(f world.File) (string, bool, bool) {
+		return f.ID, true, claims.Match([]string{claims.GoalFile("*")}, f.Path)
+	})
+	return lo.FilterMap(changes, func(c world.Change, _ int) (string, bool) { return c.Path, !c.Old.Exists() && goals[c.New.ID] }), err
 }
 
 // A Preview is what a run would do first.

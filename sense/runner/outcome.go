@@ -27,6 +27,7 @@ type Outcome struct {
 	Verdict    Verdict
 	Panicked   bool   // it failed by a panic or an exception, rather than by an assertion
 	Collateral bool   // it does not compile, but only for a helper's sake, or it asserts nothing
+	Mute       bool   // it does not compile, and its source shows no assertion
 	Output     string // empty for a pass
 	Took       time.Duration
 	Subtests   map[string]Verdict // by their full names

@@ -134,7 +134,7 @@ func (u *unit) end(e Event) {
 		o.Subtests = lo.CoalesceMapOrEmpty(o.Subtests)
 		o.Subtests[e.Case] = graver(o.Subtests[e.Case], verdict)
 	}
-	o.Verdict, o.Collateral, test.Line = graver(o.Verdict, verdict), e.Collateral, e.Line
+	o.Verdict, o.Collateral, o.Mute, test.Line = graver(o.Verdict, verdict), e.Collateral, e.Collateral, e.Line
 	test.Inline = e.Inline
 	o.Took += time.Duration(e.Seconds * float64(time.Second))
 }

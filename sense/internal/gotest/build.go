@@ -70,6 +70,7 @@ type binary struct {
 	Error      string            // the package, or one that it needs, does not build
 	Uncompiled map[string]string // the tests that were left out, with the compiler's words
 	Collateral []string          // those of them that have no error of their own, or assert nothing
+	Mute       []string          // those of them that assert nothing
 
 	pkg     *Package
 	flavour flavour
@@ -221,8 +222,11 @@ func (p *Project) collect(b *binary, linked string, report buildReport) (bool, e
 		return false, err
 	}
 	b.Checksum, b.Uncompiled = cache.Checksum(b.Path), b.repair.uncompiled(p.Tests(b.pkg))
+	b.Mute = lo.FilterMap(p.Tests(b.pkg), func(t Test, _ int) (string, bool) {
+		return t.Name(), b.Uncompiled[t.Name()] != "" && !p.asserts(b.pkg, t)
+	})
 	b.Collateral = lo.FilterMap(p.Tests(b.pkg), func(t Test, _ int) (string, bool) {
-		return t.Name(), b.Uncompiled[t.Name()] != "" && (!lo.Some(b.repair.atFault, []string{t.Name(), t.File.Path}) || !p.asserts(b.pkg, t))
+		return t.Name(), b.Uncompiled[t.Name()] != "" && (!lo.Some(b.repair.atFault, []string{t.Name(), t.File.Path}) || slices.Contains(b.Mute, t.Name()))
 	})
 	dir.Put("about", b)
 	p.work.add(&p.work.Built, 1)

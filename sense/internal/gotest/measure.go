@@ -154,7 +154,8 @@ func (t *task) takeBuildFaults() bool {
 		case name == Builds:
 			*e = entry{Outcome: Outcome{Verdict: lo.Ternary(uncompiled, Unbuilt, Passed), Output: why}}
 		case uncompiled:
-			*e = entry{Outcome: Outcome{Verdict: Uncompiled, Output: why, Collateral: slices.Contains(t.binary.Collateral, name)}} // no body can change that
+			*e = entry{Outcome: Outcome{Verdict: Uncompiled, Output: why}} // no body can change that
+			e.Outcome.Collateral, e.Outcome.Mute = slices.Contains(t.binary.Collateral, name), slices.Contains(t.binary.Mute, name)
 		default:
 			continue
 		}
