@@ -63,9 +63,11 @@ type subject struct {
 	runner      job.Runner
 }
 
-func newSubject(t *testing.T) subject {
+func newSubject(t *testing.T) subject { return subjectOf(t, "testdata/project.txtar") }
+
+func subjectOf(t *testing.T, archive string) subject {
 	s := subject{t, filepath.Join(t.TempDir(), "project"), t.TempDir(), job.Plain{}}
-	lo.Must0(os.CopyFS(s.dir, lo.Must(txtar.FS(lo.Must(txtar.ParseFile("testdata/project.txtar"))))))
+	lo.Must0(os.CopyFS(s.dir, lo.Must(txtar.FS(lo.Must(txtar.ParseFile(archive))))))
 	lo.Must0(world.Create(t.Context(), s.dir, "Start"))
 	if sandbox, err := job.NewSandbox(t.Context()); err == nil {
 		s.runner = sandbox
@@ -73,14 +75,15 @@ func newSubject(t *testing.T) subject {
 	return s
 }
 
-func (s subject) apply(name string) {
-	e := edits[name]
+func (s subject) apply(name string) { s.swap(edits[name]) }
+
+func (s subject) swap(e edit) {
 	file := filepath.Join(s.dir, e.file)
 	text := string(lo.Must(os.ReadFile(file)))
 	if !strings.Contains(text, e.a) {
 		e.a, e.b = e.b, e.a
 	}
-	lo.Must0(strings.Contains(text, e.a), "the edit "+name+" does not apply")
+	lo.Must0(strings.Contains(text, e.a), e.file+" lacks "+e.a)
 	lo.Must0(os.WriteFile(file, []byte(strings.Replace(text, e.a, e.b, 1)), 0o644))
 }
 
@@ -196,5 +199,26 @@ func TestSlowTestsAreSkippedOnlyWhileTheirVariablesAreUntouched(t *testing.T) {
 		if seen, _ := s.measure(sense.Incremental, false); seen != clean {
 			t.Errorf("%s, undone, gives\n%s\nwant\n%s", c[0], seen, clean)
 		}
+	}
+}
+
+func TestSkippingSlowTestsAgreesWithFresh(t *testing.T) {
+	t.Parallel()
+	s := subjectOf(t, "testdata/slow.txtar")
+	dirs := []string{"guarded", "pooled", "shadowed", "waits", "zone"}
+	for range 2 { // so that slow tests are found, and then watched alone
+		s.measure(sense.Incremental, false)
+		for _, dir := range dirs {
+			s.swap(edit{dir + "/code.go", "// before", "// after"})
+		}
+	}
+	s.swap(edit{"fixture/code.go", "_ = stock", "stock = 0"})
+	s.swap(edit{"zone/code.go", "_ = time.UTC", `time.Local = time.FixedZone("far", 7)`})
+	incremental, m := s.measure(sense.Incremental, true)
+	if fresh, _ := s.measure(sense.Fresh, true); incremental != fresh || m.Vector.Regressed != 2 || m.Vector.Broken != 0 {
+		t.Errorf("want two to be RED; incremental gives\n%s\nand fresh gives\n%s", incremental, fresh)
+	}
+	if s.runner.Isolates() && m.Work.Reused != 2 {
+		t.Errorf("%+v, want the slow tests of guarded and pooled to be skipped", m.Work)
 	}
 }

@@ -104,7 +104,7 @@ func each(judge func(*Measurement, context.Context, *Result) (check.Verdict, err
 }
 
 // verdictsVersion changes with the way that a kind is judged, so that no verdict of an older recurve is reused.
-const verdictsVersion = "2"
+const verdictsVersion = "3"
 
 // reuse returns the claim's last verdict if key is still its inputs, and else judges anew.
 func (m *Measurement) reuse(r *Result, key string, judge func() (check.Verdict, error)) (_ check.Verdict, err error) {

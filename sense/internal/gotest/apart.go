@@ -73,7 +73,7 @@ func (t *task) takeApart() {
 	t.stale = lo.Without(t.stale, t.apart...)
 }
 
-// rejoin gives each skipped test the result that it had alone, or reports that the whole must run again with none skipped.
+// rejoin gives each skipped test the result and trace that it had alone, or reports that the whole must run again with none skipped.
 func (t *task) rejoin() bool {
 	failing := func(name string) bool {
 		return t.record.Tests[name].Alone != Passed || t.outcome.outcomes[name].Verdict != Passed
@@ -82,7 +82,12 @@ func (t *task) rejoin() bool {
 		e := t.record.Tests[name]
 		return !failing(name) && (!e.Steady || !t.outcome.isSteady(name, e.Variables))
 	})
-	if len(tied) > 0 || slices.ContainsFunc(t.apart, failing) {
+	// A test may need no more of the skipped ones than the time that they take.
+	upset := func(name string) bool {
+		now := t.outcome.outcomes[name].Verdict
+		return (now == Failed || now == Crashed) && now != t.record.Tests[name].Outcome.Verdict
+	}
+	if len(tied) > 0 || slices.ContainsFunc(t.apart, failing) || slices.ContainsFunc(t.names(), upset) {
 		for _, name := range tied {
 			t.record.Slow[name] = false
 		}
@@ -90,8 +95,8 @@ func (t *task) rejoin() bool {
 		return false
 	}
 	for _, name := range t.apart {
-		t.outcome.outcomes[name] = t.record.Tests[name].Outcome
+		e := t.record.Tests[name]
+		t.outcome.outcomes[name], t.outcome.inputs.Trace = e.Outcome, t.outcome.inputs.Trace.With(e.Inputs.Trace)
 	}
-	t.outcome.spared = t.apart
 	return true
 }

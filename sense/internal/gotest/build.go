@@ -75,6 +75,7 @@ type binary struct {
 	pkg     *Package
 	flavour flavour
 	repair  *repair
+	bare    bool // it failed to build with the files that tell which variables have changed, which may be why
 }
 
 // keptBinaries bounds the disk that binaries take between measurements.
@@ -130,7 +131,7 @@ func (p *Project) link(ctx context.Context, m *Module, f flavour, pending []*bin
 			name := lo.CoalesceOrEmpty(b.pkg.Name, names[0].Package)
 			files[path.Join(b.pkg.Dir, witnessFile)], files[path.Join(b.pkg.Dir, watchFile)] = witnessSource(name, f.secret), watchSource(name)
 		}
-		if b.Exposed = b.Exposed && len(b.repair.files) == 0 && len(b.pkg.TestFiles) > 0; b.Exposed {
+		if b.Exposed = b.Exposed && len(b.repair.files) == 0 && len(p.files(b.pkg.TestFiles)) > 0; b.Exposed {
 			maps.Copy(files, p.stateFiles(b.pkg))
 		}
 	}
@@ -146,10 +147,12 @@ func (p *Project) link(ctx context.Context, m *Module, f flavour, pending []*bin
 		args = append(args, b.pkg.ImportPath)
 	}
 	j := job.Job{Write: []string{work}, Env: []string{"GOTMPDIR=" + work, "RECURVE_LINKED=" + work}}
-	if f.traced {
-		if j.Command, err = p.variableLists().copyIn(work, p.bench.Root()); err != nil {
-			return nil, err
-		}
+	var lists overlay
+	if f.traced && !lo.SomeBy(pending, func(b *binary) bool { return b.bare }) {
+		lists = p.variableLists()
+	}
+	if j.Command, err = lists.copyIn(work, p.bench.Root()); err != nil {
+		return nil, err
 	}
 	result, output, err := p.compile(ctx, m, j, args...)
 	if err != nil {
@@ -180,6 +183,10 @@ func (p *Project) link(ctx context.Context, m *Module, f flavour, pending []*bin
 			return nil, err
 		} else if retry {
 			again = append(again, b)
+			continue
+		}
+		if b.Exposed || len(lists) > 0 {
+			b.Exposed, b.bare, again = false, true, append(again, b)
 			continue
 		}
 		b.Error = lo.CoalesceOrEmpty(text, fmt.Sprintf("the go command built no test binary (%s)", result.Ending()))

@@ -3,7 +3,6 @@ package gotest
 import (
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"sync"
 
@@ -143,11 +142,11 @@ func (r *record) take(whole session) {
 		e := r.Tests[name]
 		// Code that a test runs only when it is alone is not run by `go test`, nor by a pool.
 		alone := *e
-		if e.Outcome = o; !whole.inputs.Unseen && !slices.Contains(whole.spared, name) {
+		if e.Outcome = o; !whole.inputs.Unseen {
 			e.Inputs.Trace = e.Inputs.Trace.Within(ran)
 		}
 		// To skip it later, the entry must still say what it does alone.
-		e.Steady = e.Steady && o.Verdict == Passed && maps.Equal(o.Subtests, alone.Outcome.Subtests) && reflect.DeepEqual(e.Inputs.Trace, alone.Inputs.Trace)
+		e.Steady = e.Steady && o.Verdict == Passed && maps.Equal(o.Subtests, alone.Outcome.Subtests) && len(e.Inputs.Trace.Points) == len(alone.Inputs.Trace.Points)
 	}
 	if r.Changed, r.Rest = whole.changed, whole.inputs; len(r.pooled()) == 0 {
 		r.setRest(whole.inputs, ran)

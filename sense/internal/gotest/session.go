@@ -40,7 +40,6 @@ type session struct {
 	ended    []string           // if the process did not reach its witness: the tests to blame
 	inputs   inputs
 	changed  []string            // the files of the tree that it altered
-	spared   []string            // the tests that it skipped, whose outcomes are those that they had alone
 	steady   map[string][]string // for each test that was spared or observed, the variables that were as at the start
 }
 
