@@ -24,7 +24,7 @@ func (p *project) measure(ctx context.Context, r request, rigour runner.Rigour) 
 	if err != nil {
 		return nil, err
 	}
-	doubted := first.having(runner.Failed, runner.Crashed)
+	doubted := first.having(runner.Failed, runner.Crashed, runner.Uncompiled, runner.Unbuilt)
 	if len(doubted) == 0 && rigour != runner.Final {
 		return first, nil
 	}
