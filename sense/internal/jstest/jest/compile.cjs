@@ -2,12 +2,13 @@
 "use strict";
 const { writeSync } = require("node:fs");
 const modules = require("node:module");
+const { pathToFileURL } = require("node:url");
 const { plan, inTree } = require("../harness/plan.cjs");
 const { watchers } = require("../harness/preload.cjs");
 const find = require("./find.cjs");
+const { foreign } = require("./foreign.cjs");
 
-const { files, orders } = /** @type {NonNullable<typeof plan.compile>} */ (plan.compile);
-const foreign = (/** @type {string} */ name) => name !== "" && !orders.includes(name) && !/(^|\/)node_modules\//.test(name);
+const { files } = /** @type {NonNullable<typeof plan.compile>} */ (plan.compile);
 let [current, told] = ["", false];
 
 // This is said before the content is at hand, so no code in it can take that back.
@@ -22,6 +23,7 @@ const prototype = /** @type {any} */ (modules.prototype);
 prototype._compile = new Proxy(prototype._compile, {
   apply: (run, module, args) => (foreign(inTree(String(args[1]))) ? process.exit(1) : Reflect.apply(run, module, args)),
 });
+modules.register(pathToFileURL(require.resolve("./foreign.cjs")));
 
 async function compile() {
   const argv = await (require(find("jest-cli")).buildArgv ?? require(find("jest-cli", "./run.js")).buildArgv)(process.argv.slice(2)); // jest 29 does not export it
