@@ -28,9 +28,12 @@ var toolFiles = map[string][]string{
 	"task":          {"Taskfile.yml", "Taskfile.yaml"},
 	"golangci-lint": {".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json"},
 	"tsc":           {"tsconfig.json"},
-	"eslint":        {"eslint.config.js", "eslint.config.mjs", "eslint.config.cjs", "eslint.config.ts", ".eslintrc", ".eslintrc.js", ".eslintrc.cjs", ".eslintrc.json", ".eslintrc.yml", ".eslintignore"},
-	"biome":         {"biome.json", "biome.jsonc"},
-	"staticcheck":   {"staticcheck.conf"},
+	"eslint": {
+		"eslint.config.js", "eslint.config.mjs", "eslint.config.cjs", "eslint.config.ts", "eslint.config.mts", "eslint.config.cts",
+		".eslintrc", ".eslintrc.js", ".eslintrc.cjs", ".eslintrc.json", ".eslintrc.yml", ".eslintrc.yaml", ".eslintignore", "eslint-suppressions.json",
+	},
+	"biome":       {"biome.json", "biome.jsonc"},
+	"staticcheck": {"staticcheck.conf"},
 }
 
 // A script is shell text, and the folder in which it starts.
