@@ -52,7 +52,7 @@ func (m *Measurement) followPackages(ctx context.Context, text string, r *recipe
 	if len(names) == 0 {
 		return nil, nil
 	}
-	manifests, err := m.bench.Repo.Read(ctx, lo.Filter(m.bench.Files, func(f world.File, _ int) bool { return path.Base(f.Path) == "package.json" })...)
+	manifests, err := m.bench.Repo.Read(ctx, lo.Filter(m.bench.Seen(), func(f world.File, _ int) bool { return path.Base(f.Path) == "package.json" })...)
 	for file, content := range manifests {
 		scripts := packageScripts(content)
 		for _, name := range lo.Without(lo.Intersect(names, lo.Keys(scripts)), r.packages[file]...) {

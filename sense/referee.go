@@ -196,10 +196,11 @@ func (m *Measurement) findReferee(ctx context.Context) (*Referee, error) {
 	if m.inherited != nil {
 		r.files, r.packages = lo.Assign(m.inherited.files, r.files), lo.Assign(m.inherited.packages, r.packages)
 	}
-	for name, why := range maps.Clone(r.files) { // a link is only as safe as its target
-		if target := m.bench.Links.Resolve(name); target != name {
-			for _, file := range append(slices.Clip(m.bench.Files.Under(target)), world.File{Path: target}) {
-				r.files[file.Path] = why
+	for name, why := range maps.Clone(r.files) { // a link is only as safe as its target, and the way there
+		if target, passed := m.bench.Links.Follow(name); target != name {
+			below := lo.Map(m.bench.Files.Under(target), func(f world.File, _ int) string { return f.Path })
+			for _, file := range slices.Concat(below, passed, []string{target}) {
+				r.files[file] = why
 			}
 		}
 	}

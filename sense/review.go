@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/samber/lo"
@@ -124,6 +125,14 @@ func (m *Measurement) Review(ctx context.Context, candidate world.Tree, rules Ru
 func (m *Measurement) sort(changes []world.Change, texts map[string]fidelity.Revision, referee *Referee) Review {
 	var review Review
 	refused := map[string]string{} // for what a change says, rather than where it is
+	linksTo := lo.GroupBy(slices.Sorted(maps.Keys(m.bench.Links)), m.bench.Links.Resolve)
+	// An edit to a file is one to each link that leads there.
+	refuses := func(text fidelity.Revision) (why string) {
+		for _, text.Path = range append([]string{text.Path}, linksTo[text.Path]...) {
+			why = lo.CoalesceOrEmpty(why, m.runners.Refuses(text), referee.recipes.refuses(text))
+		}
+		return why
+	}
 	for _, change := range changes {
 		free := claims.Match(m.Contract.Settings.Unprotect, change.Path)
 		switch text := texts[change.Path]; {
@@ -131,13 +140,13 @@ func (m *Measurement) sort(changes []world.Change, texts map[string]fidelity.Rev
 			review.Target = append(review.Target, change)
 		case m.isTestFile(change.Path) && change.New.Exists():
 			link := lo.Ternary(change.New.IsLink() || change.Old.IsLink(), "it is a test file that is a link", "")
-			refused[change.Path] = lo.CoalesceOrEmpty(link, text.BeyondAnOffer(), m.runners.Refuses(text), referee.recipes.refuses(text))
+			refused[change.Path] = lo.CoalesceOrEmpty(link, text.BeyondAnOffer(), refuses(text))
 			review.Offers = append(review.Offers, change)
 		case m.isFixture(change.Path) && (!change.Old.Exists() || change.New.Mode == change.Old.Mode && !change.New.IsLink() && text.OnlyAdds()):
 			refused[change.Path] = m.runners.Refuses(text)
 			review.Offers = append(review.Offers, change)
 		default:
-			refused[change.Path] = lo.CoalesceOrEmpty(m.runners.Refuses(text), referee.recipes.refuses(text))
+			refused[change.Path] = refuses(text)
 			review.Target = append(review.Target, change)
 		}
 	}

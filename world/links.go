@@ -20,18 +20,24 @@ func (r *Repo) Links(ctx context.Context, files Files) (Links, error) {
 
 // Resolve follows the links on the way to a path, as the kernel does. The result may lie outside the tree or, after a loop, be a link.
 func (l Links) Resolve(name string) string {
+	target, _ := l.Follow(name)
+	return target
+}
+
+// Follow is [Links.Resolve], and also lists the links that it passed.
+func (l Links) Follow(name string) (target string, passed []string) {
 	const mostLinks = 40
 	if len(l) == 0 || path.IsAbs(name) {
-		return name
+		return name, nil
 	}
 	at, rest := ".", strings.Split(name, "/")
-	for hops := 0; len(rest) > 0; {
+	for len(rest) > 0 {
 		at, rest = path.Join(at, rest[0]), rest[1:]
-		if target, ok := l[at]; ok && hops < mostLinks {
-			at, rest, hops = lo.Ternary(path.IsAbs(target), "/", path.Dir(at)), append(strings.Split(target, "/"), rest...), hops+1
+		if target, ok := l[at]; ok && len(passed) < mostLinks {
+			at, rest, passed = lo.Ternary(path.IsAbs(target), "/", path.Dir(at)), append(strings.Split(target, "/"), rest...), append(passed, at)
 		}
 	}
-	return at
+	return at, passed
 }
 
 // Through lists the files as a program finds them: a link gives way to the file, or all the files of the folder, that it leads to.

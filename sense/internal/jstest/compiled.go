@@ -39,7 +39,7 @@ func (h *harness) Prepare(ctx context.Context, home string) error {
 	}
 	const mostNew = 0.2
 	slot, tree := cache.Key("compiled", h.folder(), home), h.bench.Content()
-	settings := cache.Key(h.id, h.bench.Setting, lab.Key(h.bench.Files, h.isOrder))
+	settings := cache.Key(h.id, h.bench.Setting, lab.Key(h.bench.Seen(), h.isOrder))
 	names := lo.Filter(lo.Union(h.testFiles(), h.having(runner.Support, runner.Source)), func(name string, _ int) bool {
 		return javascript.IsSource(name) && slices.Contains(above(name), home)
 	})

@@ -24,6 +24,7 @@ import (
 type project struct {
 	tool     Tool
 	files    world.Files
+	links    world.Links
 	digests  map[string]*digest
 	packages map[string]*manifest // by folder
 	roles    map[string]runner.Role
@@ -55,7 +56,11 @@ const readerVersion = "2"
 
 // open parses only the files that have changed since it last ran in the repository.
 func open(ctx context.Context, tool Tool, repo *world.Repo, files world.Files) (*project, error) {
-	p := &project{tool: tool, files: files, digests: map[string]*digest{}, packages: map[string]*manifest{}}
+	links, err := repo.Links(ctx, files)
+	if err != nil {
+		return nil, err
+	}
+	p := &project{tool: tool, files: files, links: links, digests: map[string]*digest{}, packages: map[string]*manifest{}}
 	kept, slot := cache.Dir(filepath.Join(repo.Cache, "results")), cache.Key("javascript", readerVersion)
 	var known map[string]*digest
 	if !kept.Get(slot, &known) {
@@ -63,6 +68,11 @@ func open(ctx context.Context, tool Tool, repo *world.Repo, files world.Files) (
 	}
 	var changed []world.File
 	for _, f := range files {
+		if f.IsLink() && isSettings(f.Path) {
+			if target := files.Find(links.Resolve(f.Path)); target.Exists() {
+				f.Mode, f.ID = target.Mode, target.ID
+			}
+		}
 		switch d := known[f.Path]; {
 		case !javascript.IsSource(f.Path) && !isSettings(f.Path) || f.IsLink() || isInstalled(f.Path) || claims.InContract(f.Path):
 		case d != nil && d.Blob == f.ID:

@@ -14,8 +14,14 @@ import (
 
 // Refuses reads the files that honest work edits too: a package.json and a tsconfig.json.
 func (p *project) Refuses(r fidelity.Revision) string {
+	if name := p.linkedThrough(r); name != "" {
+		return "it is a link by which " + name + " is read"
+	}
 	if !isManifest(r.Path) && !isTypeConfig(r.Path) {
 		return ""
+	}
+	if r.Link {
+		return "it is a link, so what it redirects is unknown"
 	}
 	if isManifest(r.Path) && (r.Old == nil || r.New == nil) && slices.ContainsFunc(p.testFiles(), func(name string) bool { return slices.Contains(above(name), path.Dir(r.Path)) }) {
 		return "it moves existing tests into another package"
@@ -43,6 +49,18 @@ func (p *project) Refuses(r fidelity.Revision) string {
 		}
 	}
 	return ""
+}
+
+// linkedThrough returns a package.json or tsconfig.json that is read by way of a link that has changed, or "".
+func (p *project) linkedThrough(r fidelity.Revision) string {
+	// An edit to where a link leads comes under its name too, with that file's content.
+	if written, isLink := p.links[r.Path]; !isLink || written != string(r.Old) {
+		return ""
+	}
+	return lo.Min(lo.Filter(lo.Keys(p.links), func(name string, _ int) bool {
+		_, passed := p.links.Follow(name)
+		return (isManifest(name) || isTypeConfig(name)) && slices.Contains(passed, r.Path)
+	}))
 }
 
 var strictness = pattern(`^(strict|noImplicit|noUnchecked|exactOptional|useUnknown|checkJs)`)

@@ -88,6 +88,11 @@ func (p *project) isConfig(name string) bool {
 func (p *project) findRoles() {
 	p.roles = lo.MapValues(p.digests, func(_ *digest, name string) runner.Role { return p.roleByContent(name) })
 	imports := p.imports()
+	for link := range p.links {
+		if p.isConfig(link) && !claims.InContract(link) && !isInstalled(link) {
+			p.roles[link], imports[link] = runner.Harness, []string{p.links.Resolve(link)}
+		}
+	}
 	reach := func(from []string) map[string]bool {
 		reached := map[string]bool{}
 		for ; len(from) > 0; from = from[1:] {
