@@ -43,6 +43,7 @@ var edits = map[string]edit{
 	"write to a closure":     {"slow/slow.go", "_ = 0 // uncounted", "rows.Next() // uncounted"},
 	"slow body":              {"slow/slow.go", "[0] + 0", "[0] + 1"},
 	"slow body that writes":  {"slow/slow.go", "_ = row // only read", "row[0] = 5 // only read"},
+	"body run in company":    {"warm/warm.go", "n * 1", "n * 2"},
 	"constant":               {"core/core.go", "Limit = 3", "Limit = 4"},
 	"initialiser":            {"core/core.go", "return 7", "return 8"},
 	"generated code":         {"core/gen.go", "return 5", "return 6"},
@@ -149,6 +150,7 @@ func TestEachEditRerunsOnlyWhatItCanAffect(t *testing.T) {
 		{"data read at load", 3 + 1, "suite/early/TestEarly RED"},
 		{"embedded file", 3 + 2 + 1, "suite/app/TestBanner RED"},
 		{"body that pollutes", 5, "suite/core/TestCount RED"},
+		{"body run in company", 3, "suite/warm/TestGet RED"},
 		{"package with no tests", 0, "suite/app/TestTotal BROKEN"},
 	} {
 		s.apply(c.edit)

@@ -89,7 +89,7 @@ func (p *Project) plan(pkg *Package, s Selection, rigour Rigour) *task {
 		e := t.record.Tests[name]
 		return changed(e.Inputs) || slices.Contains([]Verdict{Absent, Crashed, TimedOut, Flaky}, e.Outcome.Verdict)
 	})
-	t.whole = changed(t.record.Rest) || !t.standAlone()
+	t.whole = changed(t.record.Rest) || !t.standAlone() || len(t.stale) > 0 && changed(p.inCompany(t))
 	t.rebuild = t.whole || len(t.stale) > 0 || t.record.Own != p.packageKey(exact, pkg.Dir)
 	return t
 }

@@ -58,7 +58,7 @@ func (p *Project) traceTouch(trace frontier.Trace) touch {
 			switch dir := path.Dir(f.File.Path); {
 			case p.Packages[dir] == nil:
 				return touch{beyond: true}
-			case f.Decl.Name() == "init": // it is in every trace, and no test's doing
+			case f.Name() == "init": // it is in every trace, and no test's doing
 				return touch{}
 			default:
 				return p.declTouch(dir, f.Decl)
