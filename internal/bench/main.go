@@ -4,6 +4,7 @@
 //	go run ./internal/bench speed PATH    the ratios of docs/performance.md
 //	go run ./internal/bench runner PATH   the same for pytest or any other runner
 //	go run ./internal/bench scale         the loop's own work, and memory, on generated repositories
+//	go run ./internal/bench commands      each command on a user's path, with 500 tests and with 5,000
 //	go run ./internal/bench explore       batteries of falsifiers, small and ten times as large
 //	go run ./internal/bench hooks         what the hooks add to a commit and to an edit
 //	go run ./internal/bench long          memory and disk through a run of 500 cycles
@@ -39,7 +40,7 @@ func main() {
 			dir(".").must("go", "build", "-o", b.recurve, "github.com/recurve-go/recurve/cmd/recurve")
 		}
 	}
-	root.AddCommand(b.speedCommand(), b.runnerCommand(), b.scaleCommand(), b.longCommand(), b.exploreCommand(), b.hooksCommand(), b.reportCommand(), b.uiCommand(), b.replayCommand(), b.admitCommand(), b.mcpCommand())
+	root.AddCommand(b.speedCommand(), b.runnerCommand(), b.scaleCommand(), b.longCommand(), b.exploreCommand(), b.hooksCommand(), b.reportCommand(), b.uiCommand(), b.replayCommand(), b.admitCommand(), b.mcpCommand(), b.commandsCommand())
 	var err error
 	lo.TryCatchWithErrorValue(root.Execute, func(cause any) { err = fmt.Errorf("%v", cause) })
 	if _ = world.RemoveAll(work); err != nil {

@@ -60,9 +60,10 @@ func (b *bench) cycles(files int) {
 	fmt.Printf("a cycle, %d files: %.3fs; git status %.3fs; %.1f times as long\n", files, median(took).Seconds(), status.Seconds(), median(took).Seconds()/status.Seconds())
 }
 
-// suite generates packages of 100 tests. Each test runs four points of its own and 100 that all share.
-func (b *bench) suite(tests int) {
-	const perPackage, common = 100, 100
+const perPackage, common = 100, 100
+
+// generate makes packages of 100 tests. Each test runs four points of its own and 100 that all share.
+func (b *bench) generate(tests int) dir {
 	repo := b.newRepository(fmt.Sprint("tests", tests))
 	repo.write("go.mod", "module example.com/scale\n\ngo 1.24\n")
 	chain := func(name string, n int, last string) string {
@@ -81,6 +82,11 @@ func (b *bench) suite(tests int) {
 		repo.write(fmt.Sprintf("p%d/p.go", p), code)
 		repo.write(fmt.Sprintf("p%d/p_test.go", p), checks)
 	}
+	return repo
+}
+
+func (b *bench) suite(tests int) {
+	repo := b.generate(tests)
 	repo.contract(everyTest)
 	repo.commit()
 	repo.must(b.recurve, "matrix", "--gate")

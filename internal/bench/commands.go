@@ -1,0 +1,61 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/samber/lo"
+	"github.com/spf13/cobra"
+)
+
+// A visit is one command on a user's path. One that changes nothing is repeated.
+type visit struct {
+	args    []string
+	repeats bool
+}
+
+func once(args ...string) visit { return visit{args: args} }
+
+func repeated(args string) visit { return visit{strings.Fields(args), true} }
+
+// The author drafts one check, and the builder meets it.
+const pathAgent = `case $RECURVE_ROLE in
+author) printf 'claims:\n  - {id: MADE, says: It is made., run: test -f made, asserts: [M]}\n' >.recurve/claims/made/claims.yaml ;;
+*) touch made ;;
+esac`
+
+var userPath = []visit{
+	repeated("--version"), repeated("doctor"), once("init", "--yes"), once("approve", "--yes"),
+	repeated("sense"), repeated("matrix"), repeated("frontier"), repeated("decide"), repeated("status"), repeated("digest"), repeated("explore"),
+	once("add", "THERE", "The module is there.", "--run", "test -f go.mod", "--kind", "guard"),
+	once("propose", "IDEA", "An idea.", "--run", "test -f idea"), once("approve", "--yes"),
+	once("plan", "- M: The command `test -f made` exits with 0.", "--suite", "made", "--agent", pathAgent, "--no-sealed", "--yes"),
+	repeated("trace"), repeated("next"), repeated("run --dry-run --agent true"), once("run", "--let-sleep", "--agent", pathAgent),
+	repeated("report"), repeated("receipt --unsigned"), repeated("answer"), repeated("waive"), repeated("exempt"),
+	once("verify"), once("drill", "./p0"),
+}
+
+func (b *bench) commandsCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "commands", Short: "Time each command on a user's path, in a generated repository and in one ten times as large", Args: cobra.NoArgs}
+	tests := cmd.Flags().Int("tests", 5_000, "the size of the larger suite")
+	cmd.Run = func(*cobra.Command, []string) {
+		small, large := b.walk(*tests/10), b.walk(*tests)
+		for i, v := range userPath {
+			fmt.Printf("%-22s %8.3fs %8.3fs\n", lo.Ternary(v.repeats, strings.Join(v.args, " "), v.args[0]), small[i].Seconds(), large[i].Seconds())
+		}
+	}
+	return cmd
+}
+
+func (b *bench) walk(tests int) []time.Duration {
+	repo := b.generate(tests)
+	repo.commit()
+	return lo.Map(userPath, func(v visit, _ int) time.Duration {
+		return medianOf(lo.Ternary(v.repeats, 3, 1), func() time.Duration {
+			o := repo.run(append([]string{b.recurve}, v.args...)...)
+			lo.Must0(o.exit <= 1, fmt.Sprintf("%s: exit %d\n%s%s", v.args[0], o.exit, o.stdout, o.stderr)) // 1 is an answer too
+			return o.took
+		})
+	})
+}
