@@ -27,11 +27,11 @@ esac`
 
 var userPath = []visit{
 	repeated("--version"), repeated("doctor"), once("init", "--yes"), once("approve", "--yes"),
-	repeated("sense"), repeated("matrix"), repeated("frontier"), repeated("decide"), repeated("status"), repeated("digest"), repeated("explore"),
+	repeated("sense"), repeated("matrix"), repeated("frontier"), repeated("status"), repeated("digest"), repeated("explore"),
 	once("add", "THERE", "The module is there.", "--run", "test -f go.mod", "--kind", "guard"),
 	once("propose", "IDEA", "An idea.", "--run", "test -f idea"), once("approve", "--yes"),
-	once("plan", "- M: The command `test -f made` exits with 0.", "--suite", "made", "--agent", pathAgent, "--no-sealed", "--yes"),
-	repeated("trace"), repeated("next"), repeated("run --dry-run --agent true"), once("run", "--let-sleep", "--agent", pathAgent),
+	once("plan", "--suite", "made", "--agent", pathAgent, "--no-sealed", "--yes", "--", "- M: The command `test -f made` exits with 0."),
+	repeated("trace"), repeated("decide --reset"), repeated("next"), repeated("run --dry-run --agent true"), once("run", "--let-sleep", "--agent", pathAgent),
 	repeated("report"), repeated("receipt --unsigned"), repeated("answer"), repeated("waive"), repeated("exempt"),
 	once("verify"), once("drill", "./p0"),
 }
@@ -52,10 +52,6 @@ func (b *bench) walk(tests int) []time.Duration {
 	repo := b.generate(tests)
 	repo.commit()
 	return lo.Map(userPath, func(v visit, _ int) time.Duration {
-		return medianOf(lo.Ternary(v.repeats, 3, 1), func() time.Duration {
-			o := repo.run(append([]string{b.recurve}, v.args...)...)
-			lo.Must0(o.exit <= 1, fmt.Sprintf("%s: exit %d\n%s%s", v.args[0], o.exit, o.stdout, o.stderr)) // 1 is an answer too
-			return o.took
-		})
+		return medianOf(lo.Ternary(v.repeats, 3, 1), func() time.Duration { return repo.must(append([]string{b.recurve}, v.args...)...).took })
 	})
 }

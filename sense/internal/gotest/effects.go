@@ -9,6 +9,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/frontier/golang"
 )
 
@@ -123,12 +124,22 @@ func (p *Project) silencesTests(pkg *Package) bool {
 	return false
 }
 
-// seesLines reports whether a test binary asks for line numbers, so that a function changes by being moved.
-func (p *Project) seesLines(pkg *Package) bool {
-	asking := []string{"runtime.Caller", "runtime.Callers", "runtime.Stack", "runtime/debug.Stack", "log.Lshortfile", "log.Llongfile"}
-	return uses(p.files(pkg.TestFiles), asking...) || slices.ContainsFunc(pkg.Linked, func(dir string) bool {
-		return remember(p, "lines "+dir, func() bool { return uses(p.files(p.Packages[dir].Files), asking...) })
-	})
+var askingForLines = []string{"runtime.Caller", "runtime.Callers", "runtime.Stack", "runtime/debug.Stack", "log.Lshortfile", "log.Llongfile"}
+
+// seesLines reports whether a process with this trace may have asked for line numbers, so that a function changes by being moved.
+func (p *Project) seesLines(pkg *Package, trace frontier.Trace) bool {
+	asks := func(d golang.Decl) bool { return lo.Some(d.Uses, askingForLines) }
+	untraced := func(names []string) bool {
+		return slices.ContainsFunc(p.files(names), func(file *golang.File) bool {
+			traced := file.OnSurface() && !file.Opaque
+			return slices.ContainsFunc(file.Decls, func(d golang.Decl) bool { return (!traced || d.Kind != golang.Func) && asks(d) })
+		})
+	}
+	return slices.ContainsFunc(trace.Points, func(i int32) bool { return asks(*p.Surface.Functions[i].Decl) }) ||
+		remember(p, "lines of tests "+pkg.Dir, func() bool { return untraced(pkg.TestFiles) }) ||
+		slices.ContainsFunc(pkg.Linked, func(dir string) bool {
+			return remember(p, "lines "+dir, func() bool { return untraced(p.Packages[dir].Files) })
+		})
 }
 
 // runsUntraced reports whether TestMain may run the tree's code after the tests, when the profile is written already.

@@ -68,7 +68,7 @@ func (p *Project) Measure(ctx context.Context, selections map[string]Selection, 
 func (p *Project) plan(pkg *Package, s Selection, rigour Rigour) *task {
 	t := &task{pkg: pkg, Selection: s, eager: rigour == Fresh || s.Network}
 	key := p.selectionKey(pkg, s)
-	var changed func(inputs) bool
+	var changed func(in inputs, steady bool) bool
 	last := &record{}
 	if p.bench.Cache.Get(t.slot(), last) {
 		t.spawners = lo.MapValues(last.Tests, func(e *entry, _ string) bool { return e.Inputs.Spawned })
@@ -87,9 +87,9 @@ func (p *Project) plan(pkg *Package, s Selection, rigour Rigour) *task {
 	t.stale = lo.Filter(s.names(), func(name string, _ int) bool {
 		// What kept a test from being measured may have been outside the tree.
 		e := t.record.Tests[name]
-		return changed(e.Inputs) || slices.Contains([]Verdict{Absent, Crashed, TimedOut, Flaky}, e.Outcome.Verdict)
+		return changed(e.Inputs, e.Steady) || slices.Contains([]Verdict{Absent, Crashed, TimedOut, Flaky}, e.Outcome.Verdict)
 	})
-	t.whole = changed(t.record.Rest) || !t.standAlone() || len(t.stale) > 0 && changed(p.inCompany(t))
+	t.whole = changed(t.record.Rest, false) || !t.standAlone() || len(t.stale) > 0 && changed(p.inCompany(t), false)
 	t.rebuild = t.whole || len(t.stale) > 0 || t.record.Own != p.packageKey(exact, pkg.Dir)
 	return t
 }

@@ -82,15 +82,16 @@ func (p *Project) spawningKey(pkg *Package) string {
 }
 
 // adopt fits a stored record to this tree, and returns it with a test for inputs that have changed since; or nil.
-func (p *Project) adopt(t *task, r *record) (*record, func(inputs) bool) {
-	indexes, edited := make([]int32, len(r.Points)), map[int32]bool{}
-	seesLines := sync.OnceValue(func() bool { return p.seesLines(t.pkg) })
+func (p *Project) adopt(t *task, r *record) (*record, func(in inputs, steady bool) bool) {
+	indexes, edited, moved := make([]int32, len(r.Points)), map[int32]bool{}, map[int32]bool{}
 	for i, point := range r.Points {
 		if indexes[i] = p.Surface.Find(point.ID); indexes[i] < 0 {
 			return nil, nil
 		}
-		if f := p.Surface.Functions[indexes[i]]; f.Text != point.Text || f.Start.Line != point.Line && seesLines() {
+		if f := p.Surface.Functions[indexes[i]]; f.Text != point.Text {
 			edited[indexes[i]] = true
+		} else if f.Start.Line != point.Line {
+			moved[indexes[i]] = true
 		}
 	}
 	for _, in := range r.inputs() {
@@ -98,9 +99,16 @@ func (p *Project) adopt(t *task, r *record) (*record, func(inputs) bool) {
 			in.Trace.Points[i] = indexes[point]
 		}
 	}
-	return r, func(in inputs) bool {
+	runs := func(in inputs, points map[int32]bool) bool {
+		return len(points) > 0 && slices.ContainsFunc(in.Trace.Points, func(i int32) bool { return points[i] })
+	}
+	// What one test has asked can reach any other, but for a steady one.
+	seesLines := sync.OnceValue(func() bool {
+		return slices.ContainsFunc(r.inputs(), func(in *inputs) bool { return p.seesLines(t.pkg, in.Trace) })
+	})
+	return r, func(in inputs, steady bool) bool {
 		return in.Unseen && r.Everything != p.bench.Everything() || in.Spawned && r.Spawning != p.spawningKey(t.pkg) ||
-			len(edited) > 0 && slices.ContainsFunc(in.Trace.Points, func(i int32) bool { return edited[i] }) ||
+			runs(in, edited) || runs(in, moved) && seesLines() && (!steady || p.seesLines(t.pkg, in.Trace)) ||
 			slices.ContainsFunc(in.Reads, func(name string) bool { return r.Reads[name] != p.readKey(name) })
 	}
 }
