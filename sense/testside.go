@@ -105,6 +105,9 @@ func helperPackages(project *gotest.Project) []string {
 			underTest := !helperName().MatchString(dir) && lo.EveryBy(testers[dir], func(by *gotest.Package) bool { return len(by.Files) == 0 })
 			if !helpers[dir] && onlyTests && (slices.Contains(pkg.Imports, "testing") || len(pkg.TestFiles) == 0 && !underTest) {
 				helpers[dir], grew = true, true
+				for _, name := range pkg.Imports { // its tests use these through it
+					testers[dirs[name]] = append(testers[dirs[name]], testers[dir]...)
+				}
 			}
 		}
 	}
