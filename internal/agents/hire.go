@@ -24,11 +24,13 @@ import (
 func Hire(ctx context.Context, p *project.Project, settings claims.Settings, command string) (*Agent, error) {
 	presets := preset.With(settings.Presets)
 	added := lo.MapToSlice(settings.Env, func(name, value string) string { return name + "=" + value })
+	// A fleet's key opens the sealed files in its store, and a shell may export it for recurve too.
+	inherited := lo.Reject(world.Environ(), func(pair string, _ int) bool { return strings.HasPrefix(pair, "RECURVE_FLEET_") })
 	name, model, ok := presets.Parse(command)
 	if !ok {
-		return hireShell(ctx, p, settings, presets, command, append(world.Environ(), added...))
+		return hireShell(ctx, p, settings, presets, command, append(inherited, added...))
 	}
-	a := actor.Agent{Name: name, Preset: presets[name], Model: model, Env: append(presets.Strip(name, world.Environ()), added...)}
+	a := actor.Agent{Name: name, Preset: presets[name], Model: model, Env: append(presets.Strip(name, inherited), added...)}
 	if model != "" && len(a.Preset.Model) == 0 {
 		return nil, project.Usagef("the preset %s cannot choose a model; add `model: [--model, \"{model}\"]` to it, or write only %[1]s", name)
 	}
