@@ -11,6 +11,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -76,8 +77,16 @@ func attemptAll(ctx context.Context, bench *sense.Workbench, all []falsifier) ([
 func attempt(ctx context.Context, bench *sense.Workbench, f falsifier) (a Attempt, err error) {
 	a.Name, a.Kind = path.Base(f.dir), f.kind()
 	try := lo.Ternary(f.isGo(), tryGo, tryScript)
-	if a.Decoy, err = try(ctx, bench, f, true); err == nil && a.Calibrated() {
-		a.Real, err = try(ctx, bench, f, false)
+	if a.Decoy, err = try(ctx, bench, f, true); err != nil || !a.Calibrated() {
+		return a, err
 	}
+	// A script also exits with 1 on a worker that lacks a library, so its survival counts where it kills the decoy.
+	_, err = bench.Vouch(ctx, &lab.Controls{}, "", func(ctx context.Context) (_ bool, err error) {
+		a.Real, err = try(ctx, bench, f, false)
+		return !f.isGo() && a.Real.Outcome == Survived, err
+	}, func(ctx context.Context) (bool, error) {
+		decoy, err := try(ctx, bench, f, true)
+		return decoy.Outcome == Killed, err
+	})
 	return a, err
 }

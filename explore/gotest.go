@@ -14,6 +14,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/sense"
+	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -51,8 +52,32 @@ func tryGo(ctx context.Context, bench *sense.Workbench, f falsifier, decoy bool)
 	if err != nil || failure != "" {
 		return fault("it does not compile", failure), err
 	}
-	result, err := bench.Run(ctx, t.job(f, binary, path.Join(bench.Root(), f.dir)))
-	return t.judge(result, bench.Root()), err
+	j := t.job(f, binary, path.Join(bench.Root(), f.dir))
+	result, err := bench.Run(ctx, j)
+	trial := t.judge(result, bench.Root())
+	if err != nil || result.Worker == "" || trial.Outcome != Killed {
+		return trial, err
+	}
+	// A test also fails on a worker that lacks a file, so its input must fail here too.
+	if err := keepInputs(result.Files, filepath.Join(filepath.Dir(binary), inputsFolder)); err != nil {
+		return Trial{}, err
+	}
+	again, err := bench.Run(lab.Here(ctx), j)
+	if again.Exit != result.Exit || again.TimedOut {
+		return fault(fmt.Sprintf("%s failed on the worker %s but not here, so it is flaky or that worker lacks something", t.Name, result.Worker), trial.Output), err
+	}
+	return trial, err
+}
+
+// inputsFolder, beside a binary, holds the inputs that it tries first.
+const inputsFolder = "inputs"
+
+func keepInputs(files map[string][]byte, dir string) error {
+	err := os.MkdirAll(dir, 0o700)
+	for name, input := range files {
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, filepath.Base(name)), input, 0o600))
+	}
+	return err
 }
 
 // patched returns the files that a decoy changes, or why it is none.
@@ -82,6 +107,8 @@ func patched(ctx context.Context, repo *world.Repo, base world.Tree, patch []byt
 // around brings the falsifier's seeds to the test, and a failing input back. What it writes in the tree is thrown away.
 const around = `seeds=$1/testdata found=testdata/fuzz/$2 out=$3; shift 3
 [ ! -d "$seeds" ] || cp -R "$seeds" . || exit 2
+inputs=${1%/*}/` + inputsFolder + `
+[ ! -d "$inputs" ] || { mkdir -p "$found" && cp -R "$inputs"/. "$found"; } || exit 2
 "$@"; code=$?
 cp "$found"/* "$out" 2>/dev/null
 exit $code`
@@ -95,5 +122,5 @@ func (t target) job(f falsifier, binary, folder string) job.Job {
 	} else {
 		command = append(command, "-test.run=^"+t.Name+"$", fmt.Sprint("-rapid.checks=", t.tries), "-rapid.seed=1", "-rapid.nofailfile")
 	}
-	return job.Job{Dir: t.Dir, Command: command, Read: []string{filepath.Dir(binary)}, Limit: f.claim.Limit(), Network: f.claim.Network}
+	return job.Job{Dir: t.Dir, Command: command, Read: []string{filepath.Dir(binary)}, Limit: f.claim.Limit(), Network: f.claim.Network, Travel: job.Travels}
 }

@@ -42,6 +42,10 @@ func (p *project) Run(ctx context.Context, j job.Job) (job.Result, error) {
 }
 
 func newProject(t *testing.T, files map[string]string) *project {
+	return newProjectOn(t, files, func(p *project) job.Runner { return p })
+}
+
+func newProjectOn(t *testing.T, files map[string]string, runner func(*project) job.Runner) *project {
 	ctx, dir := t.Context(), t.TempDir()
 	for name, content := range lo.Assign(map[string]string{".recurve/recurve.yaml": "version: 1\n"}, files) {
 		name = filepath.Join(dir, name)
@@ -50,7 +54,7 @@ func newProject(t *testing.T, files map[string]string) *project {
 	}
 	lo.Must0(world.Create(ctx, dir, "Start"))
 	p := &project{t: t, started: func() {}, repo: lo.Must(world.Open(ctx, dir, t.TempDir()))}
-	p.sensor = lo.Must(sense.New(lab.Config{Repo: p.repo, Runner: p, Progress: func(step string, done, total int) {
+	p.sensor = lo.Must(sense.New(lab.Config{Repo: p.repo, Runner: runner(p), Progress: func(step string, done, total int) {
 		if step == "running falsifiers" {
 			p.started()
 			p.progress = append(p.progress, fmt.Sprint(done, "/", total))

@@ -36,7 +36,7 @@ func (t target) judge(result job.Result, root string) Trial {
 		shown = strings.TrimSuffix(shown, input[0]) + "\nThe input, as a file for testdata/fuzz/" + t.Name + ":\n" + string(result.Files[input[1]])
 	}
 	switch passed := result.OK() && said("PASS"); {
-	case result.TimedOut || result.Signalled():
+	case result.TimedOut || result.Signalled() || result.Fault != "":
 		return fault(result.Ending(), shown)
 	case strings.Contains(out, "flag provided but not defined: -rapid."):
 		return fault("no test of its package uses rapid; write a fuzz target, a rapid test or a "+scriptFile, "")

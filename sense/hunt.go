@@ -13,6 +13,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -53,7 +54,8 @@ func checkersOf(results []*Result) []checker {
 type hunt struct {
 	*runner.Raid
 	m        *Measurement
-	controls sync.Map
+	controls sync.Map     // on this machine
+	remote   lab.Controls // on workers
 }
 
 // newHunt compiles those mutants of the points that a checker reaches.
@@ -101,7 +103,7 @@ func (h *hunt) try(ctx context.Context, mutant *frontier.Mutant, checkers []chec
 	covering := lo.Filter(checkers, func(c checker, _ int) bool { return c.trace.Ran(mutant.Function)&mutant.Reach != 0 })
 	found.Status = lo.Ternary(len(covering) == 0, frontier.Unreached, frontier.Survived)
 	for _, batch := range h.batches(covering) {
-		by, outcome, err := h.run(ctx, mutant, batch)
+		by, outcome, sound, err := h.runControlled(ctx, mutant, batch)
 		if fault, ok := errors.AsType[*job.Fault](err); ok && !fault.Outage {
 			found.Status = frontier.Unsure
 			continue
@@ -111,9 +113,7 @@ func (h *hunt) try(ctx context.Context, mutant *frontier.Mutant, checkers []chec
 		if outcome.Verdict == runner.Passed {
 			continue
 		}
-		if sound, err := h.control(ctx, batch); err != nil {
-			return found, err
-		} else if !sound {
+		if !sound {
 			found.Status = frontier.Unsure
 			continue
 		}
@@ -187,14 +187,22 @@ func (h *hunt) run(ctx context.Context, mutant *frontier.Mutant, batch []checker
 	return batch[i].ID, outcome, nil
 }
 
-// control reports whether the batch passes with no mutant switched on. Without that, its failure shows nothing.
-func (h *hunt) control(ctx context.Context, batch []checker) (bool, error) {
+// runControlled also says of a failure whether the batch passes on the same machine with no mutant switched on. Without that, it shows nothing.
+func (h *hunt) runControlled(ctx context.Context, mutant *frontier.Mutant, batch []checker) (by string, outcome runner.Outcome, sound bool, err error) {
 	key := strings.Join(lo.Map(batch, func(c checker, _ int) string { return c.ID + " " + c.unit.Path + " " + c.test }), "\n")
-	once, _ := h.controls.LoadOrStore(key, sync.OnceValues(func() (bool, error) {
+	control := func(ctx context.Context) (bool, error) {
 		_, outcome, err := h.run(ctx, nil, batch)
 		return outcome.Verdict == runner.Passed, err
-	}))
-	return once.(func() (bool, error))()
+	}
+	sound, err = h.m.bench.Vouch(ctx, &h.remote, key, func(ctx context.Context) (_ bool, err error) {
+		by, outcome, err = h.run(ctx, mutant, batch)
+		return outcome.Verdict != runner.Passed, err
+	}, control)
+	if err == nil && !sound && outcome.Verdict != runner.Passed {
+		once, _ := h.controls.LoadOrStore(key, sync.OnceValues(func() (bool, error) { return control(lab.Here(ctx)) }))
+		sound, err = once.(func() (bool, error))()
+	}
+	return by, outcome, sound, err
 }
 
 // firstKill tries mutants in order, and returns the first that is killed as enough demands; or nil.

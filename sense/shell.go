@@ -179,10 +179,19 @@ func (m *Measurement) fireFixtures(ctx context.Context, c claims.Claim, record *
 	if len(fixtures) == 0 && (len(files) > 0 || m.bench.Repo.HasFolder(dir)) {
 		record.Status, record.Faulty, record.Reason = Broken, true, "its trap folder "+dir+" holds no fixture; add a folder with a file in it"
 	}
+	var controls lab.Controls
+	passes := func(ctx context.Context) (bool, error) {
+		result, err := m.runOnCleanTree(ctx, shellJob(c))
+		return result.OK(), err
+	}
 	for _, fixture := range fixtures {
 		j := shellJob(c)
 		j.Env = append(j.Env, "TRAP_FIXTURE="+path.Join(m.bench.Root(), dir, fixture))
-		result, err := m.runOnCleanTree(ctx, j)
+		var result job.Result
+		_, err := m.bench.Vouch(ctx, &controls, "", func(ctx context.Context) (_ bool, err error) {
+			result, err = m.runOnCleanTree(ctx, j)
+			return record.Status == Green && shellStatus(c, result) == Red, err
+		}, passes)
 		if err != nil {
 			return err
 		}

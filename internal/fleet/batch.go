@@ -100,7 +100,7 @@ func (w *worker) runOnce(ctx context.Context, o *order) (r report, err error) {
 		_ = w.site.Store.Put(context.WithoutCancel(ctx), o.Name, report{Unfinished: true, Result: job.Result{Worker: w.Name, Failures: tests}})
 	}}
 	r, err = w.run(ctx, o, notes.add)
-	if r.Result.Failures, r.Result.Worker = notes.end(err != nil), w.Name; err != nil {
+	if r.Result.Failures, r.Result.Worker, r.Result.Address = notes.end(err != nil), w.Name, w.address; err != nil {
 		return r, err
 	}
 	if r = r.after(earlier); r.passed() || r.Resend {

@@ -54,7 +54,7 @@ func TestAJobEndsAsItDoesHere(t *testing.T) {
 	if here.Output != "tree lent stdin tool \xff" || here.Worker != "" || there.Worker != "w" {
 		t.Errorf("here %+v, there %+v", here, there)
 	}
-	if there.Duration, there.Worker, there.Failures = here.Duration, "", nil; !reflect.DeepEqual(here, there) {
+	if there.Duration, there.Worker, there.Address, there.Failures = here.Duration, "", "", nil; !reflect.DeepEqual(here, there) {
 		t.Errorf("here %+v, there %+v", here, there)
 	}
 }
@@ -173,7 +173,7 @@ func TestAnS3Store(t *testing.T) {
 		t.Setenv(name, value)
 	}
 	f := startFleet(t)
-	f.site.Store = store.New(lo.Must(blob.OpenBucket(t.Context(), url)), f.key)
+	f.site.Store = store.New(lo.Must(blob.OpenBucket(t.Context(), url)), f.key, f.site.Patience)
 	f.luggage.Load().Store = f.site.Store
 	f.worker("w", append(env, StoreVariable+"="+url)...)
 	write(f.tree, "file", "by S3")

@@ -104,7 +104,7 @@ func (f *flight) deliver() (name string, _ []report, err error) {
 // execute waits for the workflow through any loss of the server. It is the lane that gives up.
 func (f *flight) execute() (name string, err error) {
 	options := client.StartWorkflowOptions{
-		ID: f.Batch, TaskQueue: f.queue, WorkflowTaskTimeout: f.silence(), WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE,
+		ID: f.Batch, TaskQueue: f.queue, WorkflowTaskTimeout: silence(f.Patience), WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE,
 	}
 	for run := client.WorkflowRun(nil); ; {
 		if run == nil {

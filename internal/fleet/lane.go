@@ -24,6 +24,7 @@ const (
 type lane struct {
 	*Runner
 	queue, needs string
+	patience     time.Duration
 
 	mu       sync.Mutex
 	waiting  []*ticket

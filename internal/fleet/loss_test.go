@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -79,8 +81,8 @@ func TestCancellingEndsThatJobAlone(t *testing.T) {
 func TestAWorkerEndsTheJobsOfAKilledClient(t *testing.T) {
 	f, nap := newFleet(t), newNap()
 	f.worker("w")
-	f.lanes["taken"] = nil      // so the runner gives no sign of life
-	f.lane(nil).watching = true // nor gives up itself
+	f.lanes["taken"] = nil          // so the runner gives no sign of life
+	f.lane(nil, "").watching = true // nor gives up itself
 	f.site.Patience = 3 * time.Second
 	_, err := f.Run(t.Context(), f.job(nap.String()))
 	if f.wantFault(err, true, "has lost sight of the jobs' client"); nap.running() {
@@ -95,5 +97,27 @@ func TestJobsThatAreHandedBackStillRun(t *testing.T) {
 		if got := <-ticket.done; !got.passed() || ticket.Again {
 			t.Errorf("%+v", got)
 		}
+	}
+}
+
+func TestAJobForOneWorkerGoesToNoOther(t *testing.T) {
+	f := newFleet(t)
+	first, j := f.worker("w"), f.job("true")
+	j.Only = lo.Must(f.Run(t.Context(), j)).Address
+	f.worker("w")
+	for range 6 {
+		if result, err := f.Run(t.Context(), j); err != nil || result.Address != j.Only {
+			t.Fatal(result, err)
+		}
+	}
+	first.Kill()
+	_, err := f.Run(t.Context(), j)
+	f.wantFault(err, true, "for 10s")
+}
+
+func TestAJobThatHasFailedIsNotSentAfresh(t *testing.T) {
+	earlier := &report{Unfinished: true, Result: job.Result{Failures: []string{"one"}}}
+	if got := (report{Fault: outage("a blob is missing"), Resend: true}).after(earlier); got.Resend || got.Fault == nil {
+		t.Errorf("%+v", got)
 	}
 }

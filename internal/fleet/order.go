@@ -72,6 +72,7 @@ func (r report) after(earlier *report) report {
 	case !earlier.Unfinished:
 		return *earlier
 	case r.Fault != nil || lo.Every(r.Result.Failures, earlier.Result.Failures):
+		r.Resend = false // under a new name, the job would have no past
 		return r
 	}
 	return report{Fault: &job.Fault{Cause: fmt.Sprintf(

@@ -73,7 +73,7 @@ func startFleet(t *testing.T) *testFleet {
 	server, key := lo.Must(sharedServer()), store.Key(rand.Text())
 	f := &testFleet{TB: t, key: key, tree: t.TempDir(), store: t.TempDir()}
 	site := &Site{Temporal: client.Options{HostPort: server.Address}, Name: key.Name(), Patience: 3 * time.Minute}
-	site.Store = store.New(lo.Must(site.openBucket(t.Context(), f.store)), key)
+	site.Store = store.New(lo.Must(site.openBucket(t.Context(), f.store)), key, site.Patience)
 	f.env = []string{"TEMPORAL_ADDRESS=" + server.Address, KeyVariable + "=" + string(key), StoreVariable + "=" + f.store, "HOME=" + t.TempDir()}
 	f.Runner = lo.Must(NewRunner(site, sandbox))
 	t.Cleanup(f.Close)
@@ -109,7 +109,7 @@ func (f *testFleet) start(ctx context.Context, j job.Job) func() (job.Result, er
 
 // together has scripts go in one batch.
 func (f *testFleet) together(scripts ...string) []*ticket {
-	l := f.lane(nil)
+	l := f.lane(nil, "")
 	l.usual = time.Millisecond
 	tickets := lo.Map(scripts, func(script string, _ int) *ticket {
 		o := lo.Must(f.luggage.Load().pack(f.Context(), f.job(script), 0))

@@ -104,22 +104,26 @@ func (r *Runner) send(ctx context.Context, j job.Job) report {
 		return report{Fault: outage("cannot put a job's files in the fleet's store: %v", err)}
 	}
 	o.Name = r.newName()
-	got := r.lane(o.Toolchains).carry(ctx, o)
+	got := r.lane(o.Toolchains, j.Only).carry(ctx, o)
 	if got.Resend {
 		r.repack(l, r.site.Store.Mending())
 	}
 	return got
 }
 
-func (r *Runner) lane(toolchains []toolchain) *lane {
-	queue := r.site.queue(toolchains)
+// lane finds the one for a worker's address, if there is one, and else the one for the toolchains.
+func (r *Runner) lane(toolchains []toolchain, address string) *lane {
+	queue, patience := r.site.queue(toolchains), r.site.Patience
+	if address != "" { // no other worker will come
+		queue, patience = address, silence(patience)
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if len(r.lanes) == 0 {
 		r.running.Go(r.live)
 	}
 	if r.lanes[queue] == nil {
-		r.lanes[queue] = &lane{Runner: r, queue: queue, needs: describe(toolchains), slots: 1, flights: map[*flight]bool{}}
+		r.lanes[queue] = &lane{Runner: r, queue: queue, needs: describe(toolchains), patience: patience, slots: 1, flights: map[*flight]bool{}}
 	}
 	return r.lanes[queue]
 }

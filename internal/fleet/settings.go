@@ -68,7 +68,7 @@ func Open(ctx context.Context, cache, config string) (_ *Site, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the fleet's store: %w; set %s to a folder or to s3://BUCKET", err, StoreVariable)
 	}
-	s.Store = store.New(bucket, key)
+	s.Store = store.New(bucket, key, s.Patience)
 	unset("TEMPORAL_", "RECURVE_FLEET_")
 	return s, nil
 }

@@ -47,22 +47,22 @@ func (l *lane) isDown() bool {
 // It goes on for a while after that, so that later jobs need not wait as long, and bring the lane up again.
 func (l *lane) watch() {
 	const downFor = 5 * time.Minute
-	step := min(l.site.Patience/6, 5*time.Second)
+	step := min(l.patience/6, 5*time.Second)
 	for ok := true; ok; ok = pause(l.ctx, step/5) {
 		l.mu.Lock()
 		silent := time.Since(l.heard)
-		if len(l.waiting)+len(l.flights) == 0 && (l.down == nil || silent > l.site.Patience+downFor) {
+		if len(l.waiting)+len(l.flights) == 0 && (l.down == nil || silent > l.patience+downFor) {
 			l.watching, l.down = false, nil
 			l.mu.Unlock()
 			return
 		}
 		l.mu.Unlock()
-		alive := silent > 2*step && l.ping(max(l.site.Patience-silent, 2*time.Second))
+		alive := silent > 2*step && l.ping(max(l.patience-silent, 2*time.Second))
 		slots, fault := l.look()
 		l.mu.Lock()
 		if l.slots = lo.CoalesceOrEmpty(slots, l.slots); alive {
 			l.heard, l.down = time.Now(), nil
-		} else if silent > 2*step && time.Since(l.heard) > l.site.Patience {
+		} else if silent > 2*step && time.Since(l.heard) > l.patience {
 			l.down = fault
 			for f := range l.flights {
 				f.abort()
@@ -90,7 +90,7 @@ func (l *lane) look() (slots int, _ *job.Fault) {
 	matching, err := l.workers(ctx, l.queue)
 	if err != nil {
 		return 0, outage("the Temporal server at %s has not answered for %s (%v); start it, or check TEMPORAL_ADDRESS and Temporal's other settings",
-			server, l.site.Patience, err)
+			server, l.patience, err)
 	}
 	all, _ := l.workers(ctx, l.site.queue(nil))
 	others := ""
@@ -98,5 +98,5 @@ func (l *lane) look() (slots int, _ *job.Fault) {
 		others = "; those that do not match are " + text.List(all, 3)
 	}
 	return slotsOf(matching), outage("no worker with %s has answered at %s for %s; start `recurve-fleet worker` on such a machine, with the key of %s%s",
-		l.needs, server, l.site.Patience, l.site.Name, others)
+		l.needs, server, l.patience, l.site.Name, others)
 }

@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/samber/lo"
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/client"
 	temporal "go.temporal.io/sdk/worker"
@@ -36,6 +38,7 @@ type WorkerOptions struct {
 type worker struct {
 	WorkerOptions
 	site    *Site
+	address string // the task queue that it has to itself
 	sandbox job.Runner
 	shelf   *parcel.Shelf
 	scratch string
@@ -50,7 +53,7 @@ type worker struct {
 
 // Work runs the fleet's jobs in a sandbox until ctx ends. Those that it then has are run again elsewhere.
 func Work(ctx context.Context, site *Site, sandbox job.Runner, o WorkerOptions) error {
-	w := &worker{WorkerOptions: o, site: site, sandbox: sandbox, slots: semaphore.NewWeighted(int64(o.Slots))}
+	w := &worker{WorkerOptions: o, site: site, address: site.Name + "-" + rand.Text(), sandbox: sandbox, slots: semaphore.NewWeighted(int64(o.Slots))}
 	toolchains, err := findToolchains(ctx, job.Plain{}, job.Job{Tree: job.Tree{Dir: "/"}, Env: os.Environ()}, knownToolchains)
 	if err == nil && len(toolchains) > 0 && toolchains[0].Name == "go" {
 		w.golang, err = findGo(ctx)
@@ -72,8 +75,9 @@ func Work(ctx context.Context, site *Site, sandbox job.Runner, o WorkerOptions) 
 	defer server.Close()
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	for _, needs := range subsets(toolchains) {
-		poller := temporal.New(server, site.queue(needs), temporal.Options{
+	queues := lo.Map(subsets(toolchains), func(needs []toolchain, _ int) string { return site.queue(needs) })
+	for _, queue := range append(queues, w.address) {
+		poller := temporal.New(server, queue, temporal.Options{
 			MaxConcurrentActivityExecutionSize: o.Slots, MaxHeartbeatThrottleInterval: heartbeat, DeadlockDetectionTimeout: time.Minute,
 			BackgroundActivityContext: ctx, OnFatalError: fail, WorkerStopTimeout: time.Second,
 		})

@@ -24,15 +24,15 @@ type summons struct {
 }
 
 // silence is how long a worker may miss its heartbeat before it counts as lost.
-func (s summons) silence() time.Duration {
-	return min(max(s.Patience/3, 3*time.Second), 10*time.Second)
+func silence(patience time.Duration) time.Duration {
+	return min(max(patience/3, 3*time.Second), 10*time.Second)
 }
 
 // runBatch returns the name of the delivery. A job that fails does not fail the activity, so only a loss is retried.
 func runBatch(ctx workflow.Context, s summons) (name string, err error) {
 	const forEver = 365 * 24 * time.Hour // each job has its own limit
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
-		StartToCloseTimeout: forEver, HeartbeatTimeout: s.silence(), WaitForCancellation: true,
+		StartToCloseTimeout: forEver, HeartbeatTimeout: silence(s.Patience), WaitForCancellation: true,
 		RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: s.Attempts},
 	})
 	err = workflow.ExecuteActivity(ctx, batchActivity, s).Get(ctx, &name)

@@ -153,9 +153,10 @@ func Key(files world.Files, keep func(name string) bool) string {
 
 // Run runs a job in the tree, when a core is free. The job's Env adds to the checks' environment.
 func (b *Bench) Run(ctx context.Context, j job.Job) (job.Result, error) {
-	if _, ok := b.Runner.(job.Fleet); ok && j.Leaves() {
+	if _, ok := b.Runner.(job.Fleet); ok && j.Leaves() && !routeOf(ctx).here {
 		return b.send(ctx, j)
 	}
+	j.Travel = job.Stays
 	share := lo.Ternary[int64](j.Brief, 1, 2)
 	if err := b.cores.Acquire(ctx, share); err != nil {
 		return job.Result{}, err

@@ -47,8 +47,10 @@ func (t *tally) add(worker string) {
 
 // send runs a job on the fleet, where it takes none of this machine's cores.
 func (b *Bench) send(ctx context.Context, j job.Job) (job.Result, error) {
-	j.Kit.Toolchains, j.Builds = b.toolchains(j.Command[0]), j.Builds && !b.Unsealed
+	route := routeOf(ctx)
+	j.Kit.Toolchains, j.Builds, j.Only = b.toolchains(j.Command), j.Builds && !b.Unsealed, route.to
 	result, err := b.run(ctx, j)
+	route.last.Store(&result.Address)
 	if result.Worker != "" {
 		b.workers.add(result.Worker)
 	}
@@ -105,8 +107,9 @@ var interpreters = map[string][]string{
 	"node":    {"package.json"},
 }
 
-// toolchains lists what a job that starts with this program is taken to need. A shell may call any that the project has.
-func (b *Bench) toolchains(program string) []string {
+// toolchains lists what a command is taken to need. A shell may call any that the project has, unless it only wraps one.
+func (b *Bench) toolchains(command []string) []string {
+	program := lo.FindOrElse(command, command[0], func(word string) bool { return lo.HasKey(interpreters, word) })
 	needs := lo.Ternary(b.Tools.ID != "", []string{"go"}, nil)
 	for name, files := range interpreters {
 		if program == name || !path.IsAbs(program) && !lo.HasKey(interpreters, program) &&

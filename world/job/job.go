@@ -53,8 +53,9 @@ type Job struct {
 
 	// These matter only to a [Fleet].
 	Travel  Travel
-	Pace    *Pace // needed for a job with a Watch to travel
-	Builds  bool  // it may run the go command, and so wants a warm build cache
+	Only    string // if set, the [Result.Address] of the one worker that may take it
+	Pace    *Pace  // needed for a job with a Watch to travel
+	Builds  bool   // it may run the go command, and so wants a warm build cache
 	Kit     Kit
 	Brought []Brought
 }
@@ -91,6 +92,7 @@ type Result struct {
 
 	// Of a job that travelled.
 	Worker   string
+	Address  string   // tells that worker from all others, whatever their names
 	Failures []string // as [Record] tells them
 	Fault    string   // why the rest is not to be believed
 }

@@ -28,7 +28,7 @@ type Frame struct {
 var errStalled = errors.New("the job fell behind its pace")
 
 // Record runs a job without its watcher, and ends it once that watcher is sure to have.
-// It tells failed of each test that fails, or of "" for a job with no pace that does.
+// It tells failed of each test that fails, or of "" for a job that fails and names none.
 func Record(ctx context.Context, r Runner, j Job, failed func(test string)) (Result, Tape, error) {
 	if j.Pace == nil {
 		result, err := r.Run(ctx, j)
@@ -45,6 +45,8 @@ func Record(ctx context.Context, r Runner, j Job, failed func(test string)) (Res
 	result, err := r.Run(paced, j)
 	if ctx.Err() == nil && errors.Is(context.Cause(paced), errStalled) {
 		result.Duration, err = time.Since(rec.start), nil
+	} else if err == nil && !result.OK() && !rec.named {
+		failed("")
 	}
 	return result, rec.Tape, err
 }
@@ -59,6 +61,7 @@ type recorder struct {
 	start   time.Time
 	size    int
 	partial []byte
+	named   bool // a test has failed
 }
 
 func (r *recorder) begin() {
@@ -86,6 +89,7 @@ func (r *recorder) Write(data []byte) (int, error) {
 		if step, ok := lo.Find(r.pace.Steps, func(s Step) bool { return s.Line.Match(r.partial) }); ok {
 			r.allow(lo.ValueOr(step.Sooner, string(bytes.Join(step.Line.FindSubmatch(r.partial)[1:], []byte(" "))), step.Within))
 			if match := r.pace.Failure.FindSubmatch(r.partial); match != nil {
+				r.named = true
 				r.failed(string(match[1]))
 			}
 		}
@@ -108,7 +112,7 @@ func (t Tape) Replay(ctx context.Context, j Job, result Result) (Result, error) 
 		}
 		if ctx.Err() != nil {
 			const killed = 128 + 9
-			return Result{Exit: killed, TimedOut: true, Changed: result.Changed, Duration: j.Pace.Now().Sub(start), Worker: result.Worker}, ctx.Err()
+			return Result{Exit: killed, TimedOut: true, Changed: result.Changed, Duration: j.Pace.Now().Sub(start), Worker: result.Worker, Address: result.Address}, ctx.Err()
 		}
 		_, _ = j.Watch.Write(frame.Data)
 	}

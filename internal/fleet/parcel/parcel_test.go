@@ -20,7 +20,7 @@ import (
 )
 
 func newStore(dir string) *store.Store {
-	return store.New(lo.Must(fileblob.OpenBucket(dir, &fileblob.Options{NoTempDir: true, Metadata: fileblob.MetadataDontWrite})), "key")
+	return store.New(lo.Must(fileblob.OpenBucket(dir, &fileblob.Options{NoTempDir: true, Metadata: fileblob.MetadataDontWrite})), "key", time.Minute)
 }
 
 func contents(dir string) map[string]string {

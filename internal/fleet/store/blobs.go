@@ -5,9 +5,8 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"time"
-
-	"gocloud.dev/gcerrors"
 )
 
 // Lifetime is how long an unused blob is kept. One in use is written again after renewal.
@@ -26,8 +25,8 @@ func (s *Store) Add(ctx context.Context, data []byte) (ID, error) {
 	if s.mending {
 		return id, s.write(ctx, blobName(id), data)
 	}
-	there, err := s.bucket.Attributes(ctx, blobName(id))
-	if gcerrors.Code(err) == gcerrors.NotFound || err == nil && time.Since(there.ModTime) > renewal {
+	written, err := s.bucket.written(ctx, blobName(id))
+	if errors.Is(err, ErrMissing) || err == nil && time.Since(written) > renewal {
 		err = s.write(ctx, blobName(id), data)
 	}
 	return id, err
@@ -41,7 +40,7 @@ func (s Store) Mending() *Store {
 
 // Fetch downloads a blob, and also returns the encrypted form, for [Store.Open].
 func (s *Store) Fetch(ctx context.Context, id ID) (data, sealed []byte, err error) {
-	if sealed, err = s.read(ctx, blobName(id)); err == nil {
+	if sealed, err = s.bucket.read(ctx, blobName(id)); err == nil {
 		data, err = s.Open(id, sealed)
 	}
 	return data, sealed, err

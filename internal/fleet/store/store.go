@@ -12,14 +12,12 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
-	"io"
 	"sync"
 	"time"
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/samber/lo"
 	"gocloud.dev/blob"
-	"gocloud.dev/gcerrors"
 	"golang.org/x/crypto/chacha20poly1305"
 )
 
@@ -44,16 +42,17 @@ func (k Key) Name() string { return fmt.Sprintf("recurve-%x", k.derive("name")[:
 
 // A Store is safe for concurrent use.
 type Store struct {
-	bucket *blob.Bucket
+	bucket *bucket
 	aead   cipher.AEAD
 	naming []byte
 
 	mending bool
 }
 
-// New takes over a bucket, and uses the part below the key's name.
-func New(bucket *blob.Bucket, key Key) *Store {
-	return &Store{bucket: blob.PrefixedBucket(bucket, key.Name()+"/"), aead: lo.Must(chacha20poly1305.NewX(key.derive("content"))), naming: key.derive("ids")}
+// New takes over a bucket, and uses the part below the key's name. It waits so long for an answer.
+func New(whole *blob.Bucket, key Key, patience time.Duration) *Store {
+	own := &bucket{Bucket: blob.PrefixedBucket(whole, key.Name()+"/"), patience: patience}
+	return &Store{bucket: own, aead: lo.Must(chacha20poly1305.NewX(key.derive("content"))), naming: key.derive("ids")}
 }
 
 var (
@@ -65,15 +64,7 @@ func (s *Store) write(ctx context.Context, name string, data []byte) error {
 	nonce := make([]byte, s.aead.NonceSize())
 	rand.Read(nonce)
 	sealed := s.aead.Seal(nonce, nonce, encoder().EncodeAll(data, nil), []byte(name))
-	return s.bucket.WriteAll(ctx, name, sealed, &blob.WriterOptions{ContentType: "application/octet-stream"})
-}
-
-func (s *Store) read(ctx context.Context, name string) ([]byte, error) {
-	sealed, err := s.bucket.ReadAll(ctx, name)
-	if gcerrors.Code(err) == gcerrors.NotFound {
-		err = fmt.Errorf("%s %w", name, ErrMissing)
-	}
-	return sealed, err
+	return s.bucket.write(ctx, name, sealed)
 }
 
 func (s *Store) open(name string, sealed []byte) ([]byte, error) {
@@ -98,7 +89,7 @@ func (s *Store) Put(ctx context.Context, name string, value any) error {
 
 // Get reads what Put has kept.
 func (s *Store) Get(ctx context.Context, name string, into any) error {
-	data, err := s.read(ctx, notes+name)
+	data, err := s.bucket.read(ctx, notes+name)
 	if err == nil {
 		data, err = s.open(notes+name, data)
 	}
@@ -111,28 +102,16 @@ func (s *Store) Get(ctx context.Context, name string, into any) error {
 // Drop deletes values. What it misses is left to [Store.Sweep].
 func (s *Store) Drop(ctx context.Context, names ...string) {
 	for _, name := range names {
-		_ = s.bucket.Delete(ctx, notes+name)
+		s.bucket.remove(ctx, notes+name)
 	}
 }
 
 // DropAll deletes the values whose names have a prefix.
 func (s *Store) DropAll(ctx context.Context, prefix string) error {
-	return s.remove(ctx, notes+prefix, func(time.Time) bool { return true })
+	return s.bucket.removeAll(ctx, notes+prefix, func(time.Time) bool { return true })
 }
 
 // Sweep deletes all that has not been written for a [Lifetime].
 func (s *Store) Sweep(ctx context.Context) error {
-	return s.remove(ctx, "", func(written time.Time) bool { return time.Since(written) > Lifetime })
-}
-
-func (s *Store) remove(ctx context.Context, prefix string, due func(written time.Time) bool) error {
-	for objects := s.bucket.List(&blob.ListOptions{Prefix: prefix}); ; {
-		object, err := objects.Next(ctx)
-		if err != nil {
-			return lo.Ternary(errors.Is(err, io.EOF), nil, err)
-		}
-		if due(object.ModTime) {
-			_ = s.bucket.Delete(ctx, object.Key) // another worker may have been first
-		}
-	}
+	return s.bucket.removeAll(ctx, "", func(written time.Time) bool { return time.Since(written) > Lifetime })
 }

@@ -99,13 +99,13 @@ func (s *session) blame(at Pick, verdict runner.Verdict, why string) {
 	o.Verdict, o.Output = verdict, strings.TrimSpace(why+"\n"+o.Output)
 }
 
-// void takes back every failure.
+// void takes back every failure, and says why also of what has crashed.
 func (s *session) void(why string) {
 	for _, at := range s.having(runner.Failed, runner.Uncompiled) {
 		s.blame(at, runner.Crashed, why)
 	}
 	for _, u := range s.Units {
-		if u.Fault != nil && u.Fault.Verdict == runner.Uncompiled {
+		if u.Fault != nil && (u.Fault.Verdict == runner.Uncompiled || u.Fault.Verdict == runner.Crashed && !strings.Contains(u.Fault.Output, why)) {
 			u.Fault = &runner.Outcome{Verdict: runner.Crashed, Output: why + "\n" + u.Fault.Output}
 		}
 	}

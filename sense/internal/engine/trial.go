@@ -10,6 +10,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -18,7 +19,7 @@ import (
 func (s sabotage) Try(ctx context.Context, m *frontier.Mutant, trial runner.Trial) (int, runner.Outcome, error) {
 	picks := lo.Map(trial.Tests, func(t runner.Test, _ int) Pick { return Pick{t.Path, t.Name} })
 	r := s.alone(picks, trial)
-	control, _ := s.controls.LoadOrStore(fmt.Sprint(picks), sync.OnceValues(func() (bool, error) {
+	control, _ := s.controls.LoadOrStore(fmt.Sprint(lab.Place(ctx), picks), sync.OnceValues(func() (bool, error) {
 		i, _, err := s.try(ctx, nil, r, picks)
 		return i < 0, err
 	}))

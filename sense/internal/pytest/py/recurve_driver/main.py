@@ -56,7 +56,7 @@ def main() -> None:
         request.emit("fault", verdict="crashed", output=(
             f"{sys.executable} has no {' and no '.join(lacking)}; run `python3 -m pip install pytest coverage` "
             "in the project's environment, and activate that or name its folder under `carry`"))
-        return
+        sys.exit(1)
     import pytest
 
     from .collection import Collection
