@@ -153,7 +153,8 @@ func (s *Sensor) check(ctx context.Context, req Request) (*Measurement, error) {
 		return nil, err
 	}
 	m.Results = expand(req.Contract, m.runners)
-	if err = m.runInWaves(ctx, req); err == nil && s.Checked != nil && !req.unsealed {
+	err = m.runInWaves(ctx, req)
+	if m.blameOutage(); err == nil && s.Checked != nil && !req.unsealed {
 		s.Checked(m)
 	}
 	return m, err

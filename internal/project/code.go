@@ -28,6 +28,9 @@ func (p *Project) SenseCode(ctx context.Context, only ...string) (*sense.Measure
 		return nil, Usagef("no claim has the id %q; the contract has %s", unknown[0], text.List(contract.IDs(), 10))
 	}
 	m, err := p.senseWith(ctx, sense.Request{Contract: contract, Only: only})
+	if err == nil {
+		err = m.Outage() // all code would seem to be uncovered
+	}
 	if err == nil && !lo.SomeBy(m.Advice(), func(a runner.Advice) bool { return a.Coverage != "" }) {
 		return nil, errors.New("there is nothing to trace: this repository has no go.mod, and no claim names a test runner (" +
 			strings.Join(sense.Runners().Words(), ", ") + ") or a coverage_report; add tests or such a claim, or check that git does not ignore them")

@@ -136,6 +136,9 @@ func once(ctx context.Context, p *project.Project, o Options) (Verification, err
 	} else {
 		p.Record(m)
 	}
+	if err := m.Outage(); err != nil {
+		return v, err
+	}
 	v.Done, v.Vector, v.Unmet, v.Claims, v.measured = m.Vector.Zero(), &m.Vector, m.Unmet(), len(m.Results), m
 	if v.Frontier, err = m.Points(ctx, false); err == nil && o.Owner != "" {
 		err = narrow(ctx, p, &v, o.Owner)

@@ -18,11 +18,15 @@ import (
 // trips is what a bench knows of its jobs that have travelled.
 type trips struct {
 	faulted   atomic.Bool
+	outage    atomic.Pointer[job.Fault]
 	confirmed sync.Map // the failures that have been seen here too
 }
 
 // Faulted reports whether a job has come back without a result. What was measured beside it is not worth keeping.
 func (b *Bench) Faulted() bool { return b.trips.faulted.Load() }
+
+// Outage is the first fault for which the fleet was to blame, or nil.
+func (b *Bench) Outage() *job.Fault { return b.trips.outage.Load() }
 
 // A tally counts jobs by the worker that ran them.
 type tally struct {
@@ -61,7 +65,9 @@ func (b *Bench) send(ctx context.Context, j job.Job) (job.Result, error) {
 	if !ok {
 		return result, err
 	}
-	b.trips.faulted.Store(true)
+	if b.trips.faulted.Store(true); fault.Outage && j.Only == "" { // the loss of one worker is none
+		b.trips.outage.CompareAndSwap(nil, fault)
+	}
 	if j.Travel == job.Strictly || fault.Outage && b.Strict {
 		return job.Result{}, err
 	}
