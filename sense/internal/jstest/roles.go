@@ -25,8 +25,10 @@ var (
 	testName   = pattern(`(^|[._-])(test|spec)\.\w+$|^test-`)
 	helperName = pattern(`(?i)(^|[/._-])(test(s|ing)?([._-]?(utils?|helpers?|lib|kit|support|setup))?|specs?|setup-?tests?|mocks?|fakes?|stubs?|fixtures?)($|[/._-])`)
 	configName = pattern(`config|preset|workspace|shared|base|babelrc`) // as opposed to a setup file, which may well import the product
-	isBuilt    = pattern(`(^|/)dist/|\.min\.\w+$`)
-	isReport   = pattern(`(^|/)coverage/(lcov-report/|(lcov\.info|clover\.xml|coverage-final\.json|(prettify|sorter|block-navigation)\.js)$)`)
+	// A workspace may keep its bases in a package of their own.
+	typeConfigName = pattern(`(^|/)([tj]sconfig[^/]*|([tj]sconfigs?|typescript-config|config-typescript)/[^/]+)$`)
+	isBuilt        = pattern(`(^|/)dist/|\.min\.\w+$`)
+	isReport       = pattern(`(^|/)coverage/(lcov-report/|(lcov\.info|clover\.xml|coverage-final\.json|(prettify|sorter|block-navigation)\.js)$)`)
 	// Settings of tools, tests of other kinds, and vendored code. Each is the product's once that imports it.
 	isTooling = pattern(`(^|/)(\.[^/]+|vendor/)|\.(config|conf|bench|stories|test-d|spec-d)\.\w+$`)
 )
@@ -45,8 +47,7 @@ func isTestName(name string) bool {
 }
 
 func isTypeConfig(name string) bool {
-	base := path.Base(name)
-	return path.Ext(base) == ".json" && (strings.HasPrefix(base, "tsconfig") || strings.HasPrefix(base, "jsconfig"))
+	return path.Ext(name) == ".json" && !isManifest(name) && typeConfigName(name)
 }
 
 func isSettings(name string) bool {
@@ -111,7 +112,7 @@ func (p *project) findRoles() {
 	configs = append(configs, lo.Filter(lo.Keys(parts), func(name string, _ int) bool {
 		return !used[name] && !isManifest(name) && !isTypeConfig(name)
 	})...)
-	for _, name := range slices.Concat(configs, p.setupFiles(configs)) {
+	for _, name := range slices.Concat(configs, p.setupFiles(configs), p.unreadBases()) {
 		p.roles[name] = runner.Harness
 	}
 	// What the product imports is the product, whatever it is called.
@@ -190,6 +191,18 @@ func (p *project) setupFiles(configs []string) (found []string) {
 		}
 	}
 	return lo.Reject(found, func(name string, _ int) bool { return isTypeConfig(name) })
+}
+
+// unreadBases finds what a tsconfig.json extends under another name. Edits to those are not judged one by one, so none is allowed.
+func (p *project) unreadBases() (found []string) {
+	for name, d := range p.digests {
+		for _, leaf := range lo.Ternary(isTypeConfig(name), d.Settings, nil) {
+			if leaf.Under("extends") {
+				found = append(found, p.resolve(path.Dir(name), leaf.Value)...)
+			}
+		}
+	}
+	return lo.Filter(found, func(name string, _ int) bool { return path.Ext(name) == ".json" && !isTypeConfig(name) })
 }
 
 func (p *project) having(roles ...runner.Role) []string {
