@@ -4,10 +4,13 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/world"
 )
 
 // traces yields what each GREEN claim runs.
@@ -122,4 +125,22 @@ func (m *Measurement) markPinned(points []frontier.Point) {
 			points[i].State = frontier.Pinned
 		}
 	}
+}
+
+// Deferrable lists the frontier as [Measurement.Defer] takes it: each point's id, an @, and the hash of its body.
+func (m *Measurement) Deferrable() []string {
+	return lo.Map(frontier.Open(m.points), func(p frontier.Point, _ int) string { return p.ID + "@" + p.Body })
+}
+
+// Defer returns the tree with those of the points deferred that are on the frontier and have not changed.
+func (m *Measurement) Defer(ctx context.Context, points []string, reason string) (world.Tree, error) {
+	deferrals := lo.Assign(m.Contract.Deferrals)
+	if points = lo.Intersect(points, m.Deferrable()); len(points) == 0 {
+		return m.Tree, nil
+	}
+	for _, point := range points {
+		at := strings.LastIndexByte(point, '@')
+		deferrals[point[:at]] = claims.Deferral{Body: point[at+1:], Reason: reason}
+	}
+	return m.bench.Repo.Write(ctx, m.Tree, claims.Files{claims.DeferredFile: deferrals.Encode()})
 }

@@ -3,7 +3,6 @@ package sense
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -22,25 +21,6 @@ type Rules struct {
 	TestsOnly  bool
 	Scope      []string // globs that hold every change to the target; empty for anywhere
 	Exemptions []Exemption
-}
-
-// An Exemption is the owner's leave for one commit to break a rule in one file. None opens the contract.
-type Exemption struct {
-	Path   string `json:"path"`
-	Rule   string `json:"rule,omitempty"` // empty for every rule but the one on secrets
-	Reason string `json:"reason"`
-	// Content, if set, is the one version of the file that it lets through.
-	Content string `json:"content,omitempty"`
-}
-
-// Excuses reports whether it lets the file break the rule.
-func (e Exemption) Excuses(name, rule string) bool {
-	return e.Path == name && !claims.InContract(name) && (e.Rule == rule || e.Rule == "" && rule != fidelity.Secret)
-}
-
-// String gives the path, the rule and the reason.
-func (e Exemption) String() string {
-	return fmt.Sprintf("%s (%s): %s", e.Path, lo.CoalesceOrEmpty(e.Rule, "any rule"), e.Reason)
 }
 
 // A Review sorts a candidate's changes, without running anything.
@@ -154,21 +134,6 @@ func (m *Measurement) sort(changes []world.Change, texts map[string]fidelity.Rev
 	forTarget := world.Boundary(func(name string) string { return lo.CoalesceOrEmpty(referee.Boundary(name), refused[name]) })
 	review.Crossings = slices.Concat(forTarget.Crossings(m.bench.Files, review.Target), forOffers.Crossings(m.bench.Files, review.Offers))
 	return review
-}
-
-// excuse drops the crossings that the owner allows. An excused edit to a test is then measured like any other change.
-func (r *Review) excuse(exemptions []Exemption) {
-	r.Crossings = slices.DeleteFunc(r.Crossings, func(c world.Crossing) bool {
-		exemption, ok := lo.Find(exemptions, func(e Exemption) bool { return e.Excuses(c.Path, c.Rule) && c.Why != whyContract })
-		if ok && c.Rule == world.RuleBoundary {
-			excused, others := lo.FilterReject(r.Offers, func(change world.Change, _ int) bool { return change.Path == c.Path })
-			r.Target, r.Offers = append(r.Target, excused...), others
-		}
-		if ok {
-			r.Exempted = lo.Union(r.Exempted, []Exemption{exemption})
-		}
-		return ok
-	})
 }
 
 func (r *Review) revisions(texts map[string]fidelity.Revision) []fidelity.Revision {

@@ -28,15 +28,6 @@ func Runners() claims.Runners {
 	return lo.SliceToMap(runners, func(r runner.Runner) (string, claims.Spelling) { return r.Name(), r.Spelling() })
 }
 
-// Load is [claims.Load], and also refuses a contract with a test that none of [Runners] can run.
-func Load(files claims.Files) (*claims.Contract, error) {
-	contract, err := claims.Load(files)
-	if err == nil {
-		err = Runners().Check(Claims(contract))
-	}
-	return lo.Ternary(err == nil, contract, nil), err
-}
-
 // Detect finds the test runners that a tree uses.
 func Detect(ctx context.Context, repo *world.Repo, tree world.Tree) ([]runner.Setup, error) {
 	files, err := repo.List(ctx, tree)

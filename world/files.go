@@ -1,13 +1,9 @@
 package world
 
 import (
-	"bytes"
 	"context"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"sort"
-	"strconv"
 	"strings"
 
 	"github.com/samber/lo"
@@ -112,107 +108,7 @@ func (r *Repo) lsTree(ctx context.Context, args ...string) (Files, error) {
 	return files, err
 }
 
-// Read returns the contents of files, by path.
-func (r *Repo) Read(ctx context.Context, files ...File) (map[string][]byte, error) {
-	contents := make(map[string][]byte, len(files))
-	if len(files) == 0 {
-		return contents, nil
-	}
-	out, err := r.private().pipe(ctx, objectIDs(files), "cat-file", "--batch=%(objectsize)", "--buffer")
-	if err != nil {
-		return nil, err
-	}
-	for _, file := range files {
-		header, rest, _ := bytes.Cut(out, []byte("\n"))
-		size, err := strconv.Atoi(string(header))
-		if err != nil || size >= len(rest) {
-			return nil, r.lost(file)
-		}
-		contents[file.Path], out = rest[:size:size], rest[size+1:]
-	}
-	return contents, nil
-}
-
-// A Change is one path that differs between two trees.
-type Change struct {
-	Path     string
-	Old, New File
-	Target   string // where New points, if it is a link
-}
-
-// Diff lists the paths that differ.
-func (r *Repo) Diff(ctx context.Context, from, to Tree) ([]Change, error) {
-	changes, err := r.diff(ctx, from, to)
-	if err != nil {
-		return nil, err
-	}
-	targets, err := r.Read(ctx, lo.FilterMap(changes, func(c Change, _ int) (File, bool) { return c.New, c.New.IsLink() })...)
-	for i := range changes {
-		changes[i].Target = string(targets[changes[i].Path])
-	}
-	return changes, err
-}
-
-func (r *Repo) diff(ctx context.Context, from, to Tree) ([]Change, error) {
-	if from == to {
-		return nil, nil
-	}
-	// With no index to read, git's time follows the difference and not the tree.
-	g := r.private().with("GIT_INDEX_FILE=" + filepath.Join(r.Cache, "no-index"))
-	records, err := g.records(ctx, nil, "diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", string(from), string(to))
-	if err != nil {
-		return nil, err
-	}
-	var changes []Change
-	for pair := range slices.Chunk(records, 2) {
-		info, path := strings.Fields(pair[0][1:]), pair[1]
-		side := func(mode, id string) File {
-			if mode == "000000" {
-				return File{Path: path}
-			}
-			return File{path, mode, id}
-		}
-		changes = append(changes, Change{Path: path, Old: side(info[0], info[2]), New: side(info[1], info[3])})
-	}
-	return changes, nil
-}
-
-// Patch returns the difference between two trees as `git apply` reads it.
-func (r *Repo) Patch(ctx context.Context, from, to Tree) ([]byte, error) {
-	return r.private().pipe(ctx, nil, "diff-tree", "-r", "--patch", "--binary", "--no-ext-diff", "--no-textconv", string(from), string(to))
-}
-
-// A TooLargeError means that files hold more than their reader will take.
-type TooLargeError struct {
-	Largest string // the path of the largest
-	Limit   int
-}
-
-// Error states the limit.
-func (e TooLargeError) Error() string {
-	return fmt.Sprintf("with it, the changed files are larger than %d MiB", e.Limit>>20)
-}
-
-// ReadAtMost is [Repo.Read] for files whose size is not the owner's choice.
-func (r *Repo) ReadAtMost(ctx context.Context, limit int, files ...File) (map[string][]byte, error) {
-	if len(files) == 0 {
-		return nil, nil
-	}
-	out, err := r.private().line(ctx, objectIDs(files), "cat-file", "--batch-check=%(objectsize)", "--buffer")
-	if err != nil {
-		return nil, err
-	}
-	sizes := lo.Map(strings.Split(out, "\n"), func(line string, _ int) int { n, _ := strconv.Atoi(line); return n })
-	if _, largest := lo.MaxIndex(sizes); lo.Sum(sizes) > limit {
-		return nil, TooLargeError{files[largest].Path, limit}
-	}
-	return r.Read(ctx, files...)
-}
-
-func objectIDs(files []File) []byte {
-	var ids []byte
-	for _, file := range files {
-		ids = append(append(ids, file.ID...), '\n')
-	}
-	return ids
+// ListUnder is [Repo.List] for one folder, at a cost that does not grow with the rest.
+func (r *Repo) ListUnder(ctx context.Context, tree Tree, dir string) (Files, error) {
+	return r.lsTree(ctx, "-r", string(tree), "--", dir)
 }

@@ -38,14 +38,6 @@ func (r *Repo) Staged(ctx context.Context, index string) (Tree, []Commit, error)
 	return tree, append([]Commit{r.Head}, commits(string(merging))...), err
 }
 
-// ListUnder is [Repo.List] for one folder, at a cost that does not grow with the rest.
-func (r *Repo) ListUnder(ctx context.Context, tree Tree, dir string) (Files, error) {
-	return r.lsTree(ctx, "-r", string(tree), "--", dir)
-}
-
-// IsSubmodule reports whether the entry is git's link to a submodule, which has no content.
-func (f File) IsSubmodule() bool { return f.Mode == modeSubmodule }
-
 // Outgoing gives the parents of each commit that a push of tip would publish: those
 // that no remote is known to have, nor the commit replaced. Only commits with the file count.
 func (r *Repo) Outgoing(ctx context.Context, tip, replaced Commit, file string) (map[Commit][]Commit, error) {

@@ -33,19 +33,6 @@ func (r *Repo) Join(ctx context.Context, tips ...Commit) (Commit, error) {
 	return joined, nil
 }
 
-func (r *Repo) mergeBase(ctx context.Context, of []Commit, flags ...string) (string, error) {
-	return r.private().line(ctx, nil, append(append([]string{"merge-base"}, flags...), lo.Map(of, func(c Commit, _ int) string { return string(c) })...)...)
-}
-
-// independent leaves out the commits that are in the history of others.
-func (r *Repo) independent(ctx context.Context, all []Commit) ([]Commit, error) {
-	if len(all) < 2 {
-		return all, nil
-	}
-	out, err := r.mergeBase(ctx, all, "--independent")
-	return commits(out), err
-}
-
 // Replay returns a commit in recurve's own store that adds to onto the change between two trees. In a conflict that change wins.
 func (r *Repo) Replay(ctx context.Context, onto Commit, from, to Tree) (Commit, error) {
 	changes, err := r.diff(ctx, from, to)

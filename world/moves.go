@@ -2,8 +2,6 @@ package world
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -35,27 +33,6 @@ func (r *Repo) Moves(ctx context.Context) ([]Move, error) {
 
 func commits(words string) []Commit {
 	return lo.Map(strings.Fields(words), func(id string, _ int) Commit { return Commit(id) })
-}
-
-// Descends reports whether a commit is tip, or in its history.
-func (r *Repo) Descends(ctx context.Context, tip, commit Commit) bool {
-	return r.private().run(ctx, "merge-base", "--is-ancestor", "--end-of-options", string(commit), string(tip)) == nil
-}
-
-// Shallow reports whether the clone lacks its older history.
-func (r *Repo) Shallow() bool {
-	_, err := os.Stat(filepath.Join(r.CommonDir, "shallow"))
-	return err == nil
-}
-
-// Latest returns those of the commits that are in tip's history, less those that others of them follow.
-// It looks no further back than since.
-func (r *Repo) Latest(ctx context.Context, tip, since Commit, among []Commit) ([]Commit, error) {
-	out, err := r.user.line(ctx, nil, "rev-list", "--ignore-missing", string(tip), "--not", string(since)+"^@")
-	if err != nil {
-		return nil, err
-	}
-	return r.independent(ctx, lo.Intersect(commits(out), among))
 }
 
 // Branches lists the last commit of each local branch.

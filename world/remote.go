@@ -36,12 +36,3 @@ func (r *Repo) RemoteTip(ctx context.Context, remote, branch string) (Commit, er
 	}
 	return "", nil
 }
-
-// Contains reports whether commit is tip or one of its ancestors. It fails if the repository lacks either.
-func (r *Repo) Contains(ctx context.Context, tip, commit Commit) (bool, error) {
-	err := r.user.run(ctx, "merge-base", "--is-ancestor", string(commit), string(tip))
-	if saidNo(err) {
-		return false, nil
-	}
-	return err == nil, err
-}

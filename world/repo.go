@@ -12,11 +12,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
-
-	"github.com/gofrs/flock"
 
 	"github.com/recurve-go/recurve/internal/system"
 )
@@ -123,15 +120,6 @@ func (r *Repo) Resolve(ctx context.Context, rev string) (Commit, error) {
 	return Commit(id), err
 }
 
-// MergeBase finds where HEAD left the history of other.
-func (r *Repo) MergeBase(ctx context.Context, other Commit) (Commit, error) {
-	id, err := r.user.line(ctx, nil, "merge-base", string(r.Head), string(other))
-	if saidNo(err) {
-		err = fmt.Errorf("HEAD and %s share no history here; in a shallow clone, run `git fetch --unshallow`", other.Short())
-	}
-	return Commit(id), err
-}
-
 // RecentChanges counts, for each file, how many of the last n commits changed it.
 func (r *Repo) RecentChanges(ctx context.Context, n int) (map[string]int, error) {
 	names, err := r.user.records(ctx, nil, "log", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature",
@@ -141,31 +129,4 @@ func (r *Repo) RecentChanges(ctx context.Context, n int) (map[string]int, error)
 		counts[name]++
 	}
 	return counts, err
-}
-
-// A store is recurve's own object folder. It reads through to the user's.
-type store struct {
-	dir   string
-	users *flock.Flock
-
-	mu       sync.Mutex
-	borrowed []string
-	listed   []listing // the last few trees
-}
-
-func (s *store) borrow(objects string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	quoted := `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(objects) + `"`
-	if !slices.Contains(s.borrowed, quoted) {
-		s.borrowed = append(s.borrowed, quoted)
-	}
-}
-
-// private calls git so that new objects go to the store.
-func (r *Repo) private() git {
-	r.store.mu.Lock()
-	defer r.store.mu.Unlock()
-	return r.user.with("GIT_OBJECT_DIRECTORY="+r.store.dir,
-		"GIT_ALTERNATE_OBJECT_DIRECTORIES="+strings.Join(r.store.borrowed, string(os.PathListSeparator)))
 }

@@ -68,3 +68,6 @@ func (r *Repo) flatten(ctx context.Context, tree Tree, content func(sub *Repo, a
 	}
 	return r.Put(ctx, tree, links...)
 }
+
+// IsSubmodule reports whether the entry is git's link to a submodule, which has no content.
+func (f File) IsSubmodule() bool { return f.Mode == modeSubmodule }

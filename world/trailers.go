@@ -26,8 +26,3 @@ func (r *Repo) WithTrailer(ctx context.Context, from Commit, key string) ([]Trai
 		return Trailed{Commit(lines[0]), trailers}, trailers[key] != ""
 	}), err
 }
-
-// Holds reports whether a commit is HEAD, or in its history.
-func (r *Repo) Holds(ctx context.Context, commit Commit) bool {
-	return commit == r.Head || r.Descends(ctx, r.Head, commit)
-}

@@ -1,9 +1,7 @@
 package gotest
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,55 +9,12 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/internal/cache"
 	"github.com/recurve-go/recurve/world/job"
 )
-
-// A flavour is one way to build test binaries.
-type flavour struct {
-	name    string
-	traced  bool
-	flags   func(*Module, []*Package) []string
-	overlay overlay
-	secret  string
-}
-
-func (p *Project) traced() flavour {
-	return flavour{name: "traced", traced: true, secret: p.keptSecret(), flags: func(m *Module, packages []*Package) []string {
-		flags := []string{"-cover"}
-		// With -coverpkg, each package is also compiled without its tests.
-		if lo.SomeBy(packages, func(pkg *Package) bool { return len(pkg.Linked) > 1 }) {
-			flags = append(flags, "-coverpkg="+m.wholeTree())
-		}
-		if quick := p.quickly(); quick != "" {
-			flags = append(flags, "-gcflags="+m.wholeTree()+"="+quick)
-		}
-		return flags
-	}}
-}
-
-// quickly returns the compiler's flags that save a quarter of its time, unless the
-// user has chosen others. Counts of allocations need inlining.
-func (p *Project) quickly() string {
-	return remember(p, "quickly", func() string {
-		own := strings.Contains(p.toolchain.GOFLAGS, "-gcflags") || uses(lo.Values(p.Source), "testing.AllocsPerRun")
-		return lo.Ternary(own, "", "-l -dwarf=false")
-	})
-}
-
-func plain(secret string) flavour {
-	return flavour{name: "plain", secret: secret, flags: func(*Module, []*Package) []string { return nil }}
-}
-
-// wholeTree is the pattern for every package of the tree, from the module's folder.
-func (m *Module) wholeTree() string {
-	up, _ := filepath.Rel(m.Dir, ".")
-	return up + "/..."
-}
 
 // A binary is a package's built tests, or the reason why there are none.
 type binary struct {
@@ -205,14 +160,6 @@ func (p *Project) link(ctx context.Context, m *Module, f flavour, pending []*bin
 	return again, nil
 }
 
-// buildsFor reports whether a build, as the go command names it, is known to be part of pkg's test binary.
-func (m *Module) buildsFor(pkg *Package, build string) bool {
-	if build != plainImport(build) {
-		return strings.HasSuffix(build, "["+pkg.ImportPath+".test]")
-	}
-	return slices.Contains(pkg.Linked, m.Dirs[build]) || slices.Contains(pkg.TestImports, build)
-}
-
 // collect moves a linked binary to its place.
 func (p *Project) collect(b *binary, linked string, report buildReport) (bool, error) {
 	dir := p.binaryDir(b.flavour, b.pkg)
@@ -238,43 +185,4 @@ func (p *Project) collect(b *binary, linked string, report buildReport) (bool, e
 	dir.Put("about", b)
 	p.work.add(&p.work.Built, 1)
 	return true, nil
-}
-
-// A buildReport is what `go test -json` says of building.
-type buildReport struct {
-	output   map[string]string // by what was being built; under "" for the command as a whole
-	failedIn map[string]string // for each package, the build that failed it
-	passed   map[string]bool
-}
-
-func readBuild(output []byte) buildReport {
-	r := buildReport{map[string]string{}, map[string]string{}, map[string]bool{}}
-	for line := range bytes.Lines(output) {
-		var event struct{ Action, ImportPath, Package, Output, FailedBuild string }
-		switch err := json.Unmarshal(line, &event); {
-		case err != nil && !bytes.HasPrefix(line, []byte("warning:")) && !bytes.HasPrefix(line, []byte("go: downloading")):
-			r.output[""] += string(line)
-		case event.Action == "build-output":
-			r.output[event.ImportPath] += event.Output
-		case event.Action == "fail":
-			r.failedIn[event.Package] = event.FailedBuild
-		case event.Action == "pass" || event.Action == "skip":
-			r.passed[event.Package] = true
-		}
-	}
-	return r
-}
-
-func (r buildReport) failure(importPath string) string {
-	if text := r.output[r.failedIn[importPath]]; strings.TrimSpace(text) != "" {
-		return text
-	}
-	// Of vet, and of a test that it cannot set up, the go command reports under another name.
-	var texts []string
-	for name, text := range r.output {
-		if name == "" || plainImport(name) == importPath || strings.HasSuffix(name, "["+importPath+".test]") {
-			texts = append(texts, text)
-		}
-	}
-	return strings.Join(texts, "")
 }

@@ -2,6 +2,7 @@ package gotest
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/recurve-go/recurve/claims"
@@ -91,6 +92,31 @@ func (p *Project) recordKey(pkg *Package) string {
 	}
 	if pkg.Cgo || p.readsAtLoad(pkg) {
 		h.Add(p.dataKey())
+	}
+	return h.Key()
+}
+
+// modulesKey identifies the files that choose dependencies.
+func (p *Project) modulesKey() string {
+	return remember(p, "modules", func() string {
+		return cache.Key(p.bench.Setting, lab.Key(p.bench.Files, func(name string) bool {
+			return slices.Contains([]string{"go.mod", "go.sum", "go.work", "go.work.sum", "modules.txt"}, name[strings.LastIndexByte(name, '/')+1:])
+		}))
+	})
+}
+
+// listKey leaves out function bodies and the contents of data files, which `go list` does not read.
+func (p *Project) listKey() string {
+	h := cache.NewHasher(p.modulesKey())
+	for _, f := range p.bench.Files {
+		switch ext := path.Ext(f.Path); {
+		case p.Source[f.Path] != nil:
+			h.Add(f.Path, p.Source[f.Path].Header)
+		case f.IsLink() || slices.Contains([]string{".go", ".s", ".S", ".c", ".cc", ".cpp", ".h", ".m"}, ext):
+			h.Add(f.Path, f.ID)
+		default:
+			h.Add(f.Path)
+		}
 	}
 	return h.Key()
 }

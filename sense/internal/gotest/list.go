@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,69 +14,8 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/recurve-go/recurve/internal/cache"
-	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world/job"
 )
-
-// A Module is one go.mod of the tree, with what `go list` says of it.
-type Module struct {
-	Dir      string
-	Alone    bool              // a go.work above it does not use it
-	Dirs     map[string]string // the import paths that lead into the tree, with their folders
-	Packages []*Package
-	Error    string // why the go command cannot load it
-}
-
-// A Package is a folder of Go code. All paths are from the tree's root.
-type Package struct {
-	Dir, ImportPath, Name string
-	Module                string // the module's folder
-	Matched               bool   // "./..." matches it in its own module
-
-	Files, TestFiles   []string
-	Assets, TestAssets []string // embedded files, and source in other languages
-
-	Imports, TestImports []string // import paths
-	Linked               []string // the tree's folders in its test binary, its own included
-	Outside              []string // linked folders that are neither in the tree nor in the module cache
-	Cgo                  bool     // its test binary holds C, whose reads are not logged
-}
-
-func (m *Module) env() []string { return lo.Ternary(m.Alone, []string{"GOWORK=off"}, nil) }
-
-func (p *Project) moduleOf(dir string) *Module {
-	for ; ; dir = path.Dir(dir) {
-		if m, ok := lo.Find(p.Modules, func(m *Module) bool { return m.Dir == dir }); ok || dir == "." {
-			return m
-		}
-	}
-}
-
-// modulesKey identifies the files that choose dependencies.
-func (p *Project) modulesKey() string {
-	return remember(p, "modules", func() string {
-		return cache.Key(p.bench.Setting, lab.Key(p.bench.Files, func(name string) bool {
-			return slices.Contains([]string{"go.mod", "go.sum", "go.work", "go.work.sum", "modules.txt"}, name[strings.LastIndexByte(name, '/')+1:])
-		}))
-	})
-}
-
-// listKey leaves out function bodies and the contents of data files, which `go list` does not read.
-func (p *Project) listKey() string {
-	h := cache.NewHasher(p.modulesKey())
-	for _, f := range p.bench.Files {
-		switch ext := path.Ext(f.Path); {
-		case p.Source[f.Path] != nil:
-			h.Add(f.Path, p.Source[f.Path].Header)
-		case f.IsLink() || slices.Contains([]string{".go", ".s", ".S", ".c", ".cc", ".cpp", ".h", ".m"}, ext):
-			h.Add(f.Path, f.ID)
-		default:
-			h.Add(f.Path)
-		}
-	}
-	return h.Key()
-}
 
 func (p *Project) list(ctx context.Context) error {
 	slot := fmt.Sprint("go-list-", p.bench.Unsealed)
@@ -193,11 +131,6 @@ func (p *Project) listModule(ctx context.Context, m *Module) (whole bool, err er
 func plainImport(name string) string {
 	name, _, _ = strings.Cut(name, " [")
 	return name
-}
-
-func (p *Project) inTree(name string) (string, bool) {
-	rel, err := filepath.Rel(p.bench.Root(), name)
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
 }
 
 func (p *Project) newPackage(m *Module, l *listed, all map[string]*listed) *Package {

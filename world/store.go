@@ -5,12 +5,41 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/samber/lo"
 )
+
+// A store is recurve's own object folder. It reads through to the user's.
+type store struct {
+	dir   string
+	users *flock.Flock
+
+	mu       sync.Mutex
+	borrowed []string
+	listed   []listing // the last few trees
+}
+
+func (s *store) borrow(objects string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	quoted := `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(objects) + `"`
+	if !slices.Contains(s.borrowed, quoted) {
+		s.borrowed = append(s.borrowed, quoted)
+	}
+}
+
+// private calls git so that new objects go to the store.
+func (r *Repo) private() git {
+	r.store.mu.Lock()
+	defer r.store.mu.Unlock()
+	return r.user.with("GIT_OBJECT_DIRECTORY="+r.store.dir,
+		"GIT_ALTERNATE_OBJECT_DIRECTORIES="+strings.Join(r.store.borrowed, string(os.PathListSeparator)))
+}
 
 // useStore tells [Repo.Prune] in other processes that this one has trees in the store.
 func (r *Repo) useStore() error {

@@ -1,0 +1,56 @@
+package gotest
+
+import (
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/recurve-go/recurve/frontier/golang"
+)
+
+// A diagnostic is one complaint of the compiler, with its indented notes.
+type diagnostic struct {
+	file string // from the tree's root
+	at   golang.Position
+	text string
+}
+
+var diagnosticLine = regexp.MustCompile(`^(\s*)(?:vet: )?(\S.*?\.go):(\d+)(?::(\d+))?(.*)`)
+
+// diagnose reads what the go command printed in a module. It returns the text
+// with every path from the tree's root, and the complaints that have a place.
+func (p *Project) diagnose(m *Module, output string) (text string, found []diagnostic) {
+	var all strings.Builder
+	for line := range strings.Lines(output) {
+		if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "FAIL\t") {
+			continue
+		}
+		if match := diagnosticLine.FindStringSubmatch(line); match != nil {
+			d := diagnostic{file: p.treePath(m, match[2])}
+			d.at.Line, _ = strconv.Atoi(match[3])
+			d.at.Column, _ = strconv.Atoi(match[4])
+			line = match[1] + d.file + line[strings.Index(line, match[2])+len(match[2]):]
+			if match[1] == "" {
+				found = append(found, d)
+			}
+		}
+		if all.WriteString(line); len(found) > 0 {
+			found[len(found)-1].text += line
+		}
+	}
+	return all.String(), found
+}
+
+func (p *Project) treePath(m *Module, printed string) string {
+	if _, name, ok := strings.Cut(printed, overlayMark+"/"); ok {
+		return name
+	}
+	if !filepath.IsAbs(printed) {
+		printed = filepath.Join(p.bench.Root(), m.Dir, printed)
+	}
+	if name, ok := p.inTree(printed); ok {
+		return name
+	}
+	return printed
+}
