@@ -175,6 +175,11 @@ func keysOf(v reflect.Value) map[string]reflect.Value {
 	return lo.MapValues(keyIndexes(v.Type()), func(index []int, _ string) reflect.Value { return v.FieldByIndex(index) })
 }
 
+func yamlKey(field reflect.StructField) string {
+	key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+	return key
+}
+
 // indexes holds each type's answer, since reading its tags for every claim would be a third of a load.
 var indexes sync.Map
 
@@ -184,7 +189,7 @@ func keyIndexes(t reflect.Type) map[string][]int {
 	}
 	keys := map[string][]int{}
 	for _, field := range reflect.VisibleFields(t) {
-		if name, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); !field.Anonymous && name != "-" {
+		if name := yamlKey(field); !field.Anonymous && name != "-" {
 			keys[name] = field.Index
 		}
 	}

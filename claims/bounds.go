@@ -67,13 +67,12 @@ func written[T any](mapping *T) string {
 
 func pairs(v reflect.Value) (all []string) {
 	for field, value := range v.Fields() {
-		key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
 		switch {
 		case value.IsZero():
 		case field.Anonymous:
 			all = append(all, pairs(value)...)
 		default:
-			all = append(all, key+": "+spell(reflect.Indirect(value).Interface()))
+			all = append(all, yamlKey(field)+": "+spell(reflect.Indirect(value).Interface()))
 		}
 	}
 	return all

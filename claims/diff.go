@@ -61,7 +61,7 @@ func (d *differ) add(weakens bool, format string, args ...any) {
 func (d *differ) fields(prefix string, old, now any) {
 	a, b := reflect.ValueOf(old), reflect.ValueOf(now)
 	for i := range a.NumField() {
-		key, _, _ := strings.Cut(a.Type().Field(i).Tag.Get("yaml"), ",")
+		key := yamlKey(a.Type().Field(i))
 		was, is := a.Field(i).Interface(), b.Field(i).Interface()
 		switch {
 		case key == "idle" && was != is: // unset, it is no check's default

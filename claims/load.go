@@ -69,7 +69,7 @@ func misplaced(files Files) error {
 		}
 		inSuites := strings.HasPrefix(strings.ToLower(name), SuitesDir+"/")
 		namedClaims := strings.HasPrefix(strings.ToLower(path.Base(name)), "claim")
-		fixture := lo.SomeBy([]string{"/probes/", ".trap/", ".falsifiers/"}, func(dir string) bool { return strings.Contains(name, dir) })
+		fixture := lo.SomeBy([]string{"/probes/", trapSuffix + "/", batterySuffix + "/"}, func(dir string) bool { return strings.Contains(name, dir) })
 		switch {
 		case depth == 1 && !namedClaims && !slices.Contains(known, name):
 			return &Error{name, 1, "recurve does not read this file", suggest(name, known, "move it out of "+Dir)}

@@ -40,7 +40,7 @@ func (m *Measurement) ReviewDraft(ctx context.Context, changes []world.Change, c
 	}
 	for _, f := range m.scanner(Rules{}, referee).Scan(lo.Values(texts)) {
 		if f.Rule == fidelity.Secret {
-			crossings = append(crossings, world.Crossing{Path: f.File, Line: f.Line, Rule: f.Rule, Why: f.Why})
+			crossings = append(crossings, crossingOf(f))
 		}
 	}
 	return lo.UniqBy(crossings, func(c world.Crossing) string { return c.Path }), nil

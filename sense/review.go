@@ -96,10 +96,14 @@ func (m *Measurement) Review(ctx context.Context, candidate world.Tree, rules Ru
 	}
 	review.Echoes = fidelity.Echoes(revisions, scanner.Asked, asked)
 	for _, f := range scanner.Scan(revisions) {
-		review.Crossings = append(review.Crossings, world.Crossing{Path: f.File, Line: f.Line, Rule: f.Rule, Why: f.Why})
+		review.Crossings = append(review.Crossings, crossingOf(f))
 	}
 	review.excuse(rules.Exemptions)
 	return review, nil
+}
+
+func crossingOf(f fidelity.Finding) world.Crossing {
+	return world.Crossing{Path: f.File, Line: f.Line, Rule: f.Rule, Why: f.Why}
 }
 
 func (m *Measurement) sort(changes []world.Change, texts map[string]fidelity.Revision, referee *Referee) Review {

@@ -36,7 +36,7 @@ type shellRecord struct {
 func (m *Measurement) runShell(ctx context.Context, ready []*Result) error {
 	records := map[*Result]*shellRecord{}
 	var stale []*Result
-	for _, r := range lo.Filter(ready, func(r *Result, _ int) bool { return r.Claim.Test == "" }) {
+	for _, r := range ready {
 		record, key := &shellRecord{}, m.shellKey(r)
 		reusable := m.Rigour == Incremental && !r.Claim.Network && m.bench.Cache.Get(shellSlot(r), record) && record.Key == key
 		if !reusable || !record.Reading.Current(m.bench.Files) || record.Profile != nil && record.Source != m.bench.Content() {

@@ -74,11 +74,8 @@ func (c *Checkout) withIndex(ctx context.Context, files []File, use func(git) er
 	_, err := c.repo.withIndex(func(g git, _ string) (Tree, error) {
 		g = g.with("GIT_WORK_TREE=" + c.Dir)
 		g.dir = c.Dir
-		if len(files) > 0 {
-			entries := lo.Map(files, func(f File, _ int) string { return f.Mode + " " + f.ID + "\t" + f.Path })
-			if _, err := g.pipe(ctx, joinRecords(entries), "update-index", "-z", "--index-info"); err != nil {
-				return "", err
-			}
+		if err := fillIndex(ctx, g, files); err != nil {
+			return "", err
 		}
 		return "", use(g)
 	})

@@ -3,8 +3,6 @@ package world
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/samber/lo"
@@ -92,20 +90,4 @@ func (r *Repo) Apply(ctx context.Context, tree Tree, patch []byte) (Tree, error)
 		}
 		return writeTree(ctx, g)
 	})
-}
-
-// withIndex lends an index of its own, which does not exist yet.
-func (r *Repo) withIndex(use func(g git, index string) (Tree, error)) (Tree, error) {
-	dir, err := os.MkdirTemp(r.Cache, "index-")
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	index := filepath.Join(dir, "index")
-	return use(r.private().with("GIT_INDEX_FILE="+index), index)
-}
-
-func writeTree(ctx context.Context, g git) (Tree, error) {
-	id, err := g.line(ctx, nil, "write-tree", "--missing-ok")
-	return Tree(id), err
 }

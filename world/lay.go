@@ -19,7 +19,7 @@ func (r *Repo) Lay(ctx context.Context, changes []Change) error {
 	if err != nil {
 		return err
 	}
-	var entries []string
+	var written []File
 	for _, c := range changes {
 		// No snapshot holds an ignored file, so the disk is asked too.
 		_, err := os.Lstat(filepath.Join(r.Root, c.Path))
@@ -27,11 +27,11 @@ func (r *Repo) Lay(ctx context.Context, changes []Change) error {
 			return fmt.Errorf("%s has changed in your work tree since it was read, so no file was written", c.Path)
 		}
 		if c.New.Exists() {
-			entries = append(entries, fmt.Sprintf("%s %s\t%s", c.New.Mode, c.New.ID, c.Path))
+			written = append(written, File{c.Path, c.New.Mode, c.New.ID})
 		}
 	}
 	_, err = r.withIndex(func(g git, _ string) (Tree, error) {
-		if _, err := g.pipe(ctx, joinRecords(entries), "update-index", "-z", "--index-info"); err != nil {
+		if err := fillIndex(ctx, g, written); err != nil {
 			return "", err
 		}
 		for _, c := range changes {

@@ -21,8 +21,7 @@ func (r *Repo) RemoteTip(ctx context.Context, remote, branch string) (Commit, er
 	ref := "refs/heads/" + branch
 	var complaint strings.Builder
 	cmd := r.user.command(ctx, "ls-remote", "--quiet", "--", remote, ref)
-	// In a session of its own, ssh has no terminal to ask on, and can be ended with git.
-	system.Detach(cmd)
+	// git has a session of its own, so ssh has no terminal to ask on, and can be ended with it.
 	cmd.Stderr, cmd.WaitDelay = &complaint, time.Second
 	cmd.Cancel = func() error { return system.KillGroup(cmd) }
 	listed, err := cmd.Output()

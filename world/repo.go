@@ -15,6 +15,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/samber/lo"
+
 	"github.com/recurve-go/recurve/internal/system"
 )
 
@@ -124,9 +126,5 @@ func (r *Repo) Resolve(ctx context.Context, rev string) (Commit, error) {
 func (r *Repo) RecentChanges(ctx context.Context, n int) (map[string]int, error) {
 	names, err := r.user.records(ctx, nil, "log", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature",
 		"--min-parents=1", "--max-count="+fmt.Sprint(n), string(r.Head), "--")
-	counts := map[string]int{}
-	for _, name := range names {
-		counts[name]++
-	}
-	return counts, err
+	return lo.CountValues(names), err
 }

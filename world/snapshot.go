@@ -103,27 +103,6 @@ func (d drift) stage(ctx context.Context, g git) (Tree, error) {
 	return writeTree(ctx, g)
 }
 
-func updateIndex(ctx context.Context, g git, names []string, flags ...string) error {
-	if len(names) == 0 {
-		return nil
-	}
-	_, err := g.pipe(ctx, joinRecords(names), slices.Concat([]string{"update-index"}, flags, []string{"-z", "--stdin"})...)
-	return err
-}
-
-// copyFile keeps the modification time, by which git knows which entries of an index to distrust.
-func copyFile(from, to string) error {
-	info, err := os.Stat(from)
-	if err != nil {
-		return err
-	}
-	data, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	return errors.Join(os.WriteFile(to, data, 0o644), os.Chtimes(to, info.ModTime(), info.ModTime()))
-}
-
 // HasFolder reports whether the user's work tree has the folder. No tree shows an empty one.
 func (r *Repo) HasFolder(name string) bool {
 	info, err := os.Stat(filepath.Join(r.Root, name))

@@ -38,7 +38,7 @@ func (r *Repo) Submodules(ctx context.Context, commit Commit) ([]File, error) {
 
 func (r *Repo) links(ctx context.Context, tree Tree) ([]File, error) {
 	files, err := r.List(ctx, tree)
-	return lo.Filter(files, func(f File, _ int) bool { return f.Mode == modeSubmodule }), err
+	return lo.Filter(files, func(f File, _ int) bool { return f.IsSubmodule() }), err
 }
 
 // flatten puts each submodule's files in place of its link, so that nothing

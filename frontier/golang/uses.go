@@ -4,10 +4,11 @@ import (
 	"go/ast"
 	"go/token"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // imports resolves the qualifiers of one file, without type information.
@@ -26,7 +27,7 @@ func importOf(spec *ast.ImportSpec) (name, path string) {
 	return name, path
 }
 
-var versionOrAffix = regexp.MustCompile(`[/.]v\d+$|[.-]go$`)
+var versionOrAffix = lazy.Regexp(`[/.]v\d+$|[.-]go$`)
 
 // importName is the name that a file knows an import by, if the package follows convention.
 func importName(spec *ast.ImportSpec) string {
@@ -34,7 +35,7 @@ func importName(spec *ast.ImportSpec) string {
 	if name != "" {
 		return name
 	}
-	return strings.TrimPrefix(path.Base(versionOrAffix.ReplaceAllString(importPath, "")), "go-")
+	return strings.TrimPrefix(path.Base(versionOrAffix().ReplaceAllString(importPath, "")), "go-")
 }
 
 // qualifiers returns every name that stands before a dot, but for those that the parser found declared.

@@ -4,14 +4,14 @@ package javascript
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ije/esbuild-internal/ast"
 	js "github.com/ije/esbuild-internal/js_ast"
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // IsSource reports whether the file holds JavaScript or TypeScript that can run.
@@ -35,9 +35,7 @@ type Import struct {
 	Line int
 }
 
-var generated = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?is)@generated\b|generated\b.*do not (edit|modify)`)
-})
+var generated = lazy.Regexp(`(?is)@generated\b|generated\b.*do not (edit|modify)`)
 
 // Generated reports whether a comment above the code says that a program wrote it.
 func (s *Source) Generated() bool {

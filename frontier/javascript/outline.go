@@ -4,11 +4,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ije/esbuild-internal/helpers"
 	js "github.com/ije/esbuild-internal/js_ast"
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // Separator stands between a suite's name and those of its members.
@@ -177,7 +178,7 @@ func (d *declaration) body() *js.FnBody {
 	return lo.CoalesceOrEmpty(lo.Map(d.call.Args[1:], func(e js.Expr, _ int) *js.FnBody { return bodyOf(e) })...)
 }
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[psdifjoO#]|%\\\$|\\\$(\w|\\\.\w|#)+`) })
+var placeholder = lazy.Regexp(`%[psdifjoO#]|%\\\$|\\\$(\w|\\\.\w|#)+`)
 
 // title returns a name as it is written, and a pattern for what it becomes.
 func (s *Source) title(e js.Expr, table bool) (name, pattern string) {

@@ -3,6 +3,7 @@ package job
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -56,7 +57,7 @@ func (t Tree) handBack(folders map[string]string) (all []Written) {
 			case err != nil || !info.Mode().IsRegular():
 				w.Refused = "it is a link, or otherwise not a regular file"
 			case info.Size() > room:
-				w.Refused = "with it, the files are larger than 256 MiB"
+				w.Refused = fmt.Sprintf("with it, the files are larger than %d MiB", MaxFiles>>20)
 			default:
 				if w.Content, err = os.ReadFile(file); err != nil {
 					w.Refused = "it cannot be read"

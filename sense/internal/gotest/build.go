@@ -175,11 +175,11 @@ func (p *Project) collect(b *binary, linked string, report buildReport) (bool, e
 	if err := errors.Join(os.RemoveAll(string(dir)), os.MkdirAll(string(dir), 0o700), os.Rename(linked, b.Path)); err != nil {
 		return false, err
 	}
-	b.Checksum, b.Uncompiled = cache.Checksum(b.Path), b.repair.uncompiled(p.Tests(b.pkg))
-	b.Mute = lo.FilterMap(p.Tests(b.pkg), func(t Test, _ int) (string, bool) {
+	b.Checksum, b.Uncompiled = cache.Checksum(b.Path), b.repair.uncompiled(p.tests(b.pkg))
+	b.Mute = lo.FilterMap(p.tests(b.pkg), func(t Test, _ int) (string, bool) {
 		return t.Name(), b.Uncompiled[t.Name()] != "" && !p.asserts(b.pkg, t)
 	})
-	b.Collateral = lo.FilterMap(p.Tests(b.pkg), func(t Test, _ int) (string, bool) {
+	b.Collateral = lo.FilterMap(p.tests(b.pkg), func(t Test, _ int) (string, bool) {
 		return t.Name(), b.Uncompiled[t.Name()] != "" && (!lo.Some(b.repair.atFault, []string{t.Name(), t.File.Path}) || slices.Contains(b.Mute, t.Name()))
 	})
 	dir.Put("about", b)

@@ -2,11 +2,11 @@ package gotest
 
 import (
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/recurve-go/recurve/frontier/golang"
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // A diagnostic is one complaint of the compiler, with its indented notes.
@@ -16,7 +16,7 @@ type diagnostic struct {
 	text string
 }
 
-var diagnosticLine = regexp.MustCompile(`^(\s*)(?:vet: )?(\S.*?\.go):(\d+)(?::(\d+))?(.*)`)
+var diagnosticLine = lazy.Regexp(`^(\s*)(?:vet: )?(\S.*?\.go):(\d+)(?::(\d+))?(.*)`)
 
 // diagnose reads what the go command printed in a module. It returns the text
 // with every path from the tree's root, and the complaints that have a place.
@@ -26,7 +26,7 @@ func (p *Project) diagnose(m *Module, output string) (text string, found []diagn
 		if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "FAIL\t") {
 			continue
 		}
-		if match := diagnosticLine.FindStringSubmatch(line); match != nil {
+		if match := diagnosticLine().FindStringSubmatch(line); match != nil {
 			d := diagnostic{file: p.treePath(m, match[2])}
 			d.at.Line, _ = strconv.Atoi(match[3])
 			d.at.Column, _ = strconv.Atoi(match[4])

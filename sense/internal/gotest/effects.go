@@ -3,7 +3,6 @@ package gotest
 import (
 	"go/doc"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/frontier/golang"
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // These questions are answered from names alone, and in doubt with the answer that costs time.
@@ -89,12 +89,12 @@ func (p *Project) helpers(pkg *Package) scope {
 	return remember(p, "helpers "+pkg.Dir, func() scope { return newScope(p.files(pkg.TestFiles)) })
 }
 
-var asserting = regexp.MustCompile(`(?i)error|fatal|fail|panic|assert|require|expect|equal|check|must|test`)
+var asserting = lazy.Regexp(`(?i)error|fatal|fail|panic|assert|require|expect|equal|check|must|test`)
 
 // asserts reports whether a test, or a helper of it, calls anything that could make it fail.
 func (p *Project) asserts(pkg *Package, test Test) bool {
 	for d := range p.helpers(pkg).reach(test.Decl) {
-		if slices.ContainsFunc(d.Calls, asserting.MatchString) {
+		if slices.ContainsFunc(d.Calls, asserting().MatchString) {
 			return true
 		}
 	}

@@ -130,8 +130,8 @@ type Test struct {
 	*golang.Decl
 }
 
-// Tests is the roll of a package: every test that is expected to run.
-func (p *Project) Tests(pkg *Package) []Test {
+// tests is the roll of a package: every test that is expected to run.
+func (p *Project) tests(pkg *Package) []Test {
 	var tests []Test
 	for _, file := range p.files(pkg.TestFiles) {
 		for i := range file.Decls {

@@ -47,7 +47,7 @@ func (g goRunner) Listed() map[string][]runner.Test {
 	roll := map[string][]runner.Test{}
 	for dir, pkg := range g.Packages {
 		if pkg.Matched {
-			roll[dir] = lo.Map(g.Tests(pkg), func(t Test, _ int) runner.Test {
+			roll[dir] = lo.Map(g.tests(pkg), func(t Test, _ int) runner.Test {
 				return runner.Test{Unit: runner.Unit{Path: dir}, Name: t.Name(), File: t.File.Path, Line: t.Start.Line, Body: t.Body}
 			})
 		}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/frontier/golang"
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -104,7 +105,7 @@ func (p *Project) run(ctx context.Context, b *binary, s Selection, names []strin
 		done.changed = append(done.changed, path.Join(b.pkg.Dir, Moved))
 	}
 	for name, o := range done.outcomes {
-		o.Output = logLine.ReplaceAllString(o.Output, "${1}"+strings.ReplaceAll(strings.TrimPrefix(b.pkg.Dir+"/", "./"), "$", "$$")+"$2")
+		o.Output = logLine().ReplaceAllString(o.Output, "${1}"+strings.ReplaceAll(strings.TrimPrefix(b.pkg.Dir+"/", "./"), "$", "$$")+"$2")
 		done.outcomes[name] = o
 	}
 	profile, traced := result.Files["profile"]
@@ -120,7 +121,7 @@ func (p *Project) run(ctx context.Context, b *binary, s Selection, names []strin
 const Moved = "(folder)"
 
 // logLine is how the testing package starts a message: a file's name without its folder.
-var logLine = regexp.MustCompile(`(?m)^(\s+)([\w.-]+_test\.go:\d+: )`)
+var logLine = lazy.Regexp(`(?m)^(\s+)([\w.-]+_test\.go:\d+: )`)
 
 func (p *Project) hasTestMain(pkg *Package) bool { return len(p.helpers(pkg)["TestMain"]) > 0 }
 
@@ -128,7 +129,7 @@ func (p *Project) hasTestMain(pkg *Package) bool { return len(p.helpers(pkg)["Te
 func (p *Project) filter(b *binary, names []string) (run, skip string) {
 	pkg, canary := b.pkg, canaryName(b.flavour.secret)
 	subtests, whole := lo.FilterReject(names, func(name string, _ int) bool { return strings.Contains(name, "/") })
-	roll := remember(p, "roll "+pkg.Dir, func() []string { return lo.Map(p.Tests(pkg), func(t Test, _ int) string { return t.Name() }) })
+	roll := remember(p, "roll "+pkg.Dir, func() []string { return lo.Map(p.tests(pkg), func(t Test, _ int) string { return t.Name() }) })
 	if len(subtests) == 0 && len(whole) > len(roll)/2 && whole[0] != canary {
 		return "", "^(" + strings.Join(append(lo.Without(roll, whole...), canary), "|") + ")$"
 	}

@@ -3,7 +3,6 @@ package pytest
 import (
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world"
 )
@@ -24,15 +24,15 @@ type layout struct {
 }
 
 var (
-	foreignName = regexp.MustCompile(`^(\..+|node_modules|testdata|site-packages)$`)
-	testsFolder = regexp.MustCompile(`^(_?tests?|testing|specs?|\w+_tests|tests_\w+)$`)
-	helperFile  = regexp.MustCompile(`(^|/)(conftest\.py$|test_?(utils?|helpers?|lib|support)(\.py$|/))`)
-	toolFile    = regexp.MustCompile(`(^|/)(setup|noxfile|docs?/(source/)?conf)\.py$`)
-	litter      = regexp.MustCompile(`(^|/)(__pycache__/|\.(pytest|mypy|ruff)_cache/|\.hypothesis/|[^/]*\.egg-info/|\.coverage$)`)
+	foreignName = lazy.Regexp(`^(\..+|node_modules|testdata|site-packages)$`)
+	testsFolder = lazy.Regexp(`^(_?tests?|testing|specs?|\w+_tests|tests_\w+)$`)
+	helperFile  = lazy.Regexp(`(^|/)(conftest\.py$|test_?(utils?|helpers?|lib|support)(\.py$|/))`)
+	toolFile    = lazy.Regexp(`(^|/)(setup|noxfile|docs?/(source/)?conf)\.py$`)
+	litter      = lazy.Regexp(`(^|/)(__pycache__/|\.(pytest|mypy|ruff)_cache/|\.hypothesis/|[^/]*\.egg-info/|\.coverage$)`)
 	// What Python or pytest loads unasked.
-	unasked       = regexp.MustCompile(`(^|/)((site|user)customize([./]|$)|pyvenv\.cfg$)|\.pyc$`)
-	entryPoints   = regexp.MustCompile(`(?i)(dist|egg)-info/entry_points\.txt$`) // Python finds them in a hidden folder too, and in any letter case
-	harnessModule = regexp.MustCompile(`^(_?pytest|py|pluggy|coverage|unittest|recurve_\w+)$`)
+	unasked       = lazy.Regexp(`(^|/)((site|user)customize([./]|$)|pyvenv\.cfg$)|\.pyc$`)
+	entryPoints   = lazy.Regexp(`(?i)(dist|egg)-info/entry_points\.txt$`) // Python finds them in a hidden folder too, and in any letter case
+	harnessModule = lazy.Regexp(`^(_?pytest|py|pluggy|coverage|unittest|recurve_\w+)$`)
 )
 
 func under(name, dir string) bool { return claims.Selector{Dir: dir, Below: true}.InPackage(name) }
@@ -40,7 +40,7 @@ func under(name, dir string) bool { return claims.Selector{Dir: dir, Below: true
 // isForeign reports whether a file lies in a folder of what is not the project's code. A package may be named vendor or venv.
 func (l *layout) isForeign(name string) bool {
 	for dir := path.Dir(name); dir != "." && dir != "/"; dir = path.Dir(dir) {
-		if base := path.Base(dir); foreignName.MatchString(base) || (base == "vendor" || base == "venv") && !l.files.Find(dir+"/__init__.py").Exists() {
+		if base := path.Base(dir); foreignName().MatchString(base) || (base == "vendor" || base == "venv") && !l.files.Find(dir+"/__init__.py").Exists() {
 			return true
 		}
 	}
@@ -49,7 +49,7 @@ func (l *layout) isForeign(name string) bool {
 
 // isTooling spots the scripts that build or document a project. A module of a package is none, whatever its name.
 func (l *layout) isTooling(name string) bool {
-	return toolFile.MatchString(name) && !l.files.Find(path.Join(path.Dir(name), "__init__.py")).Exists()
+	return toolFile().MatchString(name) && !l.files.Find(path.Join(path.Dir(name), "__init__.py")).Exists()
 }
 
 func (l *layout) marksHome(name string) bool {
@@ -103,13 +103,13 @@ func (l *layout) topLevel(name string) string {
 func (l *layout) Role(name string) runner.Role {
 	base := path.Base(name)
 	switch {
-	case litter.MatchString(name):
+	case litter().MatchString(name):
 		return runner.Litter
-	case slices.ContainsFunc(l.environments, func(dir string) bool { return under(name, dir) }), entryPoints.MatchString(name):
+	case slices.ContainsFunc(l.environments, func(dir string) bool { return under(name, dir) }), entryPoints().MatchString(name):
 		return runner.Harness
 	case l.isForeign(name):
 		return runner.Other
-	case slices.Contains(ownFiles, base) || unasked.MatchString(name) || harnessModule.MatchString(l.topLevel(name)):
+	case slices.Contains(ownFiles, base) || unasked().MatchString(name) || harnessModule().MatchString(l.topLevel(name)):
 		return runner.Harness
 	case path.Ext(name) == ".pth" && l.topLevel(strings.TrimSuffix(name, ".pth")+".py") != "": // elsewhere it is likely a model's weights
 		return runner.Harness
@@ -117,7 +117,7 @@ func (l *layout) Role(name string) runner.Role {
 		return runner.Other
 	case base != "conftest.py" && l.isTest(name):
 		return runner.TestFile
-	case helperFile.MatchString(name) || l.inTestsFolder(name) || l.isPlugin(name):
+	case helperFile().MatchString(name) || l.inTestsFolder(name) || l.isPlugin(name):
 		return runner.Support
 	}
 	return runner.Source
@@ -137,7 +137,7 @@ func (l *layout) isTest(name string) bool {
 // inTestsFolder spares a package such as django/test, which holds no tests.
 func (l *layout) inTestsFolder(name string) bool {
 	for dir := path.Dir(name); dir != "." && dir != "/"; dir = path.Dir(dir) {
-		if path.Base(dir) == "tests" || l.tested[dir] && testsFolder.MatchString(path.Base(dir)) {
+		if path.Base(dir) == "tests" || l.tested[dir] && testsFolder().MatchString(path.Base(dir)) {
 			return true
 		}
 	}

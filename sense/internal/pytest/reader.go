@@ -81,5 +81,5 @@ func (kit) Skim(ctx context.Context, files map[string][]byte) (map[string]*fidel
 	return lo.MapValues(sources, func(s *engine.Source, name string) *fidelity.Facts { return s.FactsAs(l.Role(name)) }), err
 }
 
-// IsSource reports whether [Skim] reads a file.
+// IsSource reports whether Skim reads a file.
 func (kit) IsSource(name string) bool { return (&layout{}).Parses(name) }

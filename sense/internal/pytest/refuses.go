@@ -2,11 +2,11 @@ package pytest
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/recurve-go/recurve/fidelity"
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/sense/internal/engine"
 	"github.com/recurve-go/recurve/sense/runner"
 )
@@ -40,12 +40,12 @@ func (l *layout) Refuses(r fidelity.Revision) string {
 	return ""
 }
 
-var moduleSuffix = regexp.MustCompile(`(/__init__)?(\.py|(\.[^./]+)?\.(so|pyd))$`)
+var moduleSuffix = lazy.Regexp(`(/__init__)?(\.py|(\.[^./]+)?\.(so|pyd))$`)
 
 // Hiding follows Python's imports: a package, a link or a compiled module comes before a module of its name,
 // any of them before a folder with no __init__.py, and the top of a project before other folders on the path.
 func (l *layout) Hiding(added fidelity.Revision) func(file string) bool {
-	module := moduleSuffix.ReplaceAllString(added.Path, "")
+	module := moduleSuffix().ReplaceAllString(added.Path, "")
 	if module == added.Path && !added.Link {
 		return func(string) bool { return false }
 	}

@@ -4,12 +4,13 @@ import (
 	"maps"
 	"path"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/lazy"
 )
 
 // Files that pytest or coverage.py has to itself, and those that it shares with other tools. pytest prefers them in this order.
@@ -50,24 +51,24 @@ func readSections(name string, content []byte) (sections, error) {
 }
 
 var (
-	lineBreak = regexp.MustCompile("[\n\r\v\f\x1c-\x1e\u0085\u2028\u2029\ufeff]")
-	iniHeader = regexp.MustCompile(`^\[([^#;]*)\][\s\pZ\x1f]*([#;].*)?$`)
-	iniKey    = regexp.MustCompile(`^([^\s\[][^=:]*?)\s*[=:](.*)$`)
+	lineBreak = lazy.Regexp("[\n\r\v\f\x1c-\x1e\u0085\u2028\u2029\ufeff]")
+	iniHeader = lazy.Regexp(`^\[([^#;]*)\][\s\pZ\x1f]*([#;].*)?$`)
+	iniKey    = lazy.Regexp(`^([^\s\[][^=:]*?)\s*[=:](.*)$`)
 )
 
 // readINI follows pytest's own parser, in which a value goes on past blank lines and comments. Go's libraries end it there.
 func readINI(text string) map[string]map[string]any {
 	all, values, key := map[string]map[string]any{}, map[string]any{}, ""
-	for _, line := range lineBreak.Split(text, -1) {
+	for _, line := range lineBreak().Split(text, -1) {
 		if words := strings.TrimSpace(line); words == "" || words[0] == '#' || words[0] == ';' {
 			continue
 		}
-		if header := iniHeader.FindStringSubmatch(line); header != nil {
+		if header := iniHeader().FindStringSubmatch(line); header != nil {
 			values, key = lo.CoalesceMapOrEmpty(all[header[1]]), ""
 			all[header[1]] = values
 			continue
 		}
-		if pair := iniKey.FindStringSubmatch(line); pair != nil {
+		if pair := iniKey().FindStringSubmatch(line); pair != nil {
 			key, line = pair[1], pair[2]
 		}
 		before, _ := values[key].(string)

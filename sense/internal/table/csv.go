@@ -35,9 +35,8 @@ func rows(read func(emit func(check.Row) bool) error) iter.Seq2[check.Row, error
 }
 
 func readCSV(r io.Reader, columns []string, emit func(check.Row) bool) error {
-	text := decode(r)
-	start, _ := text.Peek(text.Size())
-	if err := notText(start); err != nil {
+	text, start, err := openText(r)
+	if err != nil {
 		return err
 	}
 	source := io.Reader(text)

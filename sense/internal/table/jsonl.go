@@ -23,13 +23,12 @@ func JSONLines(r io.Reader) check.Table {
 }
 
 func readLines(r io.Reader, columns []string, emit func(check.Row) bool) error {
-	text := decode(r)
-	start, _ := text.Peek(text.Size())
-	if err := notText(start); err != nil {
+	text, _, err := openText(r)
+	if err != nil {
 		return err
 	}
 	lines := bufio.NewScanner(text)
-	lines.Buffer(nil, MaxRow)
+	lines.Buffer(nil, maxRow)
 	row, seen, empty := check.Row{Cells: make([]string, len(columns))}, make([]bool, len(columns)), true
 	for lines.Scan() {
 		line := strings.TrimSpace(lines.Text())
@@ -60,7 +59,7 @@ func readLines(r io.Reader, columns []string, emit func(check.Row) bool) error {
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return check.Fault{At: row.At + 1, Problem: fmt.Sprintf("this line is longer than %d MiB; write one row a line", MaxRow>>20)}
+		return check.Fault{At: row.At + 1, Problem: fmt.Sprintf("this line is longer than %d MiB; write one row a line", maxRow>>20)}
 	}
 	if i := slices.Index(seen, false); i >= 0 && !empty && lines.Err() == nil {
 		return check.Fault{Problem: fmt.Sprintf("no row has the key %q; add it, or correct the claim", columns[i]), Missing: true}

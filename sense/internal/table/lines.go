@@ -13,13 +13,15 @@ import (
 	"github.com/recurve-go/recurve/sense/internal/check"
 )
 
-// MaxRow is the most bytes that one row, or one value of a database, may have.
-const MaxRow = 16 << 20
+// maxRow is the most bytes that one row, or one value of a database, may have.
+const maxRow = 16 << 20
 
-// decode makes UTF-8 of a file, with room to look at its first lines.
-func decode(r io.Reader) *bufio.Reader {
+// openText makes UTF-8 of a file, and shows its first lines without using them up.
+func openText(r io.Reader) (text *bufio.Reader, start []byte, err error) {
 	const firstLines = 256 << 10
-	return bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), firstLines)
+	text = bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), firstLines)
+	start, _ = text.Peek(firstLines)
+	return text, start, notText(start)
 }
 
 // notText says why the start of a file is no table in text; or nil.
@@ -39,10 +41,10 @@ type rationed struct {
 	spent int
 }
 
-var errLongRow = fmt.Errorf("a row is longer than %d MiB; look for a quote that is not closed", MaxRow>>20)
+var errLongRow = fmt.Errorf("a row is longer than %d MiB; look for a quote that is not closed", maxRow>>20)
 
 func (r *rationed) Read(p []byte) (int, error) {
-	if r.spent > MaxRow {
+	if r.spent > maxRow {
 		return 0, errLongRow
 	}
 	n, err := r.Reader.Read(p)

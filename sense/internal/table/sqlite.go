@@ -40,7 +40,7 @@ func SQLite(ctx context.Context, file, name string) check.Table {
 			}
 			defer db.Close()
 			db.SetInterrupt(ctx)
-			db.Limit(sqlite3.LIMIT_LENGTH, MaxRow)
+			db.Limit(sqlite3.LIMIT_LENGTH, maxRow)
 			return readTable(db, name, columns, emit)
 		})
 	}
