@@ -19,10 +19,11 @@ func once(args ...string) visit { return visit{args: args} }
 
 func repeated(args string) visit { return visit{strings.Fields(args), true} }
 
-// The author drafts one check, and the builder meets it.
+// The author drafts two checks, and the builder meets them.
 const pathAgent = `case $RECURVE_ROLE in
-author) printf 'claims:\n  - {id: MADE, says: It is made., run: test -f made, asserts: [M]}\n' >.recurve/claims/made/claims.yaml ;;
-*) touch made ;;
+author) echo 'claims: [{id: MADE, says: It is made., run: test -f made, asserts: [M]},
+  {id: EMPTY, kind: never, needs: [MADE], says: It is never empty., run: test -s made}]' >.recurve/claims/made/claims.yaml ;;
+*) echo made >made ;;
 esac`
 
 var userPath = []visit{
@@ -31,7 +32,7 @@ var userPath = []visit{
 	once("add", "THERE", "The module is there.", "--run", "test -f go.mod", "--kind", "guard"),
 	once("propose", "IDEA", "An idea.", "--run", "test -f idea"), once("approve", "--yes"),
 	once("plan", "--suite", "made", "--agent", pathAgent, "--no-sealed", "--yes", "--", "- M: The command `test -f made` exits with 0."),
-	repeated("trace"), repeated("decide --reset"), repeated("next"), repeated("run --dry-run --agent true"), once("run", "--let-sleep", "--agent", pathAgent),
+	repeated("trace"), repeated("decide --reset"), repeated("next"), repeated("run --dry-run --agent true"), once("run", "--let-sleep", "--branch", "made", "--agent", pathAgent),
 	repeated("report"), repeated("receipt --unsigned"), repeated("answer"), repeated("waive"), repeated("exempt"),
 	once("verify"), once("drill", "./p0"),
 }
@@ -52,6 +53,9 @@ func (b *bench) walk(tests int) []time.Duration {
 	repo := b.generate(tests)
 	repo.commit()
 	return lo.Map(userPath, func(v visit, _ int) time.Duration {
+		if v.args[0] == "verify" {
+			repo.must("git", "merge", "--quiet", "made")
+		}
 		return medianOf(lo.Ternary(v.repeats, 3, 1), func() time.Duration { return repo.must(append([]string{b.recurve}, v.args...)...).took })
 	})
 }
