@@ -22,7 +22,7 @@ func repeated(args string) visit { return visit{strings.Fields(args), true} }
 // The author drafts two checks, and the builder meets them.
 const pathAgent = `case $RECURVE_ROLE in
 author) echo 'claims: [{id: MADE, says: It is made., run: test -f made, asserts: [M]},
-  {id: EMPTY, kind: never, needs: [MADE], says: It is never empty., run: test -s made}]' >.recurve/claims/made/claims.yaml ;;
+  {id: EMPTY, kind: never, says: It is never empty., run: test -s made}]' >.recurve/claims/made/claims.yaml ;;
 *) echo made >made ;;
 esac`
 

@@ -7,11 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"regexp"
 	"testing"
 	"time"
 
 	"github.com/samber/lo"
+	"go.temporal.io/sdk/temporal"
 
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -119,5 +121,28 @@ func TestAJobThatHasFailedIsNotSentAfresh(t *testing.T) {
 	earlier := &report{Unfinished: true, Result: job.Result{Failures: []string{"one"}}}
 	if got := (report{Fault: outage("a blob is missing"), Resend: true}).after(earlier); got.Resend || got.Fault == nil {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestOnlyAWorkerAnswersAPing(t *testing.T) {
+	f := newFleet(t)
+	l := f.lane(nil, "")
+	if l.ping(time.Second) {
+		t.Error("answered, with no worker")
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	options := WorkerOptions{Name: "w", Slots: 1, Cache: t.TempDir(), CacheSize: 1 << 20, Log: slog.New(slog.DiscardHandler), Ready: func(string) {}}
+	ended := lo.Async(func() error { return Work(ctx, f.site, lo.Must(job.NewSandbox(t.Context())), options) })
+	f.await("a worker answers", func() bool { return l.ping(10 * time.Second) })
+	stop()
+	<-ended
+}
+
+func TestOnlyAWorkersPassingErrorIsTriedAgain(t *testing.T) {
+	final := (&worker{}).final("has no store")
+	for err, want := range map[error]bool{temporal.NewApplicationError("the disk is full", ""): true, final: false, context.Canceled: false} {
+		if got := retryable(fmt.Errorf("the batch: %w", err)); got != want {
+			t.Errorf("%v: %t", err, got)
+		}
 	}
 }

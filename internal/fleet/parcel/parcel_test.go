@@ -115,3 +115,18 @@ func TestNothingIsExtractedOutsideItsFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestAFolderThatWasAlteredIsUnpackedAgain(t *testing.T) {
+	dir, packer := t.TempDir(), &Packer{Store: newStore(t.TempDir())}
+	lo.Must0(os.WriteFile(filepath.Join(dir, "file"), []byte("sound"), 0o600))
+	shelf, id := lo.Must(NewShelf(packer.Store, t.TempDir(), 1<<20)), lo.Must(packer.Pack(t.Context(), dir, "."))
+	altered, release := lo.Must2(shelf.Folder(t.Context(), id))
+	defer release()
+	lo.Must0(os.WriteFile(filepath.Join(altered, "file"), []byte("altered"), 0o600))
+	shelf.items[id].trusted = time.Time{}
+	again, release := lo.Must2(shelf.Folder(t.Context(), id))
+	defer release()
+	if !reflect.DeepEqual(contents(dir), contents(again)) || size(altered) != int64(len("altered")) {
+		t.Errorf("the next job got %v, and the one under way has %v", contents(again), contents(altered))
+	}
+}

@@ -3,21 +3,19 @@ package jstest
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier/javascript"
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/sense/runner"
 )
 
-// pattern compiles on first use, so that a repository with no JavaScript does not pay for it.
 func pattern(text string) func(string) bool {
-	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
+	compiled := lazy.Regexp(text)
 	return func(s string) bool { return compiled().MatchString(s) }
 }
 
