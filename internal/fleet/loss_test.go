@@ -135,7 +135,9 @@ func TestOnlyAWorkerAnswersAPing(t *testing.T) {
 	ended := lo.Async(func() error { return Work(ctx, f.site, lo.Must(job.NewSandbox(t.Context())), options) })
 	f.await("a worker answers", func() bool { return l.ping(10 * time.Second) })
 	stop()
-	<-ended
+	if err := <-ended; err != nil && !errors.Is(err, context.Canceled) {
+		t.Error(err)
+	}
 }
 
 func TestOnlyAWorkersPassingErrorIsTriedAgain(t *testing.T) {
