@@ -55,7 +55,7 @@ deferred:
   - reason: A benchmark, which is run by hand. It is no part of the product.
     points:
       - "internal/bench/commands.go#bench.commandsCommand@ff6a6a61ddaac18e8cb1"
-      - "internal/bench/commands.go#bench.walk@142a313626587366accb"
+      - "internal/bench/commands.go#bench.walk@48a0260a794718ee99f9"
       - "internal/bench/commands.go#once@47bf932de6a57c89949d"
       - "internal/bench/commands.go#repeated@2d213279be9d640b2018"
       - "internal/bench/main.go#main@778d287c0511d21fc4a2"
