@@ -82,6 +82,16 @@ deferred:
       - "sense/runner/bare.go#harmless.Against@7516efcb45557c6cb1b4"
       - "sense/runner/bare.go#harmless.Process@4019286991ad711a29ff"
       - "sense/runner/bare.go#harmless.Try@3655995693c55b819588"
+  - reason: "It decides only whether a result from a fleet's worker is checked again. The tests of explore have no fleet; the scripts of cmd/recurve-fleet run this code with one."
+    points:
+      - "explore/explore.go#attempt~condition.4@9c742e7338eee5e0b878"
+      - "explore/explore.go#attempt~return.5@9c742e7338eee5e0b878"
+      - "explore/gotest.go#tryGo~condition.16@e2b9909cf8bf62358f29"
+      - "explore/gotest.go#tryGo~condition.17@e2b9909cf8bf62358f29"
+      - "explore/gotest.go#tryGo~condition.18@e2b9909cf8bf62358f29"
+      - "explore/gotest.go#tryGo~condition.19@e2b9909cf8bf62358f29"
+      - "explore/gotest.go#tryGo~condition.20@e2b9909cf8bf62358f29"
+      - "explore/gotest.go#tryGo~condition.21@e2b9909cf8bf62358f29"
   - reason: It drops the error of a git command that follows one which worked. No test can make only the second fail.
     points:
       - "explore/gotest.go#patched~return.11@e2b72b86de597a1b3902"
