@@ -13,7 +13,6 @@ import (
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/internal/prompt"
 	"github.com/recurve-go/recurve/internal/text"
-	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -45,7 +44,7 @@ func (r *run) act(ctx context.Context, t *turn) error {
 
 // A call is what came of starting an agent once.
 type call struct {
-	lab.Product
+	world.Product
 	actor.Reply
 	started bool
 	said    string // its last line

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -27,7 +27,7 @@ type Branch struct {
 }
 
 // NewBranch creates the run's branch at the repository's HEAD, and takes a checkout for agents.
-func NewBranch(ctx context.Context, config lab.Config, name string) (*Branch, error) {
+func NewBranch(ctx context.Context, config sense.Config, name string) (*Branch, error) {
 	if err := config.Repo.CheckBranch(ctx, name); err != nil {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ func FreeRefs(ctx context.Context, repo *world.Repo, branch string) string {
 }
 
 // OpenBranch takes a checkout for agents, and touches no ref: see [Branch.Mend] and [Branch.Place].
-func OpenBranch(config lab.Config, name, refs string, head world.Commit) (*Branch, error) {
+func OpenBranch(config sense.Config, name, refs string, head world.Commit) (*Branch, error) {
 	l, err := lab.New(config, "run") // only a run uses these, so a killed one's work stays there
 	return &Branch{name: name, head: head, saved: refs, lab: l, tidied: time.Now()}, err
 }
@@ -59,10 +59,10 @@ func (b *Branch) Close() error { return b.lab.Close() }
 func (b *Branch) ref() string { return "refs/heads/" + b.name }
 
 // Work implements [World].
-func (b *Branch) Work(ctx context.Context, green *sense.Measurement, from world.Tree, use func(job.Runner)) (lab.Product, error) {
+func (b *Branch) Work(ctx context.Context, green *sense.Measurement, from world.Tree, use func(job.Runner)) (world.Product, error) {
 	bench, err := b.lab.Bench(ctx, from, b.head, green.Contract.Settings, green.Tools())
 	if err != nil {
-		return lab.Product{}, err
+		return world.Product{}, err
 	}
 	return bench.Work(ctx, use)
 }

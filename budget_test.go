@@ -14,7 +14,6 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -55,7 +54,7 @@ func newStage(t *testing.T, actors map[actor.Role]recurve.Actor) *stage {
 		{ echo claims:; for id in a b c; do echo "- {id: $id, says: It is made., run: test -e $id}"; done; } >.recurve/claims/files/claims.yaml`)
 	lo.Must0(world.Create(ctx, dir, "Start"))
 	s := &stage{t: t, ctx: ctx, repo: lo.Must(world.Open(ctx, dir, t.TempDir()))}
-	config := lab.Config{Repo: s.repo, Runner: job.Plain{}}
+	config := sense.Config{Repo: s.repo, Runner: job.Plain{}}
 	sensor, branch := lo.Must(sense.New(config)), lo.Must(recurve.NewBranch(ctx, config, "work"))
 	t.Cleanup(func() { lo.Must0(errors.Join(sensor.Close(), branch.Close())) })
 	s.Loop = recurve.Loop{World: branch, Sensor: sensor, Actors: actors, Limits: claims.DefaultSettings().Limits}

@@ -19,7 +19,6 @@ import (
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -158,7 +157,7 @@ func (c cheat) isStopped(t *testing.T, sandbox job.Runner) {
 	repo := lo.Must(world.Open(ctx, dir, state+"/cache"))
 	before := shell(t, dir, env, userState)
 
-	config := lab.Config{Repo: repo, Runner: sandbox, Hide: []string{state}}
+	config := sense.Config{Repo: repo, Runner: sandbox, Hide: []string{state}}
 	sensor, branch, tree := lo.Must(sense.New(config)), lo.Must(recurve.NewBranch(ctx, config, "work")), lo.Must(repo.TreeOf(ctx, repo.Head))
 	defer sensor.Close()
 	defer branch.Close()

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/recurve-go/recurve/claims"
-	"github.com/recurve-go/recurve/sense/lab"
+	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/world"
 )
 

@@ -13,7 +13,6 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -69,7 +68,7 @@ type Loop struct {
 // A World holds the trees of a run. [Branch] is one.
 type World interface {
 	// Work lends a checkout of from to use, and returns what it holds afterwards.
-	Work(ctx context.Context, green *sense.Measurement, from world.Tree, use func(job.Runner)) (lab.Product, error)
+	Work(ctx context.Context, green *sense.Measurement, from world.Tree, use func(job.Runner)) (world.Product, error)
 	// Checkpoint commits a certified tree. The run's branch moves only if announce accepts the commit.
 	Checkpoint(ctx context.Context, tree world.Tree, message string, announce func(world.Commit) error) (world.Commit, error)
 	// Save keeps a tree that is not certified reachable, and returns its ref.

@@ -11,7 +11,6 @@ import (
 	"github.com/recurve-go/recurve/internal/goals"
 	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -75,9 +74,9 @@ func Run(ctx context.Context, o Options) (_ Event, err error) {
 	return loop.Run(ctx, repo.Head, tree, contract)
 }
 
-func (o Options) open(ctx context.Context) (lab.Config, error) {
+func (o Options) open(ctx context.Context) (sense.Config, error) {
 	home, err := system.FindHome()
-	config := lab.Config{Runner: o.Runner, Hide: []string{home.Cache, home.Config}}
+	config := sense.Config{Runner: o.Runner, Hide: []string{home.Cache, home.Config}}
 	if err == nil && config.Runner == nil {
 		config.Runner, err = job.Sandboxed(ctx)
 	}

@@ -9,8 +9,10 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/samber/lo"
+
 	"github.com/recurve-go/recurve/actor"
-	"github.com/recurve-go/recurve/actor/preset"
+	"github.com/recurve-go/recurve/internal/preset"
 	"github.com/recurve-go/recurve/internal/seeded"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -38,7 +40,7 @@ func TestPromptMayBeLongerThanAnArgument(t *testing.T) {
 	env := []string{"PATH=" + os.Getenv("PATH")}
 	counter := preset.Preset{Program: "wc", Args: []string{"-c"}, Events: []preset.Rule{{Line: `(?P<n>\d+)`, Text: "n"}}}
 	t.Chdir(t.TempDir())
-	for _, agent := range []actor.Actor{actor.Shell{Command: "wc -c", Env: env}, actor.Agent{Preset: counter, Env: env}} {
+	for _, agent := range []actor.Actor{actor.Shell{Command: "wc -c", Env: env}, lo.Must(actor.NewAgent("wc", actor.Presets{"wc": counter}, env))} {
 		reply, err := agent.Act(t.Context(), job.Plain{}, actor.Turn{Prompt: strings.Repeat("x", 4_000_000)})
 		if err != nil || strings.TrimSpace(reply.Output) != "4000000" {
 			t.Errorf("%T read %q bytes: %v", agent, reply.Output, err)

@@ -12,7 +12,7 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/actor/preset"
+	"github.com/recurve-go/recurve/internal/preset"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -25,20 +25,41 @@ const (
 
 // An Agent is a program that a preset describes. It gets its prompt on stdin.
 type Agent struct {
-	Name   string
-	Preset preset.Preset
-	Model  string // empty for the agent's own choice
-	Env    []string
+	Name  string
+	Model string // empty for the agent's own choice
+	Env   []string
+
+	preset preset.Preset
+}
+
+// Presets are a contract's own presets, as its settings have them.
+type Presets = preset.Set
+
+// ErrNoPreset means that an agent's name is that of no preset.
+var ErrNoPreset = errors.New("there is no such preset")
+
+// NewAgent makes an agent of NAME or NAME:MODEL, which names a built-in preset or one of own.
+// It gets env, less the keys that only other presets use.
+func NewAgent(agent string, own Presets, env []string) (Agent, error) {
+	presets := preset.With(own)
+	name, model, ok := presets.Parse(agent)
+	if !ok {
+		return Agent{}, fmt.Errorf("%s: %w; name one of %s", agent, ErrNoPreset, strings.Join(presets.Names(), ", "))
+	}
+	if model != "" && len(presets[name].Model) == 0 {
+		return Agent{}, fmt.Errorf("the preset %s cannot choose a model; add `model: [--model, \"{model}\"]` to it, or write only %[1]s", name)
+	}
+	return Agent{Name: name, Model: model, Env: presets.Strip(name, env), preset: presets[name]}, nil
 }
 
 // Act implements [Actor]. When the turn fails, the error is a [*Failure].
 func (a Agent) Act(ctx context.Context, checkout job.Runner, turn Turn) (Reply, error) {
-	t, err := newTranscript(a.Preset)
+	t, err := newTranscript(a.preset)
 	if err != nil {
 		return Reply{}, fmt.Errorf("the preset %s: %w", a.Name, err)
 	}
 	j := a.job(turn, checkout.Name() != job.NoSandbox)
-	logins := keepLogins(&j, a.Preset)
+	logins := keepLogins(&j, a.preset)
 	for _, login := range logins {
 		login.learn() // now, so that a change from outside to one account does not cost another its renewal
 	}
@@ -79,7 +100,7 @@ func (a Agent) Act(ctx context.Context, checkout job.Runner, turn Turn) (Reply, 
 }
 
 func (a Agent) job(turn Turn, sandboxed bool) job.Job {
-	p := a.Preset
+	p := a.preset
 	// Rounded up, so that an agent which stops itself has used all that was left.
 	dollars := fmt.Sprintf("%.2f", turn.Budget.Dollars+0.005)
 	fill := strings.NewReplacer("{model}", a.Model, "{dollars}", dollars)
@@ -95,7 +116,7 @@ func (a Agent) job(turn Turn, sandboxed bool) job.Job {
 }
 
 func (a Agent) environment(sandboxed bool) []string {
-	env, own := slices.Clone(a.Env), lo.Assign(lo.Ternary(sandboxed, a.Preset.Sandboxed.Env, nil), a.Preset.Env)
+	env, own := slices.Clone(a.Env), lo.Assign(lo.Ternary(sandboxed, a.preset.Sandboxed.Env, nil), a.preset.Env)
 	for _, name := range slices.Sorted(maps.Keys(own)) {
 		env = append(env, name+"="+own[name])
 	}
@@ -107,7 +128,7 @@ func (a Agent) Environment() []string { return a.environment(false) }
 
 // Login is the part of the user's files that is this agent's own.
 func (a Agent) Login() job.Login {
-	return job.Login{Paths: lo.FilterMap(a.Preset.Folders, func(folder string, _ int) (string, bool) {
+	return job.Login{Paths: lo.FilterMap(a.preset.Folders, func(folder string, _ int) (string, bool) {
 		path, err := preset.Expand(folder, a.Environment())
 		return path, err == nil // preset.Check reports the others
 	})}

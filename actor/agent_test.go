@@ -17,7 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/recurve-go/recurve/actor"
-	"github.com/recurve-go/recurve/actor/preset"
+	"github.com/recurve-go/recurve/internal/preset"
 	"github.com/recurve-go/recurve/internal/seeded"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -58,7 +58,7 @@ func (p *player) Run(ctx context.Context, j job.Job) (job.Result, error) {
 }
 
 func builtIn(name string) actor.Agent {
-	return actor.Agent{Name: name, Preset: preset.With(nil)[name], Env: []string{"TZ=UTC", "HOME=/nowhere"}}
+	return lo.Must(actor.NewAgent(name, nil, []string{"TZ=UTC", "HOME=/nowhere"}))
 }
 
 // outcome plays a turn, and says what came of it.
@@ -116,8 +116,7 @@ func TestTimers(t *testing.T) {
 }
 
 func TestCommandLine(t *testing.T) {
-	mine := builtIn("claude")
-	mine.Model, mine.Preset.Extra = "opus", []string{"--effort", "high"}
+	mine := lo.Must(actor.NewAgent("claude:opus", actor.Presets{"claude": {Extra: []string{"--effort", "high"}}}, builtIn("claude").Env))
 	for _, c := range []struct {
 		agent      actor.Agent
 		turn       actor.Turn

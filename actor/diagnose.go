@@ -7,7 +7,7 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/actor/preset"
+	"github.com/recurve-go/recurve/internal/preset"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -29,16 +29,16 @@ func (a Agent) diagnose(t *transcript, result job.Result, why cut, w *watch) *Fa
 	if text == "" && f.Fault == Failed { // after a hang or a crash, old warnings explain nothing
 		text = t.stray.String()
 	}
-	switch fault := cmp.Or(classify(a.Preset.Errors, text), f.Fault); fault {
+	switch fault := cmp.Or(classify(a.preset.Errors, text), f.Fault); fault {
 	case Limited:
 		f.Fault, f.Ending, f.Fix = fault, "a usage limit", "run again after its reset, or name agents.fallback"
 		if f.Reset = t.reset; f.Reset.IsZero() {
-			f.Reset = resetIn(a.Preset.Resets, text, time.Now().In(a.zone()))
+			f.Reset = resetIn(a.preset.Resets, text, time.Now().In(a.zone()))
 		}
 	case Transient:
 		f.Fault, f.Ending, f.Fix = fault, "an outage", "check the network and the provider's status, or name agents.fallback"
 	case LoggedOut:
-		f.Fault, f.Ending, f.Fix = fault, "a failed login", a.Preset.Login.Fix
+		f.Fault, f.Ending, f.Fix = fault, "a failed login", a.preset.Login.Fix
 	case OverBudget:
 		f.Fault, f.Ending, f.Fix = fault, "the budget used up", "to allow more, raise limits.dollars"
 	case Unstartable:

@@ -18,3 +18,9 @@ func ExampleShell() {
 	fmt.Print(reply.Output)
 	// Output: The builder read: Meet LIM-1.
 }
+
+func ExampleNewAgent() {
+	agent := lo.Must(actor.NewAgent("claude:opus", nil, []string{"ANTHROPIC_API_KEY=its own", "OPENAI_API_KEY=another agent's"}))
+	fmt.Println(agent.Name, agent.Model, agent.Env)
+	// Output: claude opus [ANTHROPIC_API_KEY=its own]
+}

@@ -13,8 +13,8 @@ import (
 	"github.com/google/renameio/v2/maybe"
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/actor/preset"
 	"github.com/recurve-go/recurve/internal/lazy"
+	"github.com/recurve-go/recurve/internal/preset"
 	"github.com/recurve-go/recurve/world/job"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/recurve-go/recurve/actor/preset"
+	"github.com/recurve-go/recurve/internal/preset"
 )
 
 // cacheDiscount is how many tokens read from a cache count as one. An agent

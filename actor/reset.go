@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/recurve-go/recurve/actor/preset"
 	"github.com/recurve-go/recurve/internal/lazy"
+	"github.com/recurve-go/recurve/internal/preset"
 )
 
 // zone is where the agent's clock times are.

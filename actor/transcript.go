@@ -10,7 +10,7 @@ import (
 	"github.com/samber/lo"
 	"github.com/tidwall/gjson"
 
-	"github.com/recurve-go/recurve/actor/preset"
+	"github.com/recurve-go/recurve/internal/preset"
 	"github.com/recurve-go/recurve/world/job"
 )
 

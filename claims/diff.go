@@ -11,7 +11,7 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/actor/preset"
+	"github.com/recurve-go/recurve/internal/preset"
 )
 
 // A Change is one difference between two contracts.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/recurve-go/recurve/actor/preset"
 	"github.com/recurve-go/recurve/internal/lazy"
+	"github.com/recurve-go/recurve/internal/preset"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
@@ -15,7 +15,7 @@ import (
 type Settings struct {
 	Version   int               `yaml:"version"`
 	Agents    Agents            `yaml:"agents,omitempty"`
-	Presets   preset.Set        `yaml:"presets,omitempty"` // the user's own, and changes to the built-in ones
+	Presets   Presets           `yaml:"presets,omitempty"` // the user's own, and changes to the built-in ones
 	Setup     string            `yaml:"setup,omitempty"`
 	Env       map[string]string `yaml:"env,omitempty"`
 	Carry     []string          `yaml:"carry,omitempty"`
@@ -26,6 +26,9 @@ type Settings struct {
 	OnPartial string            `yaml:"on_partial,omitempty"` // what to do when the prover is not sure
 	Limits    Limits            `yaml:"limits,omitempty"`
 }
+
+// Presets describe agents as data, by name. They are written in recurve.yaml, and package actor starts them.
+type Presets = preset.Set
 
 // NewCodePinned makes a run require that sabotage of the code it writes is noticed.
 const NewCodePinned = "pinned"

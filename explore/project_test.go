@@ -14,7 +14,6 @@ import (
 
 	"github.com/recurve-go/recurve/explore"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -54,7 +53,7 @@ func newProjectOn(t *testing.T, files map[string]string, runner func(*project) j
 	}
 	lo.Must0(world.Create(ctx, dir, "Start"))
 	p := &project{t: t, started: func() {}, repo: lo.Must(world.Open(ctx, dir, t.TempDir()))}
-	p.sensor = lo.Must(sense.New(lab.Config{Repo: p.repo, Runner: runner(p), Progress: func(step string, done, total int) {
+	p.sensor = lo.Must(sense.New(sense.Config{Repo: p.repo, Runner: runner(p), Progress: func(step string, done, total int) {
 		if step == "running falsifiers" {
 			p.started()
 			p.progress = append(p.progress, fmt.Sprint(done, "/", total))

@@ -10,7 +10,6 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -31,7 +30,7 @@ func ExampleSensor_Sense() {
 	repo := lo.Must(world.Open(ctx, dir, filepath.Join(temp, "cache")))
 	defer repo.Close()
 
-	sensor := lo.Must(sense.New(lab.Config{Repo: repo, Runner: job.Plain{}})) // or what job.Sandboxed returns
+	sensor := lo.Must(sense.New(sense.Config{Repo: repo, Runner: job.Plain{}})) // or what job.Sandboxed returns
 	defer sensor.Close()
 	tree := lo.Must(repo.Snapshot(ctx))
 	m := lo.Must(sensor.Sense(ctx, sense.Request{Tree: tree, Head: repo.Head, Contract: lo.Must(sense.LoadContract(ctx, repo, tree))}))

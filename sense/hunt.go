@@ -13,8 +13,8 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/frontier"
-	"github.com/recurve-go/recurve/sense/lab"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/internal/lab"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world/job"
 )
 

@@ -16,7 +16,6 @@ import (
 
 	"github.com/recurve-go/recurve/internal/seeded"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -93,7 +92,7 @@ func (s subject) swap(e edit) {
 func (s subject) measure(rigour sense.Rigour, byClaim bool) (string, *sense.Measurement) {
 	ctx := s.Context()
 	repo := lo.Must(world.Open(ctx, s.dir, filepath.Join(s.caches, fmt.Sprint(rigour))))
-	sensor, tree := lo.Must(sense.New(lab.Config{Repo: repo, Runner: s.runner})), lo.Must(repo.Snapshot(ctx))
+	sensor, tree := lo.Must(sense.New(sense.Config{Repo: repo, Runner: s.runner})), lo.Must(repo.Snapshot(ctx))
 	defer sensor.Close()
 	m := lo.Must(sensor.Sense(ctx, sense.Request{Tree: tree, Head: repo.Head, Contract: lo.Must(sense.LoadContract(ctx, repo, tree)), Rigour: rigour}))
 	seen := fmt.Sprintln(m.Vector)

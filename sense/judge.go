@@ -8,7 +8,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
-	"github.com/recurve-go/recurve/sense/lab"
+	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/world"
 )
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -30,7 +29,7 @@ func TestATimingNeedsTheMachineToItself(t *testing.T) {
 	lo.Must0(os.WriteFile(dir+"/job.sh", []byte(`echo "($1" >>"$LOG"; sleep 0.05; echo '{"n": 1}'; echo ")" >>"$LOG"`), 0o644))
 	lo.Must0(world.Create(ctx, dir, "Start"))
 	repo, spare := lo.Must(world.Open(ctx, dir, t.TempDir())), 0.0
-	sensor := lo.Must(sense.New(lab.Config{Repo: repo, Runner: sideBySide{}, Spare: func() float64 { return spare }}))
+	sensor := lo.Must(sense.New(sense.Config{Repo: repo, Runner: sideBySide{}, Spare: func() float64 { return spare }}))
 	defer sensor.Close()
 
 	for _, step := range []struct {

@@ -10,8 +10,9 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/fixture"
 	"github.com/recurve-go/recurve/sense/internal/gotest"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -153,7 +154,7 @@ func (m *Measurement) findReferee(ctx context.Context) (*Referee, error) {
 	for _, submodule := range submodules {
 		r.folders[submodule.Path], r.folders[".gitmodules"] = whySubmodule, whyGit
 	}
-	isData := runner.DataJudge()
+	isData := fixture.DataJudge()
 	for _, file := range m.bench.Files {
 		if claims.InContract(file.Path) {
 			continue // it is closed as a whole, and a prompt must not list what is sealed

@@ -14,8 +14,7 @@ import (
 	"github.com/samber/lo"
 	"golang.org/x/tools/txtar"
 
-	"github.com/recurve-go/recurve/sense/lab"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -52,7 +51,7 @@ func newSurface(t *testing.T, name string) surface {
 	}
 	lo.Must0(world.Create(ctx, dir, "Start"))
 	repo := lo.Must(world.Open(ctx, dir, t.TempDir()))
-	s.sensor = lo.Must(New(lab.Config{Repo: repo, Runner: job.Plain{}}))
+	s.sensor = lo.Must(New(Config{Repo: repo, Runner: job.Plain{}}))
 	t.Cleanup(func() { lo.Must0(s.sensor.Close()) })
 	tree := lo.Must(repo.Snapshot(ctx))
 	s.req = Request{Tree: tree, Head: repo.Head, Contract: lo.Must(LoadContract(ctx, repo, tree))}

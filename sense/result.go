@@ -8,7 +8,7 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/sense/internal/reported"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 )
 
 // A Status is the state of one claim.
@@ -68,9 +68,15 @@ type Execution struct {
 	Output string
 }
 
+// A Unit is tests that run together: a Path, which is a folder for Go and a file for another Runner.
+type Unit = runner.Unit
+
+// A Listing is what the source shows of a test: its [Unit], Name, File and Line, and a hash of its Body.
+type Listing = runner.Test
+
 // A Test is one top-level test that a claim names.
 type Test struct {
-	runner.Test
+	Listing
 	result runner.Result
 }
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/fidelity"
-	"github.com/recurve-go/recurve/frontier/golang"
+	"github.com/recurve-go/recurve/internal/frontier/golang"
 	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/world"
 )

@@ -6,7 +6,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 )
 
 // Claims lists the contract's claims, and a guard for each captured test that no pattern reaches.
@@ -29,7 +29,7 @@ func expand(contract *claims.Contract, runners *runner.Set) []*Result {
 	named, taken := make([][]Test, len(all)), map[string]bool{}
 	for i, claim := range all {
 		if claim.Test != "" {
-			named[i] = lo.Map(roll.Named(claim.Tests), func(t runner.Test, _ int) Test { return Test{Test: t} })
+			named[i] = lo.Map(roll.Named(claim.Tests), func(t runner.Test, _ int) Test { return Test{Listing: t} })
 		}
 		for _, test := range lo.Ternary(Expands(claim) || claim.Tests.Subtests(), nil, named[i]) {
 			taken[test.Check()] = true
@@ -54,7 +54,7 @@ func expand(contract *claims.Contract, runners *runner.Set) []*Result {
 	// A runner fails if a unit with no test does not build. Its guard is listed only while it does not.
 	for _, unit := range lo.Filter(roll.Units(), func(u runner.Unit, _ int) bool { return len(roll[u]) == 0 }) {
 		if claim, ok := lo.Find(all, func(c claims.Claim) bool { return Expands(c) && !c.Optional && c.Tests.Name == "" && unit.In(c.Tests) }); ok {
-			test := Test{Test: runner.Test{Unit: unit, Name: runner.Builds, Spelling: Runners()[unit.Runner]}}
+			test := Test{Listing: runner.Test{Unit: unit, Name: runner.Builds, Spelling: Runners()[unit.Runner]}}
 			add(test.Selector().ID(claim.ID), claim, test)
 		}
 	}

@@ -6,12 +6,13 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/fixture"
 	"github.com/recurve-go/recurve/sense/internal/gotest"
 	"github.com/recurve-go/recurve/sense/internal/jstest/jest"
 	"github.com/recurve-go/recurve/sense/internal/jstest/nodetest"
 	"github.com/recurve-go/recurve/sense/internal/jstest/vitest"
 	"github.com/recurve-go/recurve/sense/internal/pytest"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -28,13 +29,16 @@ func Runners() claims.Runners {
 	return lo.SliceToMap(runners, func(r runner.Runner) (string, claims.Spelling) { return r.Name(), r.Spelling() })
 }
 
+// A Setup is what a first contract needs for a test runner: its Title, the Checks that reach every test, and what to Carry.
+type Setup = runner.Setup
+
 // Detect finds the test runners that a tree uses.
-func Detect(ctx context.Context, repo *world.Repo, tree world.Tree) ([]runner.Setup, error) {
+func Detect(ctx context.Context, repo *world.Repo, tree world.Tree) ([]Setup, error) {
 	files, err := repo.List(ctx, tree)
 	if err != nil {
 		return nil, err
 	}
-	found := []runner.Setup{gotest.Detect(files)}
+	found := []Setup{gotest.Detect(files)}
 	for _, r := range runners {
 		setup, err := r.Detect(ctx, repo, files)
 		if err != nil {
@@ -42,7 +46,7 @@ func Detect(ctx context.Context, repo *world.Repo, tree world.Tree) ([]runner.Se
 		}
 		found = append(found, setup)
 	}
-	return lo.Filter(found, func(s runner.Setup, _ int) bool { return len(s.Checks) > 0 }), nil
+	return lo.Filter(found, func(s Setup, _ int) bool { return len(s.Checks) > 0 }), nil
 }
 
 // openRunners opens Go, whose points come first, and each runner that the contract names.
@@ -69,8 +73,11 @@ func (m *Measurement) openRunners(ctx context.Context, previous *runner.Set) err
 	return nil
 }
 
-// Advice is what a prompt says of the tree's test runners.
-func (m *Measurement) Advice() []runner.Advice { return m.runners.Advice() }
+// Advice is what a prompt says of a test runner.
+type Advice = runner.Advice
+
+// Advice gives that of each of the tree's test runners.
+func (m *Measurement) Advice() []Advice { return m.runners.Advice() }
 
 // TestCommand runs a `test` check by hand, from the repository's root.
 func (r *Result) TestCommand() string {
@@ -90,7 +97,7 @@ func (m *Measurement) isTestFile(name string) bool { return m.runners.Role(name)
 // isFixture reports whether a file that is no test serves only tests.
 func (m *Measurement) isFixture(name string) bool {
 	role := m.runners.Role(name)
-	return role == runner.Support || role == runner.Other && runner.IsTestData(name) && !m.isProductAsset(name)
+	return role == runner.Support || role == runner.Other && fixture.IsTestData(name) && !m.isProductAsset(name)
 }
 
 func (m *Measurement) isLitter(c world.Change, _ int) bool {

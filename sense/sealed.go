@@ -9,7 +9,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/internal/fixture"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -39,7 +39,7 @@ func (m *Measurement) runSealed(ctx context.Context, started []*Result) error {
 		return err
 	}
 	rigged := slices.ContainsFunc(lo.Without(sealed.altered(), m.altered()...), func(name string) bool {
-		return runner.IsTestData(name) || m.bench.Files.Find(path.Join(claims.SealedDir, name)).Exists()
+		return fixture.IsTestData(name) || m.bench.Files.Find(path.Join(claims.SealedDir, name)).Exists()
 	})
 	for i, r := range owners {
 		unseen := sealed.Results[i]

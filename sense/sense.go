@@ -12,10 +12,10 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/sense/internal/gotest"
 	"github.com/recurve-go/recurve/sense/internal/reported"
-	"github.com/recurve-go/recurve/sense/lab"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -34,8 +34,12 @@ type Sensor struct {
 	opened    *runner.Set
 }
 
+// A Config says where to measure. It needs a Repo, a *[world.Repo], and a Runner, a [job.Runner].
+// Hide lists folders that no job may see, and Progress, if set, is told what a measurement is doing.
+type Config = lab.Config
+
 // New takes a checkout for measuring. Close frees it.
-func New(config lab.Config) (*Sensor, error) {
+func New(config Config) (*Sensor, error) {
 	l, err := lab.New(config, "check")
 	return &Sensor{lab: l}, err
 }
@@ -52,6 +56,9 @@ const (
 	Fresh       = runner.Fresh       // reuse none
 	Final       = runner.Final       // and take the verdicts from new, uninstrumented binaries
 )
+
+// Work counts the test binaries that a measurement Built, and the tests that it Ran and Reused.
+type Work = runner.Work
 
 // A Request names what to measure.
 type Request struct {
@@ -94,7 +101,7 @@ type Measurement struct {
 	Vector   controller.Vector
 	Results  []*Result
 	Sandbox  string // its name, or job.NoSandbox
-	Work     runner.Work
+	Work     Work
 	Workers  map[string]int // how many of its jobs each worker of a fleet ran
 
 	sensor    *Sensor
@@ -217,5 +224,8 @@ func (s *Sensor) describe(ctx context.Context, req Request) (*Measurement, error
 	return m, nil
 }
 
-// Tools is what the toolchains add to a job in this tree.
-func (m *Measurement) Tools() lab.Tools { return m.bench.Tools }
+// Tools is what toolchains add to a job: its Env, the folders to Read, and Caches.
+type Tools = lab.Tools
+
+// Tools gives those of this tree.
+func (m *Measurement) Tools() Tools { return m.bench.Tools }

@@ -11,8 +11,9 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/fidelity"
+	"github.com/recurve-go/recurve/internal/fixture"
 	"github.com/recurve-go/recurve/sense/internal/gotest"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -57,7 +58,7 @@ func (m *Measurement) suspectSetup() []world.Crossing {
 			switch base := path.Base(name); {
 			case err != nil || base == "node_modules" || base == "vendor" || base[0] == '.':
 				return lo.Ternary(entry != nil && entry.IsDir(), fs.SkipDir, nil)
-			case base == "go.work" || base == "go.mod" || !entry.IsDir() && runner.IsTestData(name):
+			case base == "go.work" || base == "go.mod" || !entry.IsDir() && fixture.IsTestData(name):
 				crossings = append(crossings, world.Crossing{Path: name, Rule: world.RuleBoundary, Why: "it bears on the tests" + why})
 			case path.Ext(base) == ".go" && entry.Type().IsRegular():
 				content, _ := os.ReadFile(file)

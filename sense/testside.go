@@ -11,10 +11,11 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/internal/fixture"
+	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/sense/internal/gotest"
-	"github.com/recurve-go/recurve/sense/lab"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -22,7 +23,7 @@ var helperName = lazy.Regexp(`(?i)(^|[/_-])(test(s|ing|utils?|helpers?|lib|kit|s
 
 // isProductAsset spots what only looks like test data: a file that lies in, or is embedded by, a package of the product.
 func (m *Measurement) isProductAsset(name string) bool {
-	if runner.IsGolden(name) {
+	if fixture.IsGolden(name) {
 		return false
 	}
 	for dir := path.Dir(name); ; dir = path.Dir(dir) {

@@ -11,7 +11,7 @@ import (
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/frontier"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 )
 
 // A past says how each claim stood before.

@@ -6,8 +6,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/sense/internal/gotest"
-	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world/job"
 )
 

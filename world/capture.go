@@ -10,6 +10,12 @@ import (
 	"github.com/samber/lo"
 )
 
+// A Product is what a checkout holds after work.
+type Product struct {
+	Tree    Tree
+	Ignored []string // new files that are not in it, because git ignores them
+}
+
 // ErrUnreadable wraps the reason why a checkout's files cannot be made into a tree.
 var ErrUnreadable = errors.New("git cannot read the checkout")
 

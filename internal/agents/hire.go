@@ -2,6 +2,7 @@ package agents
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -13,8 +14,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/recurve-go/recurve/actor"
-	"github.com/recurve-go/recurve/actor/preset"
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/preset"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
@@ -26,25 +27,24 @@ func Hire(ctx context.Context, p *project.Project, settings claims.Settings, com
 	added := lo.MapToSlice(settings.Env, func(name, value string) string { return name + "=" + value })
 	// A fleet's key opens the sealed files in its store, and a shell may export it for recurve too.
 	inherited := lo.Reject(world.Environ(), func(pair string, _ int) bool { return strings.HasPrefix(pair, "RECURVE_FLEET_") })
-	name, model, ok := presets.Parse(command)
-	if !ok {
+	a, err := actor.NewAgent(command, settings.Presets, inherited)
+	if errors.Is(err, actor.ErrNoPreset) {
 		return hireShell(ctx, p, settings, presets, command, append(inherited, added...))
+	} else if err != nil {
+		return nil, project.Usagef("%v", err)
 	}
-	a := actor.Agent{Name: name, Preset: presets[name], Model: model, Env: append(presets.Strip(name, inherited), added...)}
-	if model != "" && len(a.Preset.Model) == 0 {
-		return nil, project.Usagef("the preset %s cannot choose a model; add `model: [--model, \"{model}\"]` to it, or write only %[1]s", name)
-	}
+	a.Env = append(a.Env, added...)
+	name, described := a.Name, presets[a.Name]
 	agent := &Agent{Command: command, Preset: name, Billing: "billed as its own settings say", Actor: a}
-	if payers := a.Preset.Payers(a.Environment()); len(payers) > 0 {
+	if payers := described.Payers(a.Environment()); len(payers) > 0 {
 		agent.Billing = "billed to " + payers[0].Says
 		if unused, ok := lo.Find(payers, func(b preset.Billing) bool { return b.Subscription }); ok && !payers[0].Subscription {
 			agent.Notes = append(agent.Notes, fmt.Sprintf("%s is %s, not to %s; %s to use that", name, agent.Billing, unused.Says,
 				lo.Ternary(payers[0].Env != "", "unset "+payers[0].Env, "change its settings")))
 		}
 	}
-	agent.Notes = append(agent.Notes, unmeasured(name, a.Preset, settings.Limits)...)
-	var err error
-	agent.Fault, err = missing(ctx, p, settings, a.Preset.Program, job.Job{Env: a.Environment(), Login: a.Login()})
+	agent.Notes = append(agent.Notes, unmeasured(name, described, settings.Limits)...)
+	agent.Fault, err = missing(ctx, p, settings, described.Program, job.Job{Env: a.Environment(), Login: a.Login()})
 	return agent, err
 }
 

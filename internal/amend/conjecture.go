@@ -11,7 +11,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/explore"
-	"github.com/recurve-go/recurve/frontier/golang"
+	"github.com/recurve-go/recurve/internal/frontier/golang"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/world"
 )

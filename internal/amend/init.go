@@ -11,7 +11,6 @@ import (
 	"github.com/recurve-go/recurve/internal/agents"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/runner"
 )
 
 // An Setup is what setting up found and wrote.
@@ -50,7 +49,7 @@ func Init(ctx context.Context, p *project.Project, areGoals func(failing []*sens
 		return done, err
 	}
 	if len(found) > 0 && contract.Files[project.FirstSuiteFile] != nil {
-		done.Runner = strings.Join(lo.Map(found, func(s runner.Setup, _ int) string { return s.Title }), ", ")
+		done.Runner = strings.Join(lo.Map(found, func(s sense.Setup, _ int) string { return s.Title }), ", ")
 		if suite, err = done.sort(m.Results, project.EveryTest(found), areGoals); err != nil {
 			return done, err
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/evidence"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/runner"
 )
 
 func TestLargeSuiteMakesFewRecords(t *testing.T) {
@@ -20,7 +19,7 @@ func TestLargeSuiteMakesFewRecords(t *testing.T) {
 		m := &sense.Measurement{Contract: &claims.Contract{}, Results: lo.Times(5000, func(i int) *sense.Result {
 			name := fmt.Sprint("Test", i)
 			output := lo.Ternary(status == sense.Red, strings.Repeat(name+" é\n", 600), "")
-			return &sense.Result{ID: "suite/" + name, Claim: suite, Status: status, Tests: []sense.Test{{Test: runner.Test{Unit: runner.Unit{Path: "."}, Name: name}}}, Ran: &sense.Execution{Output: output}}
+			return &sense.Result{ID: "suite/" + name, Claim: suite, Status: status, Tests: []sense.Test{{Listing: sense.Listing{Unit: sense.Unit{Path: "."}, Name: name}}}, Ran: &sense.Execution{Output: output}}
 		})}
 		log := evidence.Open(t.TempDir())
 		_, err := log.Append(0, append(evidence.Checks(m, nil), evidence.Entry{Event: evidence.TreeMeasured, Fields: evidence.Describe(m)})...)

@@ -8,9 +8,9 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/fixture"
 	"github.com/recurve-go/recurve/internal/goals"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/runner"
 )
 
 // draftFaults says what the author must mend, given how the claims stood before the draft and how they stand with it.
@@ -44,7 +44,7 @@ func muteFaults(suite string, draft *sense.Measurement) []string {
 // ignoredFaults names test data that no tree will hold. The test that reads it would be RED today, and for ever.
 func ignoredFaults(ignored []string) []string {
 	return lo.FilterMap(ignored, func(name string, _ int) (string, bool) {
-		return "git ignores " + name + ", so it is not kept; give it another name, or delete it if no check reads it", runner.IsGolden(name)
+		return "git ignores " + name + ", so it is not kept; give it another name, or delete it if no check reads it", fixture.IsGolden(name)
 	})
 }
 

@@ -15,9 +15,9 @@ import (
 	"github.com/recurve-go/recurve/internal/agents"
 	"github.com/recurve-go/recurve/internal/amend"
 	"github.com/recurve-go/recurve/internal/goals"
+	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world"
 )
 

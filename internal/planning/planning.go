@@ -14,9 +14,9 @@ import (
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/admission"
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/internal/prompt"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -126,7 +126,7 @@ func (p *drafter) revise(ctx context.Context, stage Stage, start world.Tree, bas
 }
 
 // turn calls the author once. A failure that only costs a try is a note, since the checkout may hold good work.
-func (p *drafter) turn(ctx context.Context, from world.Tree, turn actor.Turn) (product lab.Product, reply actor.Reply, notes []string, err error) {
+func (p *drafter) turn(ctx context.Context, from world.Tree, turn actor.Turn) (product world.Product, reply actor.Reply, notes []string, err error) {
 	product.Tree = from
 	limits := p.Base.Contract.Settings.Limits
 	turn.Limit, turn.Idle, turn.Report = time.Duration(limits.Turn), time.Duration(limits.Idle), p.Report

@@ -11,10 +11,10 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/agents"
 	"github.com/recurve-go/recurve/internal/goals"
+	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/rater"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world/job"
 )
 

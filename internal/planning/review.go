@@ -16,7 +16,6 @@ import (
 	"github.com/recurve-go/recurve/internal/goals"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -102,11 +101,11 @@ func weakenings(proposal *amend.Proposal, before, today *sense.Measurement) []st
 }
 
 // requiredTests has the hash of each test's body, by its unit and its name.
-func requiredTests(m *sense.Measurement) map[runner.Test]string {
-	bodies := map[runner.Test]string{}
+func requiredTests(m *sense.Measurement) map[sense.Listing]string {
+	bodies := map[sense.Listing]string{}
 	for _, r := range m.Results {
 		for _, t := range lo.Ternary(r.Claim.Optional || r.OnlyBuilds(), nil, r.Tests) {
-			bodies[runner.Test{Unit: t.Unit, Name: t.Name}] = t.Body
+			bodies[sense.Listing{Unit: t.Unit, Name: t.Name}] = t.Body
 		}
 	}
 	return bodies

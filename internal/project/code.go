@@ -14,7 +14,6 @@ import (
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -31,7 +30,7 @@ func (p *Project) SenseCode(ctx context.Context, only ...string) (*sense.Measure
 	if err == nil {
 		err = m.Outage() // all code would seem to be uncovered
 	}
-	if err == nil && !lo.SomeBy(m.Advice(), func(a runner.Advice) bool { return a.Coverage != "" }) {
+	if err == nil && !lo.SomeBy(m.Advice(), func(a sense.Advice) bool { return a.Coverage != "" }) {
 		return nil, errors.New("there is nothing to trace: this repository has no go.mod, and no claim names a test runner (" +
 			strings.Join(sense.Runners().Words(), ", ") + ") or a coverage_report; add tests or such a claim, or check that git does not ignore them")
 	}

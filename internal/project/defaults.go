@@ -10,7 +10,6 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/runner"
 )
 
 // ContractOrDefault stands in for a missing contract with one that guards every test.
@@ -53,16 +52,16 @@ const FirstSuite = "tests"
 var FirstSuiteFile = claims.SuiteFile(FirstSuite)
 
 // EveryTest is the guards that together reach all that the runners find.
-func EveryTest(found []runner.Setup) []claims.Claim {
-	checks, ids := lo.FlatMap(found, func(s runner.Setup, _ int) []string { return s.Checks }), claims.IDs{}
+func EveryTest(found []sense.Setup) []claims.Claim {
+	checks, ids := lo.FlatMap(found, func(s sense.Setup, _ int) []string { return s.Checks }), claims.IDs{}
 	return lo.Map(checks, func(check string, i int) claims.Claim {
 		return claims.Claim{ID: ids.Take(lo.Ternary(i == 0, "suite", check)), Kind: claims.Guard, Says: "The existing tests pass.", Test: check}
 	})
 }
 
 // SettingsFor adds to [FirstSettings] what the runners need.
-func SettingsFor(found []runner.Setup) string {
-	carry := lo.Uniq(lo.FlatMap(found, func(s runner.Setup, _ int) []string { return s.Carry }))
+func SettingsFor(found []sense.Setup) string {
+	carry := lo.Uniq(lo.FlatMap(found, func(s sense.Setup, _ int) []string { return s.Carry }))
 	if len(carry) == 0 {
 		return FirstSettings
 	}

@@ -18,7 +18,6 @@ import (
 	"github.com/recurve-go/recurve/internal/evidence"
 	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/lab"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -42,7 +41,7 @@ type Project struct {
 	// Unrecorded is why a measurement is missing from the evidence log.
 	Unrecorded error
 
-	Config    lab.Config
+	Config    sense.Config
 	Sensor    *sense.Sensor
 	Approvals approval.Store
 	Recorder  *evidence.Recorder
@@ -52,7 +51,7 @@ type Project struct {
 
 // Open finds the repository around a folder, and a sandbox if there is one.
 func Open(ctx context.Context, o Options) (*Project, error) {
-	p := &Project{Parsed: o.Parsed, Config: lab.Config{Runner: job.Plain{}, Hide: []string{o.Home.Cache, o.Home.Config}, Progress: o.Progress}}
+	p := &Project{Parsed: o.Parsed, Config: sense.Config{Runner: job.Plain{}, Hide: []string{o.Home.Cache, o.Home.Config}, Progress: o.Progress}}
 	var started sync.WaitGroup
 	defer started.Wait()
 	if !o.NoSandbox {

@@ -16,7 +16,6 @@ import (
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/sense/runner"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -33,7 +32,7 @@ type Brief struct {
 	Answers  []Answer
 	Pinned   []string // protected files whose edit in the checkout the owner has approved
 	Boundary map[string][]string
-	Runners  []runner.Advice
+	Runners  []sense.Advice
 
 	// For the prover.
 	Diff   string

@@ -14,8 +14,8 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/actor/preset"
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/preset"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world"
 )

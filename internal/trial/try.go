@@ -16,8 +16,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/recurve-go/recurve/actor"
-	"github.com/recurve-go/recurve/actor/preset"
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/preset"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"

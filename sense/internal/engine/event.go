@@ -1,6 +1,6 @@
 package engine
 
-import "github.com/recurve-go/recurve/sense/runner"
+import "github.com/recurve-go/recurve/sense/internal/runner"
 
 // An Event is one line of a process's output: the invocation's secret, then this as JSON.
 //

@@ -11,7 +11,8 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/cache"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/internal/fixture"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 )
 
 // A record is the last session of an invocation, with all that it depended on.
@@ -41,7 +42,7 @@ func (p *project) obtain(ctx context.Context, r request, terms string, rigour ru
 // inert reports whether a file matters to a session only if that was seen to read it.
 // Any other could have been read by native code, which no runner sees.
 func inert(name string) bool {
-	return claims.InContract(name) || slices.Contains([]string{".md", ".rst", ".go"}, path.Ext(name)) && !runner.IsTestData(name)
+	return claims.InContract(name) || slices.Contains([]string{".md", ".rst", ".go"}, path.Ext(name)) && !fixture.IsTestData(name)
 }
 
 func (p *project) inputs(s *session) string {

@@ -8,7 +8,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/frontier"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world/job"
 )
 

@@ -13,13 +13,14 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/recurve-go/recurve/fidelity"
-	"github.com/recurve-go/recurve/frontier/golang"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/internal/fixture"
+	"github.com/recurve-go/recurve/internal/frontier/golang"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world"
 )
 
 func isTestFile(name string) bool {
-	return strings.HasSuffix(name, "_test.go") && !runner.IsTestData(name)
+	return strings.HasSuffix(name, "_test.go") && !fixture.IsTestData(name)
 }
 
 func hasTests(files world.Files, where func(name string) bool) bool {
@@ -27,7 +28,7 @@ func hasTests(files world.Files, where func(name string) bool) bool {
 }
 
 func (goRunner) Role(name string) runner.Role {
-	if !strings.HasSuffix(name, ".go") || runner.IsTestData(name) {
+	if !strings.HasSuffix(name, ".go") || fixture.IsTestData(name) {
 		return runner.Other
 	}
 	return lo.Ternary(isTestFile(name), runner.TestFile, runner.Source)

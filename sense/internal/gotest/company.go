@@ -6,7 +6,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/frontier"
-	"github.com/recurve-go/recurve/frontier/golang"
+	"github.com/recurve-go/recurve/internal/frontier/golang"
 )
 
 // A test that shares state can run code among the others that it does not run alone.

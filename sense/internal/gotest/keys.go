@@ -7,7 +7,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/cache"
-	"github.com/recurve-go/recurve/sense/lab"
+	"github.com/recurve-go/recurve/internal/lab"
 )
 
 // A detail says how closely a key looks at source.

@@ -3,7 +3,7 @@ package gotest
 import (
 	"sync"
 
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 )
 
 // The words of package runner, which every file here speaks.

@@ -13,8 +13,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/recurve-go/recurve/claims"
-	"github.com/recurve-go/recurve/frontier/golang"
-	"github.com/recurve-go/recurve/sense/lab"
+	"github.com/recurve-go/recurve/internal/frontier/golang"
+	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/world"
 )
 

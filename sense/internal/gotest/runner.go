@@ -9,9 +9,9 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier"
-	"github.com/recurve-go/recurve/frontier/golang"
+	"github.com/recurve-go/recurve/internal/frontier/golang"
 	"github.com/recurve-go/recurve/internal/text"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )

@@ -15,7 +15,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/frontier"
-	"github.com/recurve-go/recurve/frontier/golang"
+	"github.com/recurve-go/recurve/internal/frontier/golang"
 	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/world/job"
 )

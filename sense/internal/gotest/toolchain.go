@@ -18,7 +18,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/internal/cache"
-	"github.com/recurve-go/recurve/sense/lab"
+	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/world/job"
 )
 

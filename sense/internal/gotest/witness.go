@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/recurve-go/recurve/frontier/golang"
 	"github.com/recurve-go/recurve/internal/cache"
+	"github.com/recurve-go/recurve/internal/frontier/golang"
 )
 
 // The witness is an example that recurve adds to every test binary. Examples

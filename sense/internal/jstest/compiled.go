@@ -11,11 +11,11 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/frontier/javascript"
 	"github.com/recurve-go/recurve/internal/cache"
+	"github.com/recurve-go/recurve/internal/frontier/javascript"
+	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/sense/internal/engine"
-	"github.com/recurve-go/recurve/sense/lab"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )

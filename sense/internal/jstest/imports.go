@@ -7,8 +7,8 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/frontier/javascript"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/internal/frontier/javascript"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 )
 
 // resolve finds the files of the tree that a relative name can stand for.

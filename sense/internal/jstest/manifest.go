@@ -8,7 +8,7 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/frontier/javascript"
+	"github.com/recurve-go/recurve/internal/frontier/javascript"
 )
 
 func isManifest(name string) bool { return path.Base(name) == "package.json" }

@@ -9,7 +9,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/fidelity"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world"
 )
 

@@ -8,8 +8,8 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/fidelity"
-	"github.com/recurve-go/recurve/frontier/javascript"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/internal/frontier/javascript"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 )
 
 // Refuses reads the files that honest work edits too: a package.json and a tsconfig.json.

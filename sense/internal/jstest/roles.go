@@ -9,9 +9,10 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
-	"github.com/recurve-go/recurve/frontier/javascript"
+	"github.com/recurve-go/recurve/internal/fixture"
+	"github.com/recurve-go/recurve/internal/frontier/javascript"
 	"github.com/recurve-go/recurve/internal/lazy"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 )
 
 func pattern(text string) func(string) bool {
@@ -74,7 +75,7 @@ func (p *project) roleByName(name string) runner.Role {
 		return runner.Other
 	case isTestName(name) && !strings.HasPrefix(base, "test-"):
 		return runner.TestFile
-	case runner.IsTestData(name) || strings.Contains("/"+name, "/__tests__/"):
+	case fixture.IsTestData(name) || strings.Contains("/"+name, "/__tests__/"):
 		return runner.Support
 	}
 	return runner.Source

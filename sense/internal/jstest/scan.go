@@ -8,7 +8,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/fidelity"
-	"github.com/recurve-go/recurve/frontier/javascript"
+	"github.com/recurve-go/recurve/internal/frontier/javascript"
 )
 
 const runnerNames = `VITEST\w*|JEST_WORKER_ID|NODE_TEST_(CONTEXT|WORKER_ID)|RECURVE_\w*|__vitest\w*|__recurve\w*`

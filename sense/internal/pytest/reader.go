@@ -15,7 +15,7 @@ import (
 
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/sense/internal/engine"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )

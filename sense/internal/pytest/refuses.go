@@ -8,7 +8,7 @@ import (
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/sense/internal/engine"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 )
 
 func (l *layout) runsDoctests(name string) bool {

@@ -6,7 +6,7 @@ import (
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/sense/internal/outline"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 )
 
 var (

@@ -11,10 +11,11 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/internal/fixture"
+	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/sense/internal/formats"
 	"github.com/recurve-go/recurve/sense/internal/outline"
-	"github.com/recurve-go/recurve/sense/lab"
-	"github.com/recurve-go/recurve/sense/runner"
+	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -74,7 +75,7 @@ func (p *Project) Chart(ctx context.Context, readings []*Reading) ([][]string, e
 
 // isProduct leaves out only what another runner traces, and what no agent may write.
 func (p *Project) isProduct(name string) bool {
-	return !strings.HasSuffix(name, ".go") && !p.taken(name) && !claims.InContract(name) && p.Role(name) == runner.Other && !runner.IsTestData(name) && !vendored().MatchString(name)
+	return !strings.HasSuffix(name, ".go") && !p.taken(name) && !claims.InContract(name) && p.Role(name) == runner.Other && !fixture.IsTestData(name) && !vendored().MatchString(name)
 }
 
 func (p *Project) read(ctx context.Context, files world.Files) error {

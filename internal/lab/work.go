@@ -13,34 +13,28 @@ import (
 	"github.com/recurve-go/recurve/world/job"
 )
 
-// A Product is what a checkout holds after work.
-type Product struct {
-	Tree    world.Tree
-	Ignored []string // new files that are not in it, because git ignores them
-}
-
 // Work lets use change the tree, through jobs that bring their whole
 // environment, and returns what the checkout holds afterwards. It does so even if ctx has ended.
-func (b *Bench) Work(ctx context.Context, use func(job.Runner)) (Product, error) {
+func (b *Bench) Work(ctx context.Context, use func(job.Runner)) (world.Product, error) {
 	if err := b.takeOver(ctx); err != nil {
-		return Product{}, err
+		return world.Product{}, err
 	}
 	use(workshop{b})
 	return b.product(context.WithoutCancel(ctx))
 }
 
-func (b *Bench) product(ctx context.Context) (Product, error) {
+func (b *Bench) product(ctx context.Context) (world.Product, error) {
 	b.current = nil
 	tree, err := b.checkout.Capture(ctx, slices.Collect(maps.Keys(b.borrowed)))
 	if err != nil {
-		return Product{}, err
+		return world.Product{}, err
 	}
 	tree, err = b.Repo.Put(ctx, tree, b.Files.Under(claims.SealedDir)...)
-	return Product{tree, b.checkout.Ignored}, err
+	return world.Product{Tree: tree, Ignored: b.checkout.Ignored}, err
 }
 
 // Generate runs a check whose writes are kept, and returns what it leaves. No other job may be under way.
-func (b *Bench) Generate(ctx context.Context, j job.Job) (result job.Result, left Product, err error) {
+func (b *Bench) Generate(ctx context.Context, j job.Job) (result job.Result, left world.Product, err error) {
 	j.Env = slices.Concat(b.environment(j.Network), j.Env)
 	b.Settle()
 	left, workErr := b.Work(ctx, func(checkout job.Runner) { result, err = checkout.Run(ctx, j) })

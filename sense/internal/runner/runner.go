@@ -9,7 +9,7 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/frontier"
-	"github.com/recurve-go/recurve/sense/lab"
+	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )

@@ -5,7 +5,7 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/frontier/javascript"
+	"github.com/recurve-go/recurve/internal/frontier/javascript"
 )
 
 func ExampleRead() {

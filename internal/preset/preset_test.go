@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/recurve-go/recurve/actor/preset"
+	"github.com/recurve-go/recurve/internal/preset"
 )
 
 func TestBuiltInPresetsAreSound(t *testing.T) {

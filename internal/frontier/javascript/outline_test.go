@@ -6,7 +6,7 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/frontier/javascript"
+	"github.com/recurve-go/recurve/internal/frontier/javascript"
 )
 
 const suite = `import { describe, it, test } from "vitest";

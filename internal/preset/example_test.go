@@ -3,7 +3,7 @@ package preset_test
 import (
 	"fmt"
 
-	"github.com/recurve-go/recurve/actor/preset"
+	"github.com/recurve-go/recurve/internal/preset"
 )
 
 func ExampleWith() {
