@@ -86,7 +86,13 @@ func (m *Measurement) newHunt(ctx context.Context, points []int32, checkers []ch
 
 // huntWithAll is a hunt by every GREEN claim.
 func (m *Measurement) huntWithAll(ctx context.Context, points []int32) (*hunt, []checker, error) {
-	if err := m.separate(ctx, m.Results); err != nil {
+	hunted := lo.Keyify(points)
+	near := lo.Filter(m.Results, func(r *Result, _ int) bool {
+		return lo.SomeBy(r.Tests, func(t Test) bool {
+			return lo.SomeBy(t.result.Trace.Points, func(i int32) bool { return lo.HasKey(hunted, i) })
+		})
+	})
+	if err := m.separate(ctx, near); err != nil {
 		return nil, nil, err
 	}
 	checkers := checkersOf(m.Results)

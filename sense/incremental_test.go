@@ -174,6 +174,18 @@ func TestPooledTestsAgreeWithFresh(t *testing.T) {
 	})
 }
 
+func TestWaryAgreesWithFresh(t *testing.T) {
+	t.Parallel()
+	s := newSubject(t)
+	for i, name := range []string{"prose", "body that calls", "body that pollutes"} {
+		s.apply(name)
+		wary, _ := s.measure(sense.Wary, i == 2)
+		if fresh, _ := s.measure(sense.Fresh, i == 2); wary != fresh {
+			t.Fatalf("after %q, wary gives\n%s\nand fresh gives\n%s", name, wary, fresh)
+		}
+	}
+}
+
 func TestSlowTestsAreSkippedOnlyWhileTheirVariablesAreUntouched(t *testing.T) {
 	t.Parallel()
 	s := newSubject(t)

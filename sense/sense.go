@@ -55,6 +55,7 @@ const (
 	Incremental = runner.Incremental // reuse results whose inputs have not changed
 	Fresh       = runner.Fresh       // reuse none
 	Final       = runner.Final       // and take the verdicts from new, uninstrumented binaries
+	Wary        = runner.Wary        // reuse only guards that pass, of which a ledger says nothing
 )
 
 // Work counts the test binaries that a measurement Built, and the tests that it Ran and Reused.
@@ -156,7 +157,7 @@ func (s *Sensor) check(ctx context.Context, req Request) (*Measurement, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := m.runners.Discover(ctx, Claims(req.Contract), req.Rigour, req.slot); err != nil {
+	if err := m.runners.Discover(ctx, Claims(req.Contract), m.discovering(), req.slot); err != nil {
 		return nil, err
 	}
 	m.Results = expand(req.Contract, m.runners)

@@ -38,7 +38,8 @@ func (m *Measurement) runShell(ctx context.Context, ready []*Result) error {
 	var stale []*Result
 	for _, r := range ready {
 		record, key := &shellRecord{}, m.shellKey(r)
-		reusable := m.Rigour == Incremental && !r.Claim.Network && m.bench.Cache.Get(shellSlot(r), record) && record.Key == key
+		known := !r.Claim.Network && m.bench.Cache.Get(shellSlot(r), record) && record.Key == key
+		reusable := known && m.Rigour.Reuses(record.Status == Green && !m.doubts(r.Claim))
 		if !reusable || !record.Reading.Current(m.bench.Files) || record.Profile != nil && record.Source != m.bench.Content() {
 			record, stale = &shellRecord{Key: key, Source: m.bench.Content()}, append(stale, r)
 		}

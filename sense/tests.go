@@ -22,10 +22,12 @@ func (m *Measurement) runTests(ctx context.Context, ready, started []*Result, sl
 			selections[test.Unit] = runner.Selection{Limits: map[string]time.Duration{}, Slot: slot}
 		}
 	}
+	doubted := lo.MapValues(lo.KeyBy(started, func(r *Result) string { return r.Claim.ID }), func(r *Result, _ string) bool { return m.doubts(r.Claim) })
 	for _, r := range started {
 		for _, test := range r.Tests {
 			if s, ok := selections[test.Unit]; ok {
 				s.Limits[test.Name], s.Network = max(s.Limits[test.Name], r.Claim.Limit()), s.Network || r.Claim.Network
+				s.Doubted = s.Doubted || doubted[r.Claim.ID]
 				selections[test.Unit] = s
 			}
 		}

@@ -50,7 +50,7 @@ func Baseline(ctx context.Context, p *project.Project) (*Proposal, error) {
 	if err := project.Admit(contract); err != nil {
 		return nil, err
 	}
-	m, err := p.Sensor.Start(ctx, p.Tree, p.Repo.Head, contract, sense.Fresh)
+	m, err := p.Sensor.Start(ctx, p.Tree, p.Repo.Head, contract, sense.Wary)
 	if err != nil {
 		return nil, err
 	}

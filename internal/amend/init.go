@@ -38,7 +38,7 @@ func Init(ctx context.Context, p *project.Project, areGoals func(failing []*sens
 	if err != nil {
 		return Setup{}, err
 	}
-	m, err := p.Sense(ctx, contract, sense.Incremental)
+	m, err := p.Sense(ctx, contract, sense.Wary)
 	if err != nil {
 		return Setup{}, err
 	}

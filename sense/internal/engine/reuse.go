@@ -27,7 +27,8 @@ func (p *project) obtain(ctx context.Context, r request, terms string, rigour ru
 	slot = cache.Key("session", p.name, slot, r.Home, fmt.Sprint(len(r.Paths) > 0))
 	key := func(s *session) string { return cache.Key(terms, fmt.Sprint(r.Paths, r.Skip), p.inputs(s)) }
 	var last record
-	if rigour == runner.Incremental && !r.network && p.bench.Cache.Get(slot, &last) && last.Session != nil && last.Key == key(last.Session) {
+	known := rigour.Reuses(true) && !r.network && p.bench.Cache.Get(slot, &last) && last.Session != nil && last.Key == key(last.Session)
+	if known && rigour.Reuses(last.Session.passed()) {
 		return last.Session, true, nil
 	}
 	if s, err = p.measure(ctx, r, rigour); err != nil || r.network {
@@ -37,6 +38,10 @@ func (p *project) obtain(ctx context.Context, r request, terms string, rigour ru
 	unmeasured := s.having(runner.Absent, runner.Unbuilt, runner.Crashed, runner.TimedOut, runner.Flaky)
 	p.bench.Cache.Put(slot, lo.TernaryF(len(unmeasured) == 0, func() record { return record{key(s), s} }, func() record { return record{} }))
 	return s, false, nil
+}
+
+func (s *session) passed() bool {
+	return len(s.having(runner.Passed)) == len(s.having()) && lo.EveryBy(lo.Values(s.Units), func(u *unit) bool { return u.Fault == nil })
 }
 
 // inert reports whether a file matters to a session only if that was seen to read it.

@@ -22,6 +22,7 @@ type task struct {
 	stale   []string // the tests to run alone
 	whole   bool     // whether all must run together
 	eager   bool     // whether each stale test is traced alone, even where a pool would do
+	thrifty bool     // whether a pool will do even for isolated tests, which the first edit to reach them then traces
 	rebuild bool
 	// apart are the tests that the whole run skips. Those of them that must run alone are in staleApart, and not in stale.
 	apart, staleApart []string
@@ -34,7 +35,7 @@ type task struct {
 func (p *Project) Measure(ctx context.Context, selections map[string]Selection, rigour Rigour) (map[string]Report, error) {
 	var tasks []*task
 	for _, dir := range slices.Sorted(maps.Keys(selections)) {
-		tasks = append(tasks, p.plan(p.Packages[dir], selections[dir], rigour))
+		tasks = append(tasks, p.plan(p.Packages[dir], selections[dir], lo.Ternary(selections[dir].Doubted, Fresh, rigour)))
 	}
 	if err := p.buildFor(ctx, tasks); err != nil {
 		return nil, err
@@ -66,14 +67,15 @@ func (p *Project) Measure(ctx context.Context, selections map[string]Selection, 
 
 // plan finds what must run for a package.
 func (p *Project) plan(pkg *Package, s Selection, rigour Rigour) *task {
-	t := &task{pkg: pkg, Selection: s, eager: rigour == Fresh || s.Network}
+	t := &task{pkg: pkg, Selection: s, eager: rigour == Fresh || s.Network, thrifty: rigour == Wary || rigour == Final}
 	key := p.selectionKey(pkg, s)
 	var changed func(in inputs, steady bool) bool
 	last := &record{}
 	if p.bench.Cache.Get(t.slot(), last) {
 		t.spawners = lo.MapValues(last.Tests, func(e *entry, _ string) bool { return e.Inputs.Spawned })
 		t.took = lo.SumBy(lo.Values(last.Tests), func(e *entry) time.Duration { return e.Outcome.Took })
-		if rigour == Incremental && !s.Network && last.Key == key {
+		passed := lo.EveryBy(lo.Values(last.Tests), func(e *entry) bool { return e.Outcome.Verdict == Passed })
+		if rigour.Reuses(passed) && !s.Network && last.Key == key {
 			t.record, changed = p.adopt(t, last)
 		}
 	}

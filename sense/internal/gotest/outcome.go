@@ -31,6 +31,7 @@ const (
 	Incremental = runner.Incremental
 	Fresh       = runner.Fresh
 	Final       = runner.Final
+	Wary        = runner.Wary
 
 	Builds = runner.Builds
 )

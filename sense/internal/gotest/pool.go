@@ -16,7 +16,7 @@ func (p *Project) pool(t *task) (alone []string) {
 	whole := t.outcome.inputs
 	passed := lo.EveryBy(lo.Values(t.outcome.outcomes), func(o Outcome) bool { return o.Verdict == Passed })
 	// Only a trace of its own lets an isolated test run again without the others.
-	isolated := p.traceTouch(whole.Trace).none() && lo.EveryBy(t.names(), func(name string) bool { return p.testTouch(t.pkg, name).none() })
+	isolated := !t.thrifty && p.traceTouch(whole.Trace).none() && lo.EveryBy(t.names(), func(name string) bool { return p.testTouch(t.pkg, name).none() })
 	if !passed || isolated || whole.Unseen && !whole.Spawned {
 		return lo.Union(t.stale, t.record.pooled())
 	}

@@ -57,7 +57,7 @@ func (g goRunner) Listed() map[string][]runner.Test {
 
 func (g goRunner) Measure(ctx context.Context, units map[string]runner.Selection, rigour Rigour) (map[string]Report, error) {
 	return g.Project.Measure(ctx, lo.MapValues(units, func(s runner.Selection, _ string) Selection {
-		return Selection{Limits: s.Limits, Network: s.Network, Slot: s.Slot}
+		return Selection{Limits: s.Limits, Network: s.Network, Doubted: s.Doubted, Slot: s.Slot}
 	}), rigour)
 }
 

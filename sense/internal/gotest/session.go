@@ -24,6 +24,7 @@ import (
 type Selection struct {
 	Limits  map[string]time.Duration // how long each may run
 	Network bool
+	Doubted bool // it is measured afresh
 	Brief   bool // the tests are known to take next to no time
 	// Slot keeps apart the results of selections that take turns, so that neither evicts the other.
 	Slot string

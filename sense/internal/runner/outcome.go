@@ -66,4 +66,8 @@ const (
 	Incremental Rigour = iota // reuse results whose inputs have not changed
 	Fresh                     // run everything again
 	Final                     // and take the verdicts from new, uninstrumented processes
+	Wary                      // reuse them only where every test passed
 )
+
+// Reuses reports whether results whose inputs have not changed are taken as they are.
+func (r Rigour) Reuses(passed bool) bool { return r == Incremental || r == Wary && passed }

@@ -134,6 +134,7 @@ func (t Test) Check() string { return t.Selector().Check() }
 type Selection struct {
 	Limits  map[string]time.Duration // how long each may run
 	Network bool
+	Doubted bool // it is measured afresh, whatever the rigour of the others
 	// Slot keeps apart the results of selections that take turns, so that neither evicts the other.
 	Slot string
 }
