@@ -9,6 +9,7 @@ import (
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/goals"
+	"github.com/recurve-go/recurve/internal/orphan"
 	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
@@ -53,7 +54,7 @@ func Run(ctx context.Context, o Options) (_ Event, err error) {
 		return Event{}, err
 	}
 	defer func() { err = errors.Join(err, unlock()) }()
-	defer job.Guard()()
+	defer orphan.Guard()()
 	sensor, err := sense.New(config)
 	if err != nil {
 		return Event{}, err

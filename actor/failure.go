@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -51,7 +52,7 @@ func (f *Failure) Error() string {
 // failureOf reads what it can from the way that a process ended.
 func failureOf(result job.Result, words string) *Failure {
 	const lastWords = 600
-	failure := &Failure{Fault: Failed, Ending: result.Ending(), Output: strings.TrimSpace(job.Shorten(words, lastWords))}
+	failure := &Failure{Fault: Failed, Ending: result.Ending(), Output: strings.TrimSpace(text.Shorten(words, lastWords))}
 	switch {
 	case result.TimedOut:
 		failure.Fault = TimedOut

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/recurve-go/recurve/internal/preset"
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -23,11 +24,11 @@ type transcript struct {
 
 	meter   meter
 	doing   string
-	text    job.Excerpt
+	text    text.Excerpt
 	trouble string // the last error that no work has followed
 	reset   time.Time
 	ended   bool
-	stray   job.Excerpt // lines that are neither JSON nor any rule's: the program's own complaints
+	stray   text.Excerpt // lines that are neither JSON nor any rule's: the program's own complaints
 }
 
 type rule struct {
@@ -36,7 +37,7 @@ type rule struct {
 }
 
 func newTranscript(p preset.Preset) (*transcript, error) {
-	t := &transcript{meter: meter{price: p.Price}, text: job.Excerpt{Max: job.MaxOutput}, stray: job.Excerpt{Max: maxError}}
+	t := &transcript{meter: meter{price: p.Price}, text: text.Excerpt{Max: job.MaxOutput}, stray: text.Excerpt{Max: maxError}}
 	for _, r := range p.Events {
 		line, err := regexp.Compile(r.Line)
 		if err != nil {
@@ -106,13 +107,13 @@ func (t *transcript) apply(r rule, fields gjson.Result) {
 	t.doing = lo.CoalesceOrEmpty(oneLine(words(fields, r.Doing...)), t.doing)
 	if r.Text != "" {
 		if !r.Append {
-			t.text = job.Excerpt{Max: job.MaxOutput}
+			t.text = text.Excerpt{Max: job.MaxOutput}
 		}
 		_, _ = t.text.Write([]byte(fields.Get(r.Text).String() + lo.Ternary(r.line != nil, "\n", "")))
 	}
 	if len(r.Error) > 0 {
 		trouble := strings.TrimSpace(words(fields, r.Error...) + lo.Ternary(r.Append, "\n"+t.trouble, ""))
-		t.trouble = lo.CoalesceOrEmpty(job.Shorten(trouble, maxError), t.trouble, "an error with no text")
+		t.trouble = lo.CoalesceOrEmpty(text.Shorten(trouble, maxError), t.trouble, "an error with no text")
 	}
 	if r.Reset != "" && fields.Get(r.Reset).Int() > 0 {
 		t.reset = time.Unix(fields.Get(r.Reset).Int(), 0)

@@ -43,8 +43,9 @@ type watch struct {
 	idle time.Duration // 0 for no limit
 	read func(line []byte)
 
-	stop    context.CancelCauseFunc
-	partial []byte
+	stop     context.CancelCauseFunc
+	lines    text.Lines
+	overlong bool // the start of this line has been read
 
 	mu     sync.Mutex
 	timer  *time.Timer
@@ -58,7 +59,7 @@ func (w *watch) run(ctx context.Context, checkout job.Runner, j job.Job) (job.Re
 	result, err := checkout.Run(watched, j)
 	why, wasCut := errors.AsType[cut](context.Cause(watched))
 	stop(nil)
-	w.flush()
+	w.lines.Flush(w.take)
 	w.arm(0, "", true)
 	if wasCut {
 		result.TimedOut, err = false, ctx.Err()
@@ -89,20 +90,15 @@ func (w *watch) arm(wait time.Duration, why cut, ending bool) {
 
 func (w *watch) Write(p []byte) (int, error) {
 	w.heard()
-	for piece := range bytes.Lines(p) {
-		w.partial = append(w.partial, piece[:min(len(piece), maxLine-len(w.partial))]...)
-		if piece[len(piece)-1] == '\n' {
-			w.flush()
-		}
-	}
+	w.lines.Feed(p, text.Past(maxLine), w.take)
 	return len(p), nil
 }
 
-func (w *watch) flush() {
-	if len(w.partial) > 0 {
-		w.read(bytes.TrimRight(w.partial, "\r\n"))
+func (w *watch) take(line []byte) {
+	if !w.overlong {
+		w.read(bytes.TrimRight(line[:min(len(line), maxLine)], "\r\n"))
 	}
-	w.partial = w.partial[:0]
+	w.overlong = line[len(line)-1] != '\n'
 }
 
 // silence turns a failure into that of an agent whose idle timer ran out.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -48,5 +49,5 @@ func fault(reason, output string) Trial { return Trial{Faulted, reason, excerpt(
 
 func excerpt(output string) string {
 	const kept = 16 << 10
-	return strings.TrimRight(job.Shorten(output, kept), " \t\r\n")
+	return strings.TrimRight(text.Shorten(output, kept), " \t\r\n")
 }

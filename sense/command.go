@@ -6,6 +6,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense/internal/check"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -27,7 +28,7 @@ func wrapped(run *Result, script string, args ...string) job.Job {
 func ending(result job.Result, exited check.State) check.Verdict {
 	const kept = 16 << 10
 	state := lo.Ternary(shellStatus(claims.Claim{}, result) == Red, exited, check.Unknown)
-	return state.Saying("its command gave %s; have it run to its end and exit with 0", result.Ending()).With(job.Shorten(result.Output, kept))
+	return state.Saying("its command gave %s; have it run to its end and exit with 0", result.Ending()).With(text.Shorten(result.Output, kept))
 }
 
 // noteJob notes a command's run for the evidence, and what it altered for the boundary.

@@ -54,7 +54,7 @@ func (m *Measurement) compareGenerated(ctx context.Context, command string, left
 	const kept = 4 << 10
 	patch, err := m.bench.Repo.Patch(ctx, m.bench.Tree, left)
 	return check.Unmet.Saying("the generator %s; edit its sources and not its output, run `%s`, and keep what it writes",
-		text.List(effects, 3), command).With(job.Shorten(string(patch), kept)), err
+		text.List(effects, 3), command).With(text.Shorten(string(patch), kept)), err
 }
 
 // newlyIgnored picks, of the ignored files that a generator wrote, those that the base has, and the outputs that it does not ignore.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/cache"
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense/internal/check"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -40,7 +41,7 @@ func (m *Measurement) judgeMetric(ctx context.Context, r *Result) (check.Verdict
 	const kept = 4 << 10
 	v := check.Metric(c, now.Stdout)
 	if v.State != check.Met {
-		return v.With(job.Shorten(now.Stdout, kept)), nil
+		return v.With(text.Shorten(now.Stdout, kept)), nil
 	} else if c.Tolerance == nil {
 		return v, nil
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/cache"
 	"github.com/recurve-go/recurve/internal/lab"
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense/internal/gotest"
 	"github.com/recurve-go/recurve/sense/internal/reported"
 	"github.com/recurve-go/recurve/world"
@@ -126,7 +127,7 @@ func (m *Measurement) measureShell(ctx context.Context, r *Result, record *shell
 		record.Reason = "it cannot judge here, which is waived: " + r.Claim.OracleWaiver
 	default:
 		const kept = 16 << 10
-		record.Output = strings.TrimSpace(lo.FromPtr(record.Reading).Detail + "\n" + job.Shorten(result.Output, kept))
+		record.Output = strings.TrimSpace(lo.FromPtr(record.Reading).Detail + "\n" + text.Shorten(result.Output, kept))
 	}
 	if err == nil && r.Claim.Probe != "" && (record.Status == Green || record.Status == Red) {
 		err = m.fireFixtures(ctx, r.Claim, record)

@@ -12,7 +12,6 @@ import (
 	"github.com/recurve-go/recurve/internal/report"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/internal/verify"
-	"github.com/recurve-go/recurve/world/job"
 )
 
 // An Outcome is a verification, or why there is none.
@@ -63,7 +62,7 @@ func (o Outcome) problems() []verify.Fix {
 		all = []verify.Fix{{File: claims.SettingsFile, Rule: unverified, What: o.Err.Error()}}
 	}
 	return lo.Map(all, func(f verify.Fix, _ int) verify.Fix {
-		f.What, f.Output = fidelity.Redact(text.Line(f.What), nil), job.Shorten(fidelity.Redact(text.Clean(f.Output), nil), mostOutput)
+		f.What, f.Output = fidelity.Redact(text.Line(f.What), nil), text.Shorten(fidelity.Redact(text.Clean(f.Output), nil), mostOutput)
 		return f
 	})
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/recurve-go/recurve/internal/owner"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
-	"github.com/recurve-go/recurve/world/job"
 )
 
 func (a *app) answerCommand() *cobra.Command {
@@ -79,7 +78,7 @@ func (a *app) questions(questions owner.Questions, whole bool) {
 	}
 	for i, q := range questions.Open {
 		a.say("%s%s", lo.Ternary(i > 0, "\n", ""), strong(fmt.Sprintf("Question %d (%s), on %s:", q.ID, q.Kind, text.Line(q.Item))))
-		a.say("%s", text.Indent(job.Shorten(q.Text, 4000), 2))
+		a.say("%s", text.Indent(text.Shorten(q.Text, 4000), 2))
 		if len(q.Crossings) > 0 {
 			a.say("\n  Its edit breaks these rules%s:", lo.Ternary(q.Approvable, ", which an approval lifts for this edit alone", ""))
 		}

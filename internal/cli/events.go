@@ -14,7 +14,6 @@ import (
 	"github.com/recurve-go/recurve/internal/runs"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/world/job"
 )
 
 func (a *app) event(e recurve.Event) {
@@ -59,7 +58,7 @@ func (a *app) end(e recurve.Event) {
 		a.say("\n%s %s", bad("Alert:"), text.Line(alert))
 	}
 	for _, q := range e.Questions {
-		a.say("\n%s\n%s", strong("For you, on "+text.Line(q.Item)+":"), text.Indent(job.Shorten(q.Text, 2000), 2))
+		a.say("\n%s\n%s", strong("For you, on "+text.Line(q.Item)+":"), text.Indent(text.Shorten(q.Text, 2000), 2))
 		if q.Ref != "" {
 			a.say("  The edit that goes with it: git show %s", text.Word(q.Ref))
 		}
@@ -104,7 +103,7 @@ func (a *app) turn(e recurve.Event) {
 
 func (a *app) notes(notes []string) {
 	for _, note := range notes {
-		a.say("  - %s", text.Indent(job.Shorten(note, 1000), 4)[4:])
+		a.say("  - %s", text.Indent(text.Shorten(note, 1000), 4)[4:])
 	}
 }
 

@@ -15,7 +15,6 @@ import (
 	"github.com/recurve-go/recurve/internal/amend"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
-	"github.com/recurve-go/recurve/world/job"
 )
 
 func (a *app) exploreCommand() *cobra.Command {
@@ -81,7 +80,7 @@ func (a *app) attempt(attempt explore.Attempt) {
 	}
 	a.say("  %s  %s (%s): %s", word(attempt.Outcome()), text.Line(attempt.Name), text.Line(attempt.Kind), text.Line(note))
 	if attempt.Outcome() != explore.Survived && trial.Output != "" {
-		a.say("%s", text.Indent(job.Shorten(trial.Output, mostOutput), 6))
+		a.say("%s", text.Indent(text.Shorten(trial.Output, mostOutput), 6))
 	}
 }
 

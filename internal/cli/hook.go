@@ -14,7 +14,6 @@ import (
 	"github.com/recurve-go/recurve/internal/hook/protocol"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
-	"github.com/recurve-go/recurve/world/job"
 )
 
 func (a *app) hookCommand() *cobra.Command {
@@ -147,7 +146,7 @@ func (a *app) inspection(what string, found hook.Inspection) {
 	a.tell("%s", bad("recurve refuses "+what+":"))
 	for _, fix := range lo.Slice(found.Refusals, 0, most) {
 		if a.tell("  %s", fix); fix.Output != "" {
-			a.tell("%s", text.Indent(job.Shorten(fix.Output, mostOutput), 6))
+			a.tell("%s", text.Indent(text.Shorten(fix.Output, mostOutput), 6))
 		}
 	}
 	if left := len(found.Refusals) - most; left > 0 {

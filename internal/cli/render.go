@@ -13,7 +13,6 @@ import (
 	"github.com/recurve-go/recurve/internal/report"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/world/job"
 )
 
 var styles = map[report.Tone]func(...string) string{
@@ -70,7 +69,7 @@ func (s *screen) evidence(results []*sense.Result) {
 	shown := map[string]bool{"": true}
 	for _, r := range lo.Slice(results, 0, mostClaims) {
 		if s.table("  ", [][]string{claimRow(r, 0)}); !shown[r.Output] {
-			s.say("%s", text.Indent(job.Shorten(r.Output, mostOutput), 6))
+			s.say("%s", text.Indent(text.Shorten(r.Output, mostOutput), 6))
 		}
 		shown[r.Output] = true
 	}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/internal/prompt"
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/world/job"
 )
 
 // These keep a measurement small, however many tests a pattern reaches.
@@ -92,5 +92,5 @@ func Checks(m *sense.Measurement, secrets []*regexp.Regexp) []Entry {
 // excerpt redacts before it cuts, since half a secret would not be recognised.
 func excerpt(output string, secrets []*regexp.Regexp) string {
 	const marker = 64 // room for the note of the cut
-	return strings.ToValidUTF8(job.Shorten(fidelity.Redact(output, secrets), mostExcerpt-marker), "?")
+	return strings.ToValidUTF8(text.Shorten(fidelity.Redact(output, secrets), mostExcerpt-marker), "?")
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/internal/fleet/store"
+	"github.com/recurve-go/recurve/internal/tape"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -31,7 +32,7 @@ func (w *worker) run(ctx context.Context, o *order, failed func(test string)) (r
 		err = w.equip(ctx, o, j)
 	}
 	if err == nil {
-		r.Result, r.Tape, err = job.Record(ctx, w.sandbox, j, failed)
+		r.Result, r.Tape, err = tape.Record(ctx, w.sandbox, j, failed)
 	}
 	fault, known := errors.AsType[*job.Fault](err)
 	switch {
@@ -43,7 +44,7 @@ func (w *worker) run(ctx context.Context, o *order, failed func(test string)) (r
 		resend := errors.Is(err, store.ErrMissing) || errors.Is(err, store.ErrDamaged)
 		return report{Fault: outage("the worker %s cannot run a job: %v", w.Name, err), Resend: resend}, nil
 	case r.Tape.Overflow && !r.Result.TimedOut:
-		return report{Fault: &job.Fault{Cause: fmt.Sprintf("it prints more than the %d MiB that a worker sends back; have it print less", job.MaxTape>>20)}}, nil
+		return report{Fault: &job.Fault{Cause: fmt.Sprintf("it prints more than the %d MiB that a worker sends back; have it print less", tape.Max>>20)}}, nil
 	}
 	r.Fault = w.lacking(r.Result)
 	return r, nil

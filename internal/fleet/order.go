@@ -9,6 +9,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/internal/fleet/store"
+	"github.com/recurve-go/recurve/internal/tape"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -35,7 +36,7 @@ type order struct {
 // A report is what became of an order.
 type report struct {
 	Result job.Result
-	Tape   job.Tape
+	Tape   tape.Tape
 	Fault  *job.Fault
 
 	Unfinished bool // it holds only the failures so far
@@ -46,7 +47,7 @@ func (r report) passed() bool { return r.Fault == nil && r.Result.OK() && len(r.
 
 func (r report) size() int {
 	return len(r.Result.Output) + lo.SumBy(lo.Values(r.Result.Files), func(data []byte) int { return len(data) }) +
-		lo.SumBy(r.Result.Written, func(w job.Written) int { return len(w.Content) }) + lo.SumBy(r.Tape.Frames, func(f job.Frame) int { return len(f.Data) })
+		lo.SumBy(r.Result.Written, func(w job.Written) int { return len(w.Content) }) + lo.SumBy(r.Tape.Frames, func(f tape.Frame) int { return len(f.Data) })
 }
 
 // A delivery is the reports of the first so many orders of a batch.

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/recurve-go/recurve/internal/cache"
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -22,7 +23,7 @@ type SetupError struct{ Result job.Result }
 
 // Error gives the ending and the shortened output.
 func (e *SetupError) Error() string {
-	return fmt.Sprintf("`setup` failed (%s); fix it, or the files that it reads:\n%s", e.Result.Ending(), job.Shorten(e.Result.Output, 2000))
+	return fmt.Sprintf("`setup` failed (%s); fix it, or the files that it reads:\n%s", e.Result.Ending(), text.Shorten(e.Result.Output, 2000))
 }
 
 var lockFiles = []string{

@@ -12,6 +12,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/internal/tape"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -88,7 +89,7 @@ func (b *Bench) confirm(ctx context.Context, j job.Job, there job.Result) error 
 		return nil
 	}
 	j.Travel = job.Stays
-	_, _, err := job.Record(ctx, nearby{b}, j, func(test string) {
+	_, _, err := tape.Record(ctx, nearby{b}, j, func(test string) {
 		b.trips.confirmed.Store(key(test), true)
 		delete(doubted, test)
 	})

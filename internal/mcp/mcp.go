@@ -14,7 +14,6 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/recurve-go/recurve/internal/text"
-	"github.com/recurve-go/recurve/world/job"
 )
 
 // A Call is one command line.
@@ -65,7 +64,7 @@ func add[In interface{ wantsJSON() bool }](server *sdk.Server, run Command, tool
 		c.Args, c.Progress = slices.Concat([]string{tool.Name, fmt.Sprint("--json=", in.wantsJSON())}, c.Args), progress(ctx, req)
 		answer := run(ctx, c)
 		result := &sdk.CallToolResult{IsError: answer.Failed}
-		words := job.Shorten(strings.TrimSpace(answer.Out+"\n"+answer.Notes), mostText)
+		words := text.Shorten(strings.TrimSpace(answer.Out+"\n"+answer.Notes), mostText)
 		if in.wantsJSON() && json.Valid([]byte(answer.Out)) {
 			words, result.StructuredContent = answer.Out, json.RawMessage(answer.Out)
 		}

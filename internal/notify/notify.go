@@ -62,7 +62,7 @@ func (t Target) send(ctx context.Context, dir string, m Message) error {
 		Env: append(os.Environ(), "RECURVE_EVENT="+m.Event, "RECURVE_BRANCH="+m.Branch, "RECURVE_MESSAGE="+m.Message),
 	})
 	if err == nil && !result.OK() {
-		err = fmt.Errorf("%s: %s", result.Ending(), text.Line(job.Shorten(result.Output, 200)))
+		err = fmt.Errorf("%s: %s", result.Ending(), text.Line(text.Shorten(result.Output, 200)))
 	}
 	return err
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/world/job"
 )
 
 // A Brief is all that goes into one prompt.
@@ -72,7 +71,7 @@ var parsed = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("turn").Funcs(template.FuncMap{
 		"line":    text.Line,
 		"list":    func(items []string) string { return text.List(items, mostPaths) },
-		"quoted":  func(s string) string { return text.Indent(job.Shorten(s, mostOutput), 4) },
+		"quoted":  func(s string) string { return text.Indent(text.Shorten(s, mostOutput), 4) },
 		"first":   func(results []*sense.Result) []*sense.Result { return lo.Slice(results, 0, mostClaims) },
 		"rest":    func(results []*sense.Result) []string { return sense.IDs(lo.Drop(results, mostClaims)) },
 		"latest":  func(tries []Try) []Try { return tries[max(0, len(tries)-mostTries):] },
@@ -81,7 +80,7 @@ var parsed = sync.OnceValue(func() *template.Template {
 		"sealed":  func(c claims.Claim) bool { _, has := c.Unseen(); return has },
 		"command": Command,
 		"proof":   func() string { return actor.ProofExample },
-		"diff":    func(s string) string { return text.Indent(job.Shorten(s, mostDiff), 4) },
+		"diff":    func(s string) string { return text.Indent(text.Shorten(s, mostDiff), 4) },
 		"cut":     func(s string) bool { return len(s) > mostDiff },
 		"blocked": func() string { return actor.BlockedExample },
 	}).Parse(source + proverSource + planSource))

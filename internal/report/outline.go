@@ -8,7 +8,6 @@ import (
 
 	"github.com/recurve-go/recurve"
 	"github.com/recurve-go/recurve/internal/text"
-	"github.com/recurve-go/recurve/world/job"
 )
 
 // An Outline is a report in the order and at the length in which it is read. None of its strings is markup.
@@ -36,7 +35,7 @@ func (o *Outline) add(title string, entries ...Entry) {
 	if len(entries) > 0 {
 		*o = append(*o, Section{text.Line(title), lo.Map(entries, func(e Entry, _ int) Entry {
 			details := lo.Compact(lo.Map(e.Details, line))
-			return Entry{text.Line(e.Label), line(e.Text, 0), text.Line(e.Command), details, job.Shorten(text.Clean(e.Output), longestOutput)}
+			return Entry{text.Line(e.Label), line(e.Text, 0), text.Line(e.Command), details, text.Shorten(text.Clean(e.Output), longestOutput)}
 		})})
 	}
 }

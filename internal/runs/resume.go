@@ -14,9 +14,9 @@ import (
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/internal/evidence"
+	"github.com/recurve-go/recurve/internal/orphan"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/sense"
-	"github.com/recurve-go/recurve/world/job"
 )
 
 // Resumed is how far a run had got.
@@ -114,7 +114,7 @@ func (s *session) mendLast(ctx context.Context, history evidence.History, skip *
 // mend kills what a dead run has left, and ends its open turn, if it has one.
 func (s *session) mend(ctx context.Context, past *project.PastRun) ([]recurve.Event, error) {
 	p, memory := s.project, past.Memory()
-	if job.KillOrphans(past.Process); memory.Open == nil {
+	if orphan.KillOf(past.Process); memory.Open == nil {
 		return nil, nil
 	}
 	if past.Torn && memory.Open.Event == recurve.TurnStarted { // what was lost may have said that the agent had started

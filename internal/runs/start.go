@@ -13,9 +13,9 @@ import (
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/internal/awake"
 	"github.com/recurve-go/recurve/internal/evidence"
+	"github.com/recurve-go/recurve/internal/orphan"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
-	"github.com/recurve-go/recurve/world/job"
 )
 
 // A Follower is shown a run. Any of its functions may be called from any goroutine.
@@ -41,7 +41,7 @@ func (r *Run) Start(ctx context.Context, f Follower) (_ recurve.Event, err error
 		return recurve.Event{}, err
 	}
 	defer func() { err = errors.Join(err, unlock()) }()
-	defer job.Guard()()
+	defer orphan.Guard()()
 	var secret []*regexp.Regexp
 	if r.options.Notify.IsWebhook() {
 		secret = append(secret, regexp.MustCompile(regexp.QuoteMeta(string(r.options.Notify))))
@@ -159,7 +159,7 @@ func (s *session) announce(ctx context.Context, name string, o *opening) (err er
 	}
 	end, err := p.Recorder.Append(evidence.Entry{Event: name, Fields: evidence.Started{
 		Branch: s.Branch, Base: s.Base, Contract: s.contract.Files.Digest(), Agents: s.Agents, Limits: s.Limits, Sandbox: s.Sandbox,
-		Exemptions: s.Exemptions, Waivers: s.Waivers, Agent: s.options.Agent, Refs: s.refs, WorkTree: p.Repo.Root, Process: job.Process,
+		Exemptions: s.Exemptions, Waivers: s.Waivers, Agent: s.options.Agent, Refs: s.refs, WorkTree: p.Repo.Root, Process: orphan.Process,
 	}})
 	if err != nil || s.Resumed != nil {
 		return err

@@ -1,4 +1,4 @@
-// Package text makes words from users, agents and checks safe to show.
+// Package text takes words from users, agents and checks: it splits and shortens them, and makes them safe to show.
 package text
 
 import (

@@ -1,6 +1,7 @@
 package text_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -38,4 +39,31 @@ func TestCleanLeavesNoControl(t *testing.T) {
 			t.Fatalf("got %q", got)
 		}
 	})
+}
+
+func TestLinesDoNotDependOnHowOutputIsCut(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		pieces := rapid.SliceOf(rapid.StringMatching(`[ab\n]{0,5}`)).Draw(t, "pieces")
+		var lines text.Lines
+		var got []string
+		take := func(line []byte) { got = append(got, string(line)) }
+		for _, piece := range pieces {
+			lines.Feed([]byte(piece), text.Past(1<<20), take)
+		}
+		lines.Flush(take)
+		if want := slices.Collect(strings.Lines(strings.Join(pieces, ""))); !slices.Equal(got, want) {
+			t.Fatalf("got %q, want %q", got, want)
+		}
+	})
+}
+
+func TestALongLineComesInParts(t *testing.T) {
+	var lines text.Lines
+	var got []string
+	for _, piece := range []string{"abc", "de", "f\ng"} {
+		lines.Feed([]byte(piece), text.Past(3), func(line []byte) { got = append(got, string(line)) })
+	}
+	if !slices.Equal(got, []string{"abcde", "f\n"}) {
+		t.Errorf("%q", got)
+	}
 }

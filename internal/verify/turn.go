@@ -17,7 +17,6 @@ import (
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
-	"github.com/recurve-go/recurve/world/job"
 )
 
 // sentBack starts every refusal to stop. Some agents hand that to the prompt hook, as if the user had said it.
@@ -124,7 +123,7 @@ func decideTurn(ctx context.Context, p *project.Project, t *pin.Turn, lane strin
 		why = "the agent has had its " + text.Count(limits.Cycles, "cycle")
 	default:
 		const longest = 9000 // Claude Code takes 10,000 characters
-		return protocol.Answer{Refusal: job.Shorten(fmt.Sprintf("%s.\nStart at %s\n\n%s", sentBack, v.Fixes[0], brief), longest)}, err
+		return protocol.Answer{Refusal: text.Shorten(fmt.Sprintf("%s.\nStart at %s\n\n%s", sentBack, v.Fixes[0], brief), longest)}, err
 	}
 	return protocol.Answer{Notice: fmt.Sprintf("recurve: NOT done: %s. %s to fix, first %s", why, text.Count(len(v.Fixes), "thing"), v.Fixes[0])}, err
 }

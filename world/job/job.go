@@ -93,7 +93,7 @@ type Result struct {
 	// Of a job that travelled.
 	Worker   string
 	Address  string   // tells that worker from all others, whatever their names
-	Failures []string // as [Record] tells them
+	Failures []string // the tests that failed, or "" for a failure that names none
 	Fault    string   // why the rest is not to be believed
 }
 

@@ -2,23 +2,19 @@ package job
 
 import (
 	"regexp"
-	"slices"
-	"sync"
 	"time"
 )
 
-// A Pace goes with a job whose watcher times it by its output. It is that watcher's clock, which
-// follows a [Tape] if the job ran elsewhere, and it tells that other machine when to give up.
+// A Pace goes with a job whose watcher times it by its output. It tells another machine when to give up,
+// and the watcher what time it is.
 type Pace struct {
 	// Within is the longest that the watcher waits for the first line that matches a step.
 	Within time.Duration
 	Steps  []Step
 	// Failure matches a line that reports a failed test. Its group names the test.
 	Failure *regexp.Regexp
-
-	mu     sync.Mutex
-	now    time.Time // zero while the time is real
-	alarms []*alarm
+	// Clock is set, before the job starts, by a runner that shows the watcher its output late. Nil is the real time.
+	Clock Clock `json:"-"`
 }
 
 // A Step is a line after which the watcher waits no longer than Within for the next.
@@ -28,60 +24,27 @@ type Step struct {
 	Sooner map[string]time.Duration // by the line's groups, joined with spaces
 }
 
+// A Clock is the time of a job's output.
+type Clock interface {
+	Now() time.Time
+	AfterFunc(time.Duration, func()) Timer
+}
+
 // A Timer is a call that is yet to come.
 type Timer interface{ Stop() bool }
 
 // Now is the time as the job's watcher must see it.
 func (p *Pace) Now() time.Time {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.now.IsZero() {
+	if p.Clock == nil {
 		return time.Now()
 	}
-	return p.now
+	return p.Clock.Now()
 }
 
 // AfterFunc is [time.AfterFunc] on that clock.
 func (p *Pace) AfterFunc(d time.Duration, f func()) Timer {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.now.IsZero() {
+	if p.Clock == nil {
 		return time.AfterFunc(d, f)
 	}
-	a := &alarm{p, p.now.Add(d), f}
-	p.alarms = append(p.alarms, a)
-	return a
-}
-
-type alarm struct {
-	pace *Pace
-	due  time.Time
-	ring func()
-}
-
-func (a *alarm) Stop() bool {
-	p := a.pace
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	before := len(p.alarms)
-	p.alarms = slices.DeleteFunc(p.alarms, func(other *alarm) bool { return other == a })
-	return len(p.alarms) < before
-}
-
-// step moves the clock to the first alarm before a time and rings it, or else to that time. It reports whether one rang.
-func (p *Pace) step(to time.Time) bool {
-	p.mu.Lock()
-	var first *alarm
-	p.now = to
-	for _, a := range p.alarms {
-		if a.due.Before(p.now) {
-			first, p.now = a, a.due
-		}
-	}
-	p.mu.Unlock()
-	if first != nil {
-		first.Stop()
-		first.ring()
-	}
-	return first != nil
+	return p.Clock.AfterFunc(d, f)
 }

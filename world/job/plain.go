@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+
+	"github.com/recurve-go/recurve/internal/orphan"
 )
 
 // Plain runs jobs with no sandbox.
@@ -27,6 +29,6 @@ func plainLaunch(j Job) launch {
 	cmd := exec.Command("/bin/sh", append([]string{"-c", `exec "$@"`, "sh"}, j.Command...)...)
 	cmd.Dir = filepath.Join(j.Tree.Dir, j.Dir)
 	mark := "RECURVE_JOB_" + rand.Text() + "=1"
-	cmd.Env = append(slices.Clip(j.Env), "PWD="+cmd.Dir, mark, Process+"=1")
-	return launch{cmd: cmd, reap: func() { killMarked(mark) }}
+	cmd.Env = append(slices.Clip(j.Env), "PWD="+cmd.Dir, mark, orphan.Process+"=1")
+	return launch{cmd: cmd, reap: func() { orphan.KillMarked(mark) }}
 }

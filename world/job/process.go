@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/recurve-go/recurve/internal/system"
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 // A launch is a job made into a process.
@@ -40,7 +41,7 @@ func run(ctx context.Context, j Job, prepare func(Job) (launch, error)) (Result,
 	if err != nil {
 		return Result{}, err
 	}
-	output := &Excerpt{Max: MaxOutput}
+	output := &text.Excerpt{Max: MaxOutput}
 	var sink io.Writer = output
 	if j.Watch != nil {
 		sink = io.MultiWriter(output, j.Watch)

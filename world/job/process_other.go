@@ -7,7 +7,5 @@ import "syscall"
 // These need Linux.
 
 func dieWithParent(*syscall.SysProcAttr) {}
-func killAndWait(int)                    {}
-func killMarked(string)                  {}
 func fenceThread() bool                  { return false }
 func replacesFolder(string) bool         { return false }

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/orphan"
 )
 
 // A Sandbox runs jobs inside bubblewrap. A job sees the machine read-only, with
@@ -91,7 +93,7 @@ func (s *Sandbox) Run(ctx context.Context, j Job) (result Result, err error) {
 		argv := s.command(j, writes)
 		cmd := exec.Command(argv[0], argv[1:]...)
 		// The environment stays out of the arguments, which every user of the machine can read.
-		cmd.Env, cmd.ExtraFiles = append([]string{Process + "=1"}, j.Env...), []*os.File{writer}
+		cmd.Env, cmd.ExtraFiles = append([]string{orphan.Process + "=1"}, j.Env...), []*os.File{writer}
 		return launch{cmd, func() { report.read(reader) }, j.Network}, nil
 	})
 	// bubblewrap exits with 1 when it fails, which must not pass for the job's own answer.
@@ -117,14 +119,14 @@ func (r *statusReport) read(pipe *os.File) {
 	for decoder := json.NewDecoder(pipe); decoder.Decode(r) == nil; {
 	}
 	if r.Init > 0 {
-		killAndWait(r.Init)
+		orphan.Kill(r.Init)
 	}
 }
 
 // command builds the arguments.
 func (s *Sandbox) command(j Job, writes uppers) []string {
 	argv := []string{
-		s.bwrap, "--json-status-fd", "3", "--die-with-parent", "--cap-drop", "ALL", "--unsetenv", Process,
+		s.bwrap, "--json-status-fd", "3", "--die-with-parent", "--cap-drop", "ALL", "--unsetenv", orphan.Process,
 		"--unshare-user", "--uid", fmt.Sprint(os.Getuid()), "--gid", fmt.Sprint(os.Getgid()),
 		"--unshare-pid", "--unshare-ipc",
 	}

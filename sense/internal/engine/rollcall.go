@@ -11,6 +11,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -82,7 +83,7 @@ func (p *project) replay(s *session, w *watch, r request, result job.Result) (fa
 	}
 	s.Reads = lo.Uniq(s.Reads)
 	because := func(verdict runner.Verdict, why string) *runner.Outcome {
-		return &runner.Outcome{Verdict: verdict, Output: strings.TrimSpace(why + "\n" + job.Shorten(w.printed.String(), 4000))}
+		return &runner.Outcome{Verdict: verdict, Output: strings.TrimSpace(why + "\n" + text.Shorten(w.printed.String(), 4000))}
 	}
 	switch {
 	case fault != nil:

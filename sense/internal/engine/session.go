@@ -8,8 +8,8 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense/internal/runner"
-	"github.com/recurve-go/recurve/world/job"
 )
 
 // A session is what became of the tests of one invocation.
@@ -128,7 +128,7 @@ func (u *unit) end(e Event) {
 		o.Panicked = e.Panicked && (o.Panicked || o.Verdict != runner.Failed)
 	}
 	if verdict != runner.Passed && len(o.Output) < mostOutput && !strings.Contains(o.Output, e.Output) {
-		o.Output = strings.TrimSpace(o.Output + "\n" + job.Shorten(e.Output, mostOutput))
+		o.Output = strings.TrimSpace(o.Output + "\n" + text.Shorten(e.Output, mostOutput))
 	}
 	if e.Case != "" {
 		o.Subtests = lo.CoalesceMapOrEmpty(o.Subtests)

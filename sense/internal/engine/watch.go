@@ -9,6 +9,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -20,7 +21,7 @@ type watch struct {
 	pace   *job.Pace
 
 	mu      sync.Mutex
-	partial []byte
+	lines   text.Lines
 	events  []Event
 	printed bytes.Buffer       // all but the events
 	busy    map[Pick]time.Time // the files that are loading and the tests that are running, with their deadlines
@@ -42,20 +43,13 @@ func (r request) pace() *job.Pace {
 	}
 }
 
-// What is kept of a line with no event, and of all such lines.
+// How much of a line with no event is held at once, and what is kept of all such lines.
 const longestLine, mostPrinted = 1 << 20, 64 << 10
 
 func (w *watch) Write(data []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for line := range bytes.Lines(data) {
-		if w.partial = append(w.partial, line...); line[len(line)-1] == '\n' {
-			w.take(w.partial)
-			w.partial = w.partial[:0]
-		} else if len(w.partial) > longestLine && !bytes.HasPrefix(w.partial, w.secret) {
-			w.partial = w.partial[:0]
-		}
-	}
+	w.lines.Feed(data, func(partial []byte) bool { return len(partial) > longestLine && !bytes.Contains(partial, w.secret) }, w.take)
 	return len(data), nil
 }
 
@@ -123,6 +117,6 @@ func (w *watch) disarm() {
 func (w *watch) stop() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.take(w.partial)
+	w.lines.Flush(w.take)
 	w.disarm()
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -65,7 +66,7 @@ func (p *Project) linkEntry(ctx context.Context, entry string) (Program, error) 
 	result, output, err := p.compile(ctx, module, job.Job{Read: []string{scratch}}, append(args, path.Join(pkg.ImportPath, lo.Ternary(len(files) > 0, entryFolder, "")))...)
 	if program.Graph = string(output); !result.OK() {
 		program.Fault = entry + " does not build; mend it"
-		program.Output, _ = p.diagnose(module, job.Shorten(program.Graph, 8<<10))
+		program.Output, _ = p.diagnose(module, text.Shorten(program.Graph, 8<<10))
 	}
 	return program, err
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -112,7 +113,7 @@ func (p *Project) listModule(ctx context.Context, m *Module) (whole bool, err er
 		}
 	}
 	if !result.OK() {
-		m.Error = fmt.Sprintf("the go command cannot load the module in %s (%s):\n%s", m.Dir, result.Ending(), job.Shorten(result.Output, 2000))
+		m.Error = fmt.Sprintf("the go command cannot load the module in %s (%s):\n%s", m.Dir, result.Ending(), text.Shorten(result.Output, 2000))
 		m.Packages = p.guessPackages(m)
 		return false, nil
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -33,9 +34,9 @@ type transcript struct {
 	pace   job.Pace
 
 	mu      sync.Mutex
-	partial []byte
-	tests   map[string]*Outcome     // top-level only
-	output  map[string]*job.Excerpt // of each test and subtest that has not passed
+	lines   text.Lines
+	tests   map[string]*Outcome      // top-level only
+	output  map[string]*text.Excerpt // of each test and subtest that has not passed
 	running map[string]*clock
 	current string // the test that output belongs to
 	last    string // the top-level test that was heard of last
@@ -55,7 +56,7 @@ type clock struct {
 func newTranscript(secret string, limit func(string) time.Duration, stop func()) *transcript {
 	return &transcript{
 		secret: secret, limit: limit, stop: stop,
-		tests: map[string]*Outcome{}, output: map[string]*job.Excerpt{}, running: map[string]*clock{}, steady: map[string][]string{},
+		tests: map[string]*Outcome{}, output: map[string]*text.Excerpt{}, running: map[string]*clock{}, steady: map[string][]string{},
 	}
 }
 
@@ -68,25 +69,14 @@ func (t *transcript) begin() {
 func (t *transcript) Write(p []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	rest := append(t.partial, p...)
-	for len(rest) > 0 {
-		// A test's own output need not end its line before the next frame.
-		end := bytes.IndexAny(rest[1:], "\n"+frame) + 1
-		switch {
-		case rest[0] == '\n':
-			end = 1
-		case end > 0 && rest[end] == '\n':
-			end++
-		case end == 0 && len(rest) > maxTestOutput:
-			end = len(rest)
+	take := func(line []byte) { t.line(string(line)) }
+	for i, part := range bytes.Split(p, []byte(frame)) {
+		if i > 0 { // a test's own output need not end its line before the next frame
+			t.lines.Flush(take)
+			t.lines.Feed([]byte(frame), text.Past(maxTestOutput), take)
 		}
-		if end == 0 {
-			break
-		}
-		t.line(string(rest[:end]))
-		rest = rest[end:]
+		t.lines.Feed(part, text.Past(maxTestOutput), take)
 	}
-	t.partial = append(t.partial[:0], rest...)
 	return len(p), nil
 }
 
@@ -139,11 +129,11 @@ func (t *transcript) outcome(name string) *Outcome {
 	return &Outcome{}
 }
 
-func (t *transcript) print(name, text string) {
+func (t *transcript) print(name, words string) {
 	if t.output[name] == nil {
-		t.output[name] = &job.Excerpt{Max: maxTestOutput}
+		t.output[name] = &text.Excerpt{Max: maxTestOutput}
 	}
-	_, _ = t.output[name].Write([]byte(text))
+	_, _ = t.output[name].Write([]byte(words))
 }
 
 func (t *transcript) printed(name string) string {

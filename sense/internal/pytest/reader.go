@@ -14,6 +14,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/fidelity"
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense/internal/engine"
 	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world"
@@ -59,7 +60,7 @@ func sourcesOf(result job.Result, failure error) (sources map[string]*engine.Sou
 	case result.Unstartable():
 		return nil, errors.New("a claim names pytest, but there is no python3 on PATH, nor a virtual environment under `carry`; install Python 3.9 or later")
 	case !result.OK():
-		return nil, fmt.Errorf("python3 cannot read the source (%s); it must be Python 3.9 or later:\n%s", result.Ending(), job.Shorten(result.Output, 2000))
+		return nil, fmt.Errorf("python3 cannot read the source (%s); it must be Python 3.9 or later:\n%s", result.Ending(), text.Shorten(result.Output, 2000))
 	}
 	return sources, json.Unmarshal(result.Files["sources.json"], &sources)
 }

@@ -147,7 +147,7 @@ func detail(tests []formats.Test) string {
 	var out strings.Builder
 	for _, t := range lo.Slice(tests, 0, most) {
 		fmt.Fprintf(&out, "%s: %s%s\n", t.Verdict, text.Line(t.Name), lo.Ternary(t.File == "", "", " ("+text.Line(t.File)+")"))
-		fmt.Fprintln(&out, text.Indent(job.Shorten(cmp.Or(t.Message, "(no message)"), each), 2))
+		fmt.Fprintln(&out, text.Indent(text.Shorten(cmp.Or(t.Message, "(no message)"), each), 2))
 	}
 	if len(tests) > most {
 		fmt.Fprintf(&out, "and %d more\n", len(tests)-most)

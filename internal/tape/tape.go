@@ -1,4 +1,5 @@
-package job
+// Package tape records the output of a job that runs elsewhere, with its times, and replays it to the job's watcher.
+package tape
 
 import (
 	"bytes"
@@ -8,12 +9,15 @@ import (
 	"time"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/world/job"
 )
 
-// MaxTape is how much of a watched job's output can travel.
-const MaxTape = 64 << 20
+// Max is how much of a watched job's output can travel.
+const Max = 64 << 20
 
-// A Tape is all the output of a job that has a [Pace], with its times.
+// A Tape is all the output of a job that has a [job.Pace], with its times.
 type Tape struct {
 	Frames   []Frame
 	Overflow bool // the rest is missing
@@ -29,7 +33,7 @@ var errStalled = errors.New("the job fell behind its pace")
 
 // Record runs a job without its watcher, and ends it once that watcher is sure to have.
 // It tells failed of each test that fails, or of "" for a job that fails and names none.
-func Record(ctx context.Context, r Runner, j Job, failed func(test string)) (Result, Tape, error) {
+func Record(ctx context.Context, r job.Runner, j job.Job, failed func(test string)) (job.Result, Tape, error) {
 	if j.Pace == nil {
 		result, err := r.Run(ctx, j)
 		if err == nil && !result.OK() {
@@ -53,15 +57,15 @@ func Record(ctx context.Context, r Runner, j Job, failed func(test string)) (Res
 
 type recorder struct {
 	Tape
-	pace   *Pace
+	pace   *job.Pace
 	failed func(string)
 	timer  *time.Timer
 
-	mu      sync.Mutex
-	start   time.Time
-	size    int
-	partial []byte
-	named   bool // a test has failed
+	mu    sync.Mutex
+	start time.Time
+	size  int
+	lines text.Lines
+	named bool // a test has failed
 }
 
 func (r *recorder) begin() {
@@ -79,40 +83,41 @@ func (r *recorder) Write(data []byte) (int, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.size += len(data)
-	if r.Overflow = r.size > MaxTape; !r.Overflow {
+	if r.Overflow = r.size > Max; !r.Overflow {
 		r.Frames = append(r.Frames, Frame{time.Since(r.start), bytes.Clone(data)})
 	}
-	for line := range bytes.Lines(data) {
-		if r.partial = append(r.partial, line...); line[len(line)-1] != '\n' && len(r.partial) < longestLine {
-			continue
-		}
-		if step, ok := lo.Find(r.pace.Steps, func(s Step) bool { return s.Line.Match(r.partial) }); ok {
-			r.allow(lo.ValueOr(step.Sooner, string(bytes.Join(step.Line.FindSubmatch(r.partial)[1:], []byte(" "))), step.Within))
-			if match := r.pace.Failure.FindSubmatch(r.partial); match != nil {
-				r.named = true
-				r.failed(string(match[1]))
-			}
-		}
-		r.partial = r.partial[:0]
-	}
+	r.lines.Feed(data, text.Past(longestLine), r.take)
 	return len(data), nil
+}
+
+func (r *recorder) take(line []byte) {
+	step, ok := lo.Find(r.pace.Steps, func(s job.Step) bool { return s.Line.Match(line) })
+	if !ok {
+		return
+	}
+	r.allow(lo.ValueOr(step.Sooner, string(bytes.Join(step.Line.FindSubmatch(line)[1:], []byte(" "))), step.Within))
+	if match := r.pace.Failure.FindSubmatch(line); match != nil {
+		r.named = true
+		r.failed(string(match[1]))
+	}
 }
 
 // Replay shows the job's watcher what it would have seen had the job run here, on the tape's clock,
 // so that no delay on the way can change a verdict. It stops where the watcher ends ctx.
-func (t Tape) Replay(ctx context.Context, j Job, result Result) (Result, error) {
+func (t Tape) Replay(ctx context.Context, j job.Job, result job.Result) (job.Result, error) {
 	if j.Pace == nil {
 		return result, nil
 	}
 	start := time.Now()
-	j.Pace.step(start)
+	played := &clock{now: start}
+	j.Pace.Clock = played
 	j.Started()
 	for _, frame := range append(t.Frames, Frame{At: result.Duration}) {
-		for ctx.Err() == nil && j.Pace.step(start.Add(frame.At)) {
+		for ctx.Err() == nil && played.step(start.Add(frame.At)) {
 		}
 		if ctx.Err() != nil {
 			const killed = 128 + 9
-			return Result{Exit: killed, TimedOut: true, Changed: result.Changed, Duration: j.Pace.Now().Sub(start), Worker: result.Worker, Address: result.Address}, ctx.Err()
+			return job.Result{Exit: killed, TimedOut: true, Changed: result.Changed, Duration: played.Now().Sub(start), Worker: result.Worker, Address: result.Address}, ctx.Err()
 		}
 		_, _ = j.Watch.Write(frame.Data)
 	}

@@ -1,4 +1,5 @@
-package job
+// Package orphan kills the descendants of jobs that would outlive them, or recurve. It needs Linux.
+package orphan
 
 import (
 	"crypto/rand"
@@ -11,10 +12,10 @@ import (
 // Process marks the jobs of this process, so that they can be found if it is killed.
 var Process = "RECURVE_PROCESS_" + rand.Text()
 
-// KillOrphans kills what is left of the jobs that have another process's mark. It needs Linux.
-func KillOrphans(process string) {
+// KillOf kills what is left of the jobs that have another process's mark.
+func KillOf(process string) {
 	if process != "" && process != Process {
-		killMarked(process + "=")
+		KillMarked(process + "=")
 	}
 }
 
@@ -27,7 +28,7 @@ for _ in 1 2 3 4 5 6 7 8; do
 done`
 
 // Guard has the jobs of this process killed if it dies before dismiss is called. A job's first process always
-// dies with its parent, but without a sandbox its descendants do not. It needs Linux.
+// dies with its parent, but without a sandbox its descendants do not.
 func Guard() (dismiss func()) {
 	cmd := exec.Command("/bin/sh", "-c", guardScript, Process)
 	cmd.Dir = "/"
