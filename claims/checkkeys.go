@@ -1,13 +1,10 @@
 package claims
 
-import (
-	"maps"
-	"reflect"
-)
+import "reflect"
 
-// The keys of the checks that are mappings, for editors.
-func init() {
-	maps.Copy(keys, map[string]key{
+// mappingKeys is the part of [keys] for the checks that are mappings.
+func mappingKeys() map[string]key {
+	all := map[string]key{
 		"Claim.file":      {"Files exist or do not, have a hash, or have or lack a pattern.", nil},
 		"Claim.metric":    {"A number that a command prints is within bounds, or no worse than on the base.", nil},
 		"Claim.coverage":  {"GREEN claims run a share of the functions.", nil},
@@ -50,18 +47,22 @@ func init() {
 
 		"Generated.run":     {"The generator: a command for sh -c at the root.", notBlank},
 		"Generated.outputs": {"Globs of files that are deleted first, and must come back as they were.", nil},
-	})
+	}
 	for _, check := range []string{"Metric", "Data"} {
 		for name, words := range map[string]string{"min": "at least", "max": "at most", "above": "greater than", "below": "less than"} {
-			keys[check+"."+name] = key{"The number must be " + words + " this.", nil}
+			all[check+"."+name] = key{"The number must be " + words + " this.", nil}
 		}
 	}
-	maps.Copy(shapes, map[reflect.Type]rule{
+	return all
+}
+
+func mappingShapes() map[reflect.Type]rule {
+	return map[reflect.Type]rule{
 		reflect.TypeFor[FileCheck](): {"required": []string{"path"}},
 		reflect.TypeFor[Metric]():    {"required": []string{"run"}, "anyOf": []rule{has("json"), has("bench"), {"type": "null"}}, "not": has("json", "bench")},
 		reflect.TypeFor[Coverage]():  {"required": []string{"min"}},
 		reflect.TypeFor[Data]():      {"required": []string{"path"}, "not": has("sum", "value")},
 		reflect.TypeFor[Wired]():     {"required": []string{"function"}, "anyOf": []rule{has("from"), has("by"), {"type": "null"}}, "not": has("from", "by")},
 		reflect.TypeFor[Generated](): {"required": []string{"run"}},
-	})
+	}
 }

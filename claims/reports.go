@@ -16,11 +16,13 @@ type Globs []string
 // Reports lists the globs of all the reports that the claim's command writes.
 func (c Claim) Reports() Globs { return slices.Concat(c.Report, c.CoverageReport) }
 
-var reportKeys = map[string]key{
-	"Claim.report":          {"The JUnit XML or TAP that the run command writes: a path or glob from the root, or a list of them. It is judged with the exit code.", nil},
-	"Claim.min_tests":       {"The fewest tests of the report that must run. The default is 1.", atLeast(0)},
-	"Claim.max_skipped":     {"The most tests of the report that may be skipped. The default is any number.", atLeast(0)},
-	"Claim.coverage_report": {"The LCOV, Cobertura, Istanbul or coverage.py JSON that the run command writes, from which the frontier is drawn: a path or glob, or a list.", nil},
+func reportKeys() map[string]key {
+	return map[string]key{
+		"Claim.report":          {"The JUnit XML or TAP that the run command writes: a path or glob from the root, or a list of them. It is judged with the exit code.", nil},
+		"Claim.min_tests":       {"The fewest tests of the report that must run. The default is 1.", atLeast(0)},
+		"Claim.max_skipped":     {"The most tests of the report that may be skipped. The default is any number.", atLeast(0)},
+		"Claim.coverage_report": {"The LCOV, Cobertura, Istanbul or coverage.py JSON that the run command writes, from which the frontier is drawn: a path or glob, or a list.", nil},
+	}
 }
 
 func (d *declared) validateReports() {

@@ -102,10 +102,10 @@ func describe(v reflect.Value) rule {
 }
 
 func describeKeys(v reflect.Value) rule {
-	shape, properties := shapes[v.Type()], rule{}
+	shape, properties := shapes()[v.Type()], rule{}
 	required, _ := shape["required"].([]string)
 	for name, value := range keysOf(v) {
-		key := keys[v.Type().Name()+"."+name]
+		key := keys()[v.Type().Name()+"."+name]
 		r := lo.Assign(orEmpty(describe(value), !slices.Contains(required, name)), key.rule, rule{"description": key.description})
 		if d, ok := value.Interface().(Duration); ok && d > 0 {
 			r["default"] = time.Duration(d).String()

@@ -64,8 +64,8 @@ func (p *Project) run(ctx context.Context, b *binary, s Selection, names []strin
 	longest := lo.Max(lo.Map(names, func(name string, _ int) time.Duration { return s.Limits[name] }))
 	t := newTranscript(b.flavour.secret, func(test string) time.Duration { return lo.ValueOr(s.Limits, test, longest) }, stop)
 	sooner := lo.PickBy(lo.PickByKeys(s.Limits, names), func(_ string, limit time.Duration) bool { return limit < longest })
-	t.pace.Within, t.pace.Failure = longest, failureLine
-	t.pace.Steps = []job.Step{{Line: startLine, Within: longest, Sooner: sooner}, {Line: stopLine, Within: longest}}
+	t.pace.Within, t.pace.Failure = longest, failureLine()
+	t.pace.Steps = []job.Step{{Line: startLine(), Within: longest, Sooner: sooner}, {Line: stopLine(), Within: longest}}
 
 	run, skip := p.filter(b, names)
 	short := fmt.Sprint(slices.Contains(strings.Fields(p.toolchain.GOFLAGS), "-short"))

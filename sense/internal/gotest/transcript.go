@@ -2,13 +2,13 @@ package gotest
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -18,9 +18,9 @@ const frame = "\x16"
 
 // The lines that start or stop a clock, and those of them that report a failure.
 var (
-	startLine   = regexp.MustCompile(frame + `=== (?:RUN|CONT) +([^/\s]+)\s`)
-	stopLine    = regexp.MustCompile(frame + `(?:=== PAUSE|--- \w+:) +[^/\s]+\s`)
-	failureLine = regexp.MustCompile(frame + `--- FAIL: ([^/\s]+)\s`)
+	startLine   = lazy.Regexp(frame + `=== (?:RUN|CONT) +([^/\s]+)\s`)
+	stopLine    = lazy.Regexp(frame + `(?:=== PAUSE|--- \w+:) +[^/\s]+\s`)
+	failureLine = lazy.Regexp(frame + `--- FAIL: ([^/\s]+)\s`)
 )
 
 // maxTestOutput is how much is kept of what one failing test prints.
