@@ -30,12 +30,12 @@ four ways to cheat before it does the work. It needs only Go and git.`,
 				return err
 			}
 			repo := filepath.Join(dir, "limiter")
-			if keep {
+			if err = demo.Create(cmd.Context(), repo); keep && err == nil {
 				defer a.tell("The repository is kept in %s.", repo)
 			} else {
 				defer func() { _ = world.RemoveAll(dir) }()
 			}
-			if err := demo.Create(cmd.Context(), repo); err != nil {
+			if err != nil {
 				return err
 			}
 			o, _ := a.options() // it needs no home of the user's
