@@ -31,7 +31,7 @@ var userPath = []visit{
 	repeated("sense"), repeated("matrix"), repeated("frontier"), repeated("status"), repeated("digest"), repeated("explore"),
 	once("add", "THERE", "The module is there.", "--run", "test -f go.mod", "--kind", "guard"),
 	once("propose", "IDEA", "An idea.", "--run", "test -f idea"), once("approve", "--yes"),
-	once("plan", "--suite", "made", "--agent", pathAgent, "--no-sealed", "--yes", "--", "- M: The command `test -f made` exits with 0."),
+	once("plan", "--suite", "made", "--agent", pathAgent, "--no-sealed", "--yes", "- M: The command `test -f made` exits with 0."),
 	repeated("trace"), repeated("next"), repeated("run --dry-run --agent true"), once("run", "--let-sleep", "--branch", "made", "--agent", pathAgent),
 	repeated("report"), repeated("receipt --unsigned"), repeated("answer"), repeated("waive"), repeated("exempt"),
 	once("verify"), once("drill", "./p0"),

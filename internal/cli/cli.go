@@ -71,7 +71,7 @@ func (e Edition) Main(args []string) int {
 // execute runs a command line, and reports whether it ended in an error.
 func (a *app) execute(ctx context.Context, args []string) (failed bool) {
 	root := a.root()
-	root.SetArgs(args)
+	root.SetArgs(withTextLast(root, args))
 	cmd, err := root.ExecuteContextC(ctx)
 	a.clearProgress()
 	if err == nil {
