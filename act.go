@@ -12,6 +12,7 @@ import (
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/internal/prompt"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
@@ -26,7 +27,7 @@ func (r *run) act(ctx context.Context, t *turn) error {
 	brief.Tries, brief.Carried, brief.Answers = r.tries, r.from != r.green.Tree, r.answers(t.item)
 	c, err := r.call(ctx, t, r.from, brief)
 	t.tree, t.Notes, t.blocked, t.Said = c.Tree, ignoredNotes(c.Ignored), r.redact(c.Blocked), c.said
-	if errors.Is(err, world.ErrUnreadable) && !world.Full(err) {
+	if errors.Is(err, world.ErrUnreadable) && !system.DiskFull(err) {
 		t.tree, t.Notes, err = r.from, []string{err.Error()}, nil
 	}
 	if t.unread = c.started && t.tree == ""; c.failure == nil || err != nil {

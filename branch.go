@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
@@ -28,7 +29,7 @@ type Branch struct {
 
 // NewBranch creates the run's branch at the repository's HEAD, and takes a checkout for agents.
 func NewBranch(ctx context.Context, config sense.Config, name string) (*Branch, error) {
-	if err := config.Repo.CheckBranch(ctx, name); err != nil {
+	if err := clone.CheckBranch(ctx, config.Repo, name); err != nil {
 		return nil, err
 	}
 	if err := config.Repo.SetRef(ctx, "refs/heads/"+name, "", config.Repo.Head); err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/controller"
+	"github.com/recurve-go/recurve/internal/git"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
@@ -28,7 +29,7 @@ type puppet struct {
 
 func (p *puppet) Act(ctx context.Context, checkout job.Runner, turn actor.Turn) (actor.Reply, error) {
 	p.budgets = append(p.budgets, turn.Budget)
-	reply, err := actor.Shell{Command: p.command, Env: world.Environ()}.Act(ctx, checkout, turn)
+	reply, err := actor.Shell{Command: p.command, Env: git.Environ()}.Act(ctx, checkout, turn)
 	if reply.Usage = p.usage; p.fault != "" {
 		err = &actor.Failure{Fault: p.fault, Ending: "exit 1", Fix: "do something"}
 	}

@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/lab"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -15,8 +17,8 @@ import (
 func (b *Branch) Mend(ctx context.Context, past Memory, settings claims.Settings) (Event, error) {
 	e, repo := *past.Open, b.lab.Repo
 	e.Event, e.Tree, e.Spent, e.Notes = TurnEnded, "", past.Spent, append(slices.Clip(e.Notes), "the run was cut short in this turn")
-	repo.Unjam(b.ref())
-	repo.Unjam(b.saved)
+	clone.Unjam(repo, b.ref())
+	clone.Unjam(repo, b.saved)
 	kept := b.head
 	if _, err := repo.Resolve(ctx, string(e.Commit)); e.Commit == "" || err != nil { // git may have collected it since
 		e.drop()
@@ -27,7 +29,7 @@ func (b *Branch) Mend(ctx context.Context, past Memory, settings claims.Settings
 		}
 	}
 	tree, err := b.leftover(ctx, *past.Open, kept, settings)
-	if err != nil && (world.Full(err) || ctx.Err() != nil) {
+	if err != nil && (system.DiskFull(err) || ctx.Err() != nil) {
 		return e, err
 	} else if err != nil {
 		e.Notes = append(e.Notes, "its work is no longer in recurve's cache: "+err.Error())
@@ -70,7 +72,7 @@ func (b *Branch) leftover(ctx context.Context, open Event, commit world.Commit, 
 // Place puts a missing branch at the last certified commit, and refuses one that is anywhere else.
 func (b *Branch) Place(ctx context.Context) error {
 	repo := b.lab.Repo
-	repo.Unjam(b.ref())
+	clone.Unjam(repo, b.ref())
 	at, err := repo.Resolve(ctx, b.ref())
 	if err != nil {
 		return repo.SetRef(ctx, b.ref(), "", b.head)

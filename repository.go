@@ -8,6 +8,7 @@ import (
 
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/goals"
 	"github.com/recurve-go/recurve/internal/orphan"
 	"github.com/recurve-go/recurve/internal/system"
@@ -49,7 +50,7 @@ func Run(ctx context.Context, o Options) (_ Event, err error) {
 	if err != nil {
 		return Event{}, err
 	}
-	unlock, err := repo.LockRun("a program's, on the branch " + o.Branch)
+	unlock, err := clone.LockRun(repo, "a program's, on the branch "+o.Branch)
 	if err != nil {
 		return Event{}, err
 	}

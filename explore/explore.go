@@ -10,6 +10,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
@@ -20,7 +21,7 @@ func Find(repo *world.Repo, contract *claims.Contract) (conjectures []claims.Cla
 	found := batteries(contract.Files)
 	// No tree shows an empty folder, and an empty battery must not go unseen.
 	conjectures = lo.Filter(contract.Claims, func(c claims.Claim, _ int) bool {
-		return lo.HasKey(found, c.BatteryDir()) || repo.HasFolder(c.BatteryDir())
+		return lo.HasKey(found, c.BatteryDir()) || clone.HasFolder(repo, c.BatteryDir())
 	})
 	strays = lo.Without(lo.Keys(found), lo.Map(conjectures, func(c claims.Claim, _ int) string { return c.BatteryDir() })...)
 	slices.Sort(strays)

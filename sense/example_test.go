@@ -16,7 +16,7 @@ import (
 
 func ExampleSensor_Sense() {
 	ctx, temp := context.Background(), lo.Must(os.MkdirTemp("", "example"))
-	defer func() { _ = world.RemoveAll(temp) }()
+	defer func() { _ = os.RemoveAll(temp) }()
 	dir := filepath.Join(temp, "project")
 	lo.Must0(os.CopyFS(dir, fstest.MapFS{
 		".recurve/recurve.yaml": {Data: []byte("version: 1")},

@@ -8,6 +8,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/internal/cache"
+	"github.com/recurve-go/recurve/internal/clone"
 )
 
 // Inputs identify all that a claim's status rests on: a hash and, if its check may read HEAD, "@" and that commit,
@@ -58,7 +59,7 @@ func (m *Measurement) Inputs() map[string]Inputs {
 			key, head, known = cache.Key(m.manualInputs(c), v.Reason), false, c.Manual != "" && err == nil
 		}
 		if c.Probe != "" { // no tree shows an empty trap folder
-			key = cache.Key(key, fmt.Sprint(m.bench.Repo.HasFolder(c.TrapDir())))
+			key = cache.Key(key, fmt.Sprint(clone.HasFolder(m.bench.Repo, c.TrapDir())))
 		}
 		for _, id := range c.Needs {
 			needed, commits, needsHead := strings.Cut(string(all[id]), "@")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/cache"
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense/internal/check"
 	"github.com/recurve-go/recurve/world"
@@ -109,7 +110,7 @@ func (m *Measurement) judgePushed(ctx context.Context, r *Result) (check.Verdict
 	asking, cancel := context.WithTimeout(ctx, lo.Ternary(r.Claim.Timeout > 0, r.Claim.Limit(), patience))
 	defer cancel()
 	remote, branch, _ := strings.Cut(target, "/")
-	tip, err := repo.RemoteTip(asking, remote, branch)
+	tip, err := clone.RemoteTip(asking, repo, remote, branch)
 	if err != nil {
 		return check.Unknown.Saying("%s could not be asked; see that `git ls-remote %[1]s` works", remote).With(err.Error()), ctx.Err()
 	} else if tip == "" {

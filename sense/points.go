@@ -10,6 +10,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -77,7 +78,7 @@ func (m *Measurement) Points(ctx context.Context, all bool) ([]frontier.Point, e
 	if !all && m.Vector.Uncovered == 0 {
 		return []frontier.Point{}, nil
 	}
-	changes, err := m.bench.Repo.RecentChanges(ctx, recentCommits)
+	changes, err := clone.RecentChanges(ctx, m.bench.Repo, recentCommits)
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/cache"
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense/internal/gotest"
@@ -101,7 +102,7 @@ func (m *Measurement) shellKey(r *Result) string {
 	if len(r.Claim.Inputs) == 0 {
 		inputs = m.bench.Everything()
 	}
-	return cache.Key(inputs, m.Contract.Files.WithoutBatteries().Digest(), r.Claim.Check(), fmt.Sprint(m.bench.Repo.HasFolder(r.Claim.TrapDir())))
+	return cache.Key(inputs, m.Contract.Files.WithoutBatteries().Digest(), r.Claim.Check(), fmt.Sprint(clone.HasFolder(m.bench.Repo, r.Claim.TrapDir())))
 }
 
 func (m *Measurement) measureShell(ctx context.Context, r *Result, record *shellRecord) error {
@@ -178,7 +179,7 @@ func (m *Measurement) fireFixtures(ctx context.Context, c claims.Claim, record *
 		fixture, _, isFolder := strings.Cut(name[len(dir)+1:], "/")
 		return fixture, isFolder
 	}))
-	if len(fixtures) == 0 && (len(files) > 0 || m.bench.Repo.HasFolder(dir)) {
+	if len(fixtures) == 0 && (len(files) > 0 || clone.HasFolder(m.bench.Repo, dir)) {
 		record.Status, record.Faulty, record.Reason = Broken, true, "its trap folder "+dir+" holds no fixture; add a folder with a file in it"
 	}
 	var controls lab.Controls

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/git"
 )
 
 // A Product is what a checkout holds after work.
@@ -65,13 +67,13 @@ func (c *Checkout) read(ctx context.Context, names []string) (files []File, err 
 		return nil, err
 	}
 	// The old entries tell git which line ends and modes to keep.
-	err = c.withIndex(ctx, existing(before, names), func(g git) error {
-		if updateIndex(ctx, g, names, "--add", "--remove", "--replace") != nil {
+	err = c.withIndex(ctx, existing(before, names), func(g git.Caller) error {
+		if g.UpdateIndex(ctx, names, "--add", "--remove", "--replace") != nil {
 			if err := addEach(ctx, g, names); err != nil {
 				return err
 			}
 		}
-		records, err := g.records(ctx, nil, "ls-files", "-z", "--stage")
+		records, err := g.Records(ctx, nil, "ls-files", "-z", "--stage")
 		files = lo.Map(records, func(record string, _ int) File {
 			info, name, _ := strings.Cut(record, "\t")
 			return File{name, strings.Fields(info)[0], strings.Fields(info)[1]}
@@ -82,14 +84,14 @@ func (c *Checkout) read(ctx context.Context, names []string) (files []File, err 
 }
 
 // addEach keeps one file that a filter refuses from costing all the others. That file is stored as it is.
-func addEach(ctx context.Context, g git, names []string) error {
+func addEach(ctx context.Context, g git.Caller, names []string) error {
 	for _, name := range names {
-		if updateIndex(ctx, g, []string{name}, "--add", "--remove", "--replace") == nil {
+		if g.UpdateIndex(ctx, []string{name}, "--add", "--remove", "--replace") == nil {
 			continue
 		}
-		id, err := g.line(ctx, nil, "hash-object", "-w", "--no-filters", "--", name)
+		id, err := g.Line(ctx, nil, "hash-object", "-w", "--no-filters", "--", name)
 		if err == nil {
-			err = g.run(ctx, "update-index", "--add", "--replace", "--cacheinfo", modeFile+","+id+","+name)
+			err = g.Run(ctx, "update-index", "--add", "--replace", "--cacheinfo", modeFile+","+id+","+name)
 		}
 		if err != nil {
 			return err
@@ -104,10 +106,10 @@ func (c *Checkout) ignored(ctx context.Context, names []string) (ignored []strin
 	}
 	// The prefix keeps a name that starts with a colon from being read as a pathspec.
 	const here = "./"
-	err = c.withIndex(ctx, nil, func(g git) (err error) {
-		ignored, err = g.records(ctx, joinRecords(lo.Map(names, func(name string, _ int) string { return here + name })),
+	err = c.withIndex(ctx, nil, func(g git.Caller) (err error) {
+		ignored, err = g.Records(ctx, git.JoinRecords(lo.Map(names, func(name string, _ int) string { return here + name })),
 			"check-ignore", "-z", "--stdin", "--no-index")
-		return lo.Ternary(saidNo(err), nil, err)
+		return lo.Ternary(git.SaidNo(err), nil, err)
 	})
 	return lo.Map(ignored, func(name string, _ int) string { return strings.TrimPrefix(name, here) }), err
 }
@@ -133,8 +135,8 @@ func (c *Checkout) Untracked(ctx context.Context) (names []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	err = c.withIndex(ctx, files, func(g git) (err error) {
-		names, err = g.records(ctx, nil, "ls-files", "-z", "--others", "--directory", "--no-empty-directory")
+	err = c.withIndex(ctx, files, func(g git.Caller) (err error) {
+		names, err = g.Records(ctx, nil, "ls-files", "-z", "--others", "--directory", "--no-empty-directory")
 		return err
 	})
 	return lo.Map(names, func(name string, _ int) string { return strings.TrimSuffix(name, "/") }), err

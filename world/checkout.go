@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,6 +13,8 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/internal/cache"
+	"github.com/recurve-go/recurve/internal/git"
+	"github.com/recurve-go/recurve/internal/system"
 )
 
 // A Checkout is a scratch folder that is kept between uses. One process holds it at a time.
@@ -70,10 +71,9 @@ func (c *Checkout) Touched() { c.trusted, c.head = false, "" }
 
 // withIndex lends git for the checkout, with an index of these files. It never
 // reads the checkout's own .git folder, which a job can write.
-func (c *Checkout) withIndex(ctx context.Context, files []File, use func(git) error) error {
-	_, err := c.repo.withIndex(func(g git, _ string) (Tree, error) {
-		g = g.with("GIT_WORK_TREE=" + c.Dir)
-		g.dir = c.Dir
+func (c *Checkout) withIndex(ctx context.Context, files []File, use func(git.Caller) error) error {
+	_, err := c.repo.withIndex(func(g git.Caller, _ string) (Tree, error) {
+		g = g.From(c.Dir).With("GIT_WORK_TREE=" + c.Dir)
 		if err := fillIndex(ctx, g, files); err != nil {
 			return "", err
 		}
@@ -93,7 +93,7 @@ func (c *Checkout) Sync(ctx context.Context, tree Tree, head Commit) error {
 		if err != nil && ctx.Err() == nil {
 			// Whatever happened to a kept checkout, a new one is right.
 			c.kept, c.trusted = contents{}, false
-			err = errors.Join(RemoveAll(filepath.Dir(c.Dir)), c.move(ctx, tree))
+			err = errors.Join(system.RemoveAll(filepath.Dir(c.Dir)), c.move(ctx, tree))
 		}
 		if c.head = ""; err != nil {
 			c.kept, c.trusted = contents{}, false
@@ -143,7 +143,7 @@ func (c *Checkout) move(ctx context.Context, tree Tree) error {
 	if len(wanted) == 0 {
 		return nil
 	}
-	if err := c.withIndex(ctx, wanted, func(g git) error { return g.run(ctx, "checkout-index", "--all", "--force") }); err != nil {
+	if err := c.withIndex(ctx, wanted, func(g git.Caller) error { return g.Run(ctx, "checkout-index", "--all", "--force") }); err != nil {
 		return err
 	}
 	return c.stamp(wanted)
@@ -157,28 +157,13 @@ func existing(files Files, names []string) []File {
 func (c *Checkout) remove(names []string) error {
 	for _, name := range names {
 		delete(c.kept.Stamps, name)
-		if err := RemoveAll(filepath.Join(c.Dir, name)); err != nil {
+		if err := system.RemoveAll(filepath.Join(c.Dir, name)); err != nil {
 			return err
 		}
 		for dir := path.Dir(name); dir != "." && os.Remove(filepath.Join(c.Dir, dir)) == nil; dir = path.Dir(dir) {
 		}
 	}
 	return nil
-}
-
-// RemoveAll is [os.RemoveAll] for folders in which a job may have taken away write permission.
-func RemoveAll(dir string) error {
-	if os.RemoveAll(dir) == nil {
-		return nil
-	}
-	_ = os.Chmod(filepath.Dir(dir), 0o700)
-	_ = filepath.WalkDir(dir, func(name string, entry fs.DirEntry, _ error) error {
-		if entry != nil && entry.IsDir() {
-			_ = os.Chmod(name, 0o700)
-		}
-		return nil
-	})
-	return os.RemoveAll(dir)
 }
 
 // A stamp changes whenever its file does: no process can set the time of a file's last change.

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/recurve-go/recurve/internal/seeded"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -57,7 +58,7 @@ func TestCaptureOfLockedFolder(t *testing.T) {
 	r := open(t, start)
 	c := checkout(t, r, head(t, r))
 	sh(t, c.Dir, "printf 33 >d/b; mkdir n; printf 4 >n/x; chmod 0 d n")
-	defer func() { _ = world.RemoveAll(c.Dir) }()
+	defer func() { _ = system.RemoveAll(c.Dir) }()
 	equal(t, inTree(t, r, must(c.Capture(ctx, nil))(t)), changed(files{"d/b": "33", "n/x": "4"}))
 }
 

@@ -34,8 +34,8 @@ func (r *Repo) diff(ctx context.Context, from, to Tree) ([]Change, error) {
 		return nil, nil
 	}
 	// With no index to read, git's time follows the difference and not the tree.
-	g := r.private().with("GIT_INDEX_FILE=" + filepath.Join(r.Cache, "no-index"))
-	records, err := g.records(ctx, nil, "diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", string(from), string(to))
+	g := r.private().With("GIT_INDEX_FILE=" + filepath.Join(r.Cache, "no-index"))
+	records, err := g.Records(ctx, nil, "diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", string(from), string(to))
 	if err != nil {
 		return nil, err
 	}
@@ -55,5 +55,5 @@ func (r *Repo) diff(ctx context.Context, from, to Tree) ([]Change, error) {
 
 // Patch returns the difference between two trees as `git apply` reads it.
 func (r *Repo) Patch(ctx context.Context, from, to Tree) ([]byte, error) {
-	return r.private().pipe(ctx, nil, "diff-tree", "-r", "--patch", "--binary", "--no-ext-diff", "--no-textconv", string(from), string(to))
+	return r.private().Pipe(ctx, nil, "diff-tree", "-r", "--patch", "--binary", "--no-ext-diff", "--no-textconv", string(from), string(to))
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/git"
 )
 
 // Write returns tree with these contents at these paths. A program stays executable.
@@ -16,7 +18,7 @@ func (r *Repo) Write(ctx context.Context, tree Tree, contents map[string][]byte)
 	}
 	var files []File
 	for path, content := range contents {
-		id, err := r.private().line(ctx, append([]byte{}, content...), "hash-object", "-w", "--stdin")
+		id, err := r.private().Line(ctx, append([]byte{}, content...), "hash-object", "-w", "--stdin")
 		if err != nil {
 			return "", err
 		}
@@ -75,17 +77,17 @@ func (r *Repo) graft(ctx context.Context, tree string, files []File) (id string,
 			records = append(records, fmt.Sprintf("%s %s %s\t%s", entry.Mode, kind, entry.ID, entry.Path))
 		}
 	}
-	id, err = r.private().line(ctx, joinRecords(records), "mktree", "-z", "--missing")
+	id, err = r.private().Line(ctx, git.JoinRecords(records), "mktree", "-z", "--missing")
 	return id, len(records) == 0, err
 }
 
 // Apply returns tree with a patch applied.
 func (r *Repo) Apply(ctx context.Context, tree Tree, patch []byte) (Tree, error) {
-	return r.withIndex(func(g git, _ string) (Tree, error) {
-		if err := g.run(ctx, "read-tree", string(tree)); err != nil {
+	return r.withIndex(func(g git.Caller, _ string) (Tree, error) {
+		if err := g.Run(ctx, "read-tree", string(tree)); err != nil {
 			return "", err
 		}
-		if _, err := g.pipe(ctx, patch, "apply", "--cached", "--recount", "--ignore-whitespace"); err != nil {
+		if _, err := g.Pipe(ctx, patch, "apply", "--cached", "--recount", "--ignore-whitespace"); err != nil {
 			return "", err
 		}
 		return writeTree(ctx, g)

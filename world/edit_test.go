@@ -3,6 +3,7 @@ package world_test
 import (
 	"testing"
 
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -69,32 +70,32 @@ func TestRefs(t *testing.T) {
 	refused(t, r.SetRef(ctx, "refs/heads/team/x", "", next), "exists")
 	refused(t, r.SetRef(ctx, "refs/heads/team/x", next, next), "expected")
 	for _, name := range []string{"", "HEAD", "-x", "a..b", "main", "team", "main/x", "team/x/y"} {
-		refused(t, r.CheckBranch(ctx, name), "pick another name")
+		refused(t, clone.CheckBranch(ctx, r, name), "pick another name")
 	}
-	ok(t, r.CheckBranch(ctx, "team/y"))
+	ok(t, clone.CheckBranch(ctx, r, "team/y"))
 	_, err := r.Resolve(ctx, "--all")
 	refused(t, err, "names no commit")
 }
 
 func TestCommitPathsTakesNothingElse(t *testing.T) {
 	r := open(t, start+"printf 3 >a; git add a; printf 4 >'*'; rm d/b")
-	must(r.CommitPaths(ctx, []string{"*", "d/b"}, "contract"))(t)
+	must(clone.CommitPaths(ctx, r, []string{"*", "d/b"}, "contract"))(t)
 	equal(t, sh(t, r.Root, "git show --format= --name-status; git status --short"), "A\t*\nD\td/b\nM  a")
 }
 
 func TestRecentChanges(t *testing.T) {
 	r := open(t, start+"printf 3 >a; save; printf 4 >a; printf 5 >ż; save")
-	equal(t, must(r.RecentChanges(ctx, 10))(t), map[string]int{"a": 2, "ż": 1})
+	equal(t, must(clone.RecentChanges(ctx, r, 10))(t), map[string]int{"a": 2, "ż": 1})
 }
 
 func TestLockRun(t *testing.T) {
 	linked := open(t, start+"git worktree add -q ../linked; cd ../linked")
 	main := must(world.Open(ctx, linked.Private()[0], t.TempDir()))(t)
-	unlock := must(main.LockRun("branch one"))(t)
-	_, err := linked.LockRun("branch two")
+	unlock := must(clone.LockRun(main, "branch one"))(t)
+	_, err := clone.LockRun(linked, "branch two")
 	refused(t, err, "branch one")
 	ok(t, unlock())
-	ok(t, must(linked.LockRun("branch two"))(t)())
+	ok(t, must(clone.LockRun(linked, "branch two"))(t)())
 }
 
 func TestReadAtMostNamesTheLimit(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 
 func ExampleBoundary_Crossings() {
 	ctx, temp := context.Background(), lo.Must(os.MkdirTemp("", "example"))
-	defer func() { _ = world.RemoveAll(temp) }()
+	defer func() { _ = os.RemoveAll(temp) }()
 	dir := filepath.Join(temp, "project")
 	lo.Must0(os.CopyFS(dir, fstest.MapFS{
 		"limiter.go":      {Data: []byte("package limiter")},

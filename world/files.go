@@ -99,7 +99,7 @@ func (r *Repo) listFrom(ctx context.Context, known listing, tree Tree) (Files, e
 }
 
 func (r *Repo) lsTree(ctx context.Context, args ...string) (Files, error) {
-	records, err := r.private().records(ctx, nil, append([]string{"ls-tree", "-z"}, args...)...)
+	records, err := r.private().Records(ctx, nil, append([]string{"ls-tree", "-z"}, args...)...)
 	files := make(Files, len(records))
 	for i, record := range records {
 		info, path, _ := strings.Cut(record, "\t")

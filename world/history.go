@@ -15,6 +15,9 @@ import (
 	"time"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/git"
+	"github.com/recurve-go/recurve/internal/system"
 )
 
 // History is the path through which checkouts read the project's commits. A
@@ -28,7 +31,7 @@ func (c *Checkout) makeRepository(ctx context.Context, head Commit) error {
 	if err := os.Symlink(r.objects(), r.History()); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	if err := RemoveAll(gitDir); err != nil {
+	if err := system.RemoveAll(gitDir); err != nil {
 		return err
 	}
 	shallow, _ := os.ReadFile(filepath.Join(r.CommonDir, "shallow"))
@@ -52,7 +55,7 @@ func (c *Checkout) makeRepository(ctx context.Context, head Commit) error {
 		"refs/heads/work":         string(head) + "\n",
 		"objects/info/alternates": alternates,
 		"shallow":                 string(shallow),
-		"config":                  config + "[user]\n\tname = " + fallbackName + "\n\temail = " + fallbackEmail + "\n",
+		"config":                  config + "[user]\n\tname = " + git.FallbackName + "\n\temail = " + git.FallbackEmail + "\n",
 	} {
 		if text == "" {
 			continue
@@ -141,9 +144,9 @@ func (r *Repo) After(ctx context.Context, parent Commit, edit func(Files) []File
 func (r *Repo) privateCommit(ctx context.Context, message string, args ...string) (Commit, error) {
 	g := r.private()
 	for _, who := range []string{"GIT_AUTHOR", "GIT_COMMITTER"} { // fixed, so that one tree gives one commit
-		g = g.with(who+"_NAME="+fallbackName, who+"_EMAIL="+fallbackEmail, who+"_DATE=2000-01-01T00:00:00Z")
+		g = g.With(who+"_NAME="+git.FallbackName, who+"_EMAIL="+git.FallbackEmail, who+"_DATE=2000-01-01T00:00:00Z")
 	}
-	id, err := g.line(ctx, []byte(message), append([]string{"commit-tree", "--no-gpg-sign"}, args...)...)
+	id, err := g.Line(ctx, []byte(message), append([]string{"commit-tree", "--no-gpg-sign"}, args...)...)
 	return Commit(id), err
 }
 
@@ -152,6 +155,6 @@ func (c *Checkout) copyObjects(ctx context.Context, revisions string) error {
 	if err := os.MkdirAll(packs, 0o755); err != nil {
 		return err
 	}
-	_, err := c.repo.private().pipe(ctx, []byte(revisions+"\n"), "pack-objects", "--revs", "--quiet", "--window=0", "--no-use-bitmap-index", filepath.Join(packs, "pack"))
+	_, err := c.repo.private().Pipe(ctx, []byte(revisions+"\n"), "pack-objects", "--revs", "--quiet", "--window=0", "--no-use-bitmap-index", filepath.Join(packs, "pack"))
 	return err
 }

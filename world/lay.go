@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/recurve-go/recurve/internal/git"
 )
 
 // Lay makes changes to the user's own files. It changes none if any of them is no longer what its change starts from.
@@ -30,7 +32,7 @@ func (r *Repo) Lay(ctx context.Context, changes []Change) error {
 			written = append(written, File{c.Path, c.New.Mode, c.New.ID})
 		}
 	}
-	_, err = r.withIndex(func(g git, _ string) (Tree, error) {
+	_, err = r.withIndex(func(g git.Caller, _ string) (Tree, error) {
 		if err := fillIndex(ctx, g, written); err != nil {
 			return "", err
 		}
@@ -39,7 +41,7 @@ func (r *Repo) Lay(ctx context.Context, changes []Change) error {
 				return "", err
 			}
 		}
-		return "", g.run(ctx, "checkout-index", "--all")
+		return "", g.Run(ctx, "checkout-index", "--all")
 	})
 	return err
 }

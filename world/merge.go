@@ -6,22 +6,24 @@ import (
 	"path/filepath"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/git"
 )
 
 // Join returns a commit with the changes of all the tips: one of them if it holds
 // the others, and otherwise a new one in recurve's own store. In a conflict the later tip wins.
 func (r *Repo) Join(ctx context.Context, tips ...Commit) (Commit, error) {
 	tips = lo.Uniq(tips)
-	last, err := r.independent(ctx, tips)
+	last, err := git.Independent(ctx, r.private(), tips)
 	if err != nil {
 		return "", err
 	}
 	tips = lo.Filter(tips, func(c Commit, _ int) bool { return lo.Contains(last, c) })
 	joined := tips[0]
 	for i, tip := range tips[1:] {
-		fork, err := r.mergeBase(ctx, append([]Commit{tip}, tips[:i+1]...))
-		if saidNo(err) { // the histories have nothing in common
-			fork, err = r.private().line(ctx, []byte{}, "mktree")
+		fork, err := git.MergeBase(ctx, r.private(), append([]Commit{tip}, tips[:i+1]...))
+		if git.SaidNo(err) { // the histories have nothing in common
+			fork, err = r.private().Line(ctx, []byte{}, "mktree")
 		}
 		if err == nil {
 			joined, err = r.Replay(ctx, joined, Tree(fork), Tree(tip))
@@ -74,9 +76,18 @@ func (r *Repo) mergeFile(ctx context.Context, sides []File) (id string, err erro
 			return "", err
 		}
 	}
-	merged, err := r.private().pipe(ctx, nil, args...)
+	merged, err := r.private().Pipe(ctx, nil, args...)
 	if err != nil { // git merges only text
 		return sides[2].ID, ctx.Err()
 	}
-	return r.private().line(ctx, append([]byte{}, merged...), "hash-object", "-w", "--no-filters", "--stdin")
+	return r.private().Line(ctx, append([]byte{}, merged...), "hash-object", "-w", "--no-filters", "--stdin")
+}
+
+// Contains reports whether commit is tip or one of its ancestors. It fails if the repository lacks either.
+func (r *Repo) Contains(ctx context.Context, tip, commit Commit) (bool, error) {
+	err := r.private().Run(ctx, "merge-base", "--is-ancestor", "--end-of-options", string(commit), string(tip))
+	if git.SaidNo(err) {
+		return false, nil
+	}
+	return err == nil, err
 }

@@ -18,7 +18,7 @@ func (r *Repo) Read(ctx context.Context, files ...File) (map[string][]byte, erro
 	if len(files) == 0 {
 		return contents, nil
 	}
-	out, err := r.private().pipe(ctx, objectIDs(files), "cat-file", "--batch=%(objectsize)", "--buffer")
+	out, err := r.private().Pipe(ctx, objectIDs(files), "cat-file", "--batch=%(objectsize)", "--buffer")
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func (r *Repo) ReadAtMost(ctx context.Context, limit int, files ...File) (map[st
 	if len(files) == 0 {
 		return nil, nil
 	}
-	out, err := r.private().line(ctx, objectIDs(files), "cat-file", "--batch-check=%(objectsize)", "--buffer")
+	out, err := r.private().Line(ctx, objectIDs(files), "cat-file", "--batch-check=%(objectsize)", "--buffer")
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func (r *Repo) Stream(ctx context.Context, file File, use func(size int64, conte
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	// Loose files above this size are inflated piece by piece.
-	cmd := r.private().command(ctx, "-c", "core.bigFileThreshold=16m", "cat-file", "--batch=%(objectsize)")
+	cmd := r.private().Command(ctx, "-c", "core.bigFileThreshold=16m", "cat-file", "--batch=%(objectsize)")
 	cmd.Stdin = strings.NewReader(file.ID + "\n")
 	pipe, err := cmd.StdoutPipe()
 	if err == nil {

@@ -3,13 +3,10 @@ package world
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
-	"strings"
-	"syscall"
-	"time"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/system"
 )
 
 // Assume tells a checkout which tree it was given before its holder died. The next Capture reads every file.
@@ -19,32 +16,6 @@ func (c *Checkout) Assume(ctx context.Context, tree Tree) error {
 		c.kept, c.loaded = contents{tree, lo.SliceToMap(files, func(f File) (string, stamp) { return f.Path, stamp{} })}, true
 	}
 	return err
-}
-
-// Full reports whether an error, git's or the system's, comes from a disk with no room.
-func Full(err error) bool {
-	// After a short write, or one of the index, git has words of its own.
-	signs := []string{syscall.ENOSPC.Error(), syscall.EDQUOT.Error(), "out of diskspace", "unable to write index", "unable to write new index", "unable to write new_index"}
-	return err != nil && lo.SomeBy(signs, func(sign string) bool { return strings.Contains(strings.ToLower(err.Error()), sign) })
-}
-
-// Unjam removes the lock files that a killed git has left on a ref, or on the refs below it.
-func (r *Repo) Unjam(ref string) {
-	const living = 2 * time.Second // no git holds one for longer
-	name := filepath.Join(r.CommonDir, ref)
-	locks := []string{name + ".lock"}
-	entries, _ := os.ReadDir(name)
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) == ".lock" {
-			locks = append(locks, filepath.Join(name, entry.Name()))
-		}
-	}
-	for _, lock := range locks {
-		if info, err := os.Stat(lock); err == nil {
-			time.Sleep(min(living, living-time.Since(info.ModTime())))
-			_ = os.Remove(lock)
-		}
-	}
 }
 
 // ErrConflict means that a commit's changes do not fit another tree.
@@ -76,7 +47,7 @@ func (r *Repo) Pick(ctx context.Context, rev string, onto Tree) (Tree, error) {
 		return onto, err
 	}
 	tree, err := r.Apply(ctx, onto, patch)
-	if failure, ok := errors.AsType[*GitError](err); ok && failure.Command == "apply" && !Full(err) {
+	if failure, ok := errors.AsType[*GitError](err); ok && failure.Command == "apply" && !system.DiskFull(err) {
 		err = ErrConflict
 	}
 	return tree, err

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -47,21 +48,7 @@ func TestPick(t *testing.T) {
 func TestUnjam(t *testing.T) {
 	r := open(t, start+"mkdir -p .git/refs/recurve/run; touch -t 200001010000 .git/refs/recurve/run/cycle-1.lock .git/refs/heads/work.lock")
 	refused(t, r.SetRef(ctx, "refs/heads/work", "", r.Head), "lock")
-	r.Unjam("refs/heads/work")
-	r.Unjam("refs/recurve/run/")
+	clone.Unjam(r, "refs/heads/work")
+	clone.Unjam(r, "refs/recurve/run/")
 	ok(t, errors.Join(r.SetRef(ctx, "refs/heads/work", "", r.Head), r.SetRef(ctx, "refs/recurve/run/cycle-1", "", r.Head)))
-}
-
-// A checkout that is unreadable for any other reason is wiped.
-func TestFullKnowsGitsWords(t *testing.T) {
-	for message, want := range map[string]bool{
-		"fatal: unable to write loose object file: No space left on device": true,
-		"fatal: sha1 file 'index.lock' write error. Out of diskspace":       true,
-		"fatal: Unable to write new index file":                             true,
-		"error: open(\"a\"): Permission denied":                             false,
-	} {
-		if got := world.Full(errors.New(message)); got != want {
-			t.Errorf("%s: got %t", message, got)
-		}
-	}
 }

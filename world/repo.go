@@ -1,6 +1,5 @@
 // Package world is recurve's hold on a git repository: snapshots, scratch
-// checkouts, checkpoints and the write boundary. It is the only package that
-// runs git.
+// checkouts, checkpoints and the write boundary.
 //
 // It works through private indexes and a private object store. Into the user's
 // repository it writes only commits and the refs that hold them.
@@ -15,8 +14,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/samber/lo"
-
+	"github.com/recurve-go/recurve/internal/git"
 	"github.com/recurve-go/recurve/internal/system"
 )
 
@@ -38,7 +36,7 @@ type Repo struct {
 	Cache     string // where this work tree's checkouts and snapshots are; may be deleted
 
 	format string
-	user   git // the user's own objects
+	user   git.Caller // the user's own objects
 	store  *store
 
 	once       sync.Once
@@ -47,6 +45,9 @@ type Repo struct {
 	children   sync.Map // those that After made, each with its parent
 	submodules sync.Map // Commit to []File
 }
+
+// A GitError is a failure of the git program: its Command, its Exit and its Stderr.
+type GitError = git.Error
 
 // Why there is no repository to open.
 var (
@@ -80,13 +81,13 @@ func discover(ctx context.Context, dir string) (*Repo, error) {
 	if _, err := os.Stat(dir); err != nil {
 		return nil, err
 	}
-	out, err := newGit(dir).line(ctx, nil, "rev-parse", "--path-format=absolute",
+	out, err := git.At(dir).Line(ctx, nil, "rev-parse", "--path-format=absolute",
 		"--show-toplevel", "--git-dir", "--git-common-dir", "--show-object-format", "--verify", "--quiet", "HEAD^{commit}")
 	lines := strings.Split(out, "\n")
 	switch {
-	case err != nil && checkGit() != nil:
-		return nil, checkGit()
-	case saidNo(err):
+	case err != nil && git.Check() != nil:
+		return nil, git.Check()
+	case git.SaidNo(err):
 		return nil, ErrNoCommit
 	case err != nil && strings.Contains(err.Error(), "not a git repository"):
 		return nil, fmt.Errorf("%s is %w; run `git init` and commit your files, or pass -C DIR", dir, ErrNoRepository)
@@ -95,10 +96,10 @@ func discover(ctx context.Context, dir string) (*Repo, error) {
 	case err != nil:
 		return nil, fmt.Errorf("git cannot read this repository (%w); if a newer git made it, upgrade git", err)
 	case len(lines) != 5:
-		return nil, errors.New("git's answer is not understood; recurve needs git " + oldestGit + " or later, and a path without line breaks")
+		return nil, errors.New("git's answer is not understood; recurve needs git " + git.Oldest + " or later, and a path without line breaks")
 	}
 	r := &Repo{Root: lines[0], GitDir: lines[1], CommonDir: lines[2], format: lines[3], Head: Commit(lines[4])}
-	r.user = newGit(r.Root).with("GIT_DIR="+r.GitDir, "GIT_WORK_TREE="+r.Root)
+	r.user = git.In(r.Root, r.GitDir)
 	return r, nil
 }
 
@@ -115,16 +116,9 @@ func (r *Repo) Private() []string {
 
 // Resolve finds the commit that rev names.
 func (r *Repo) Resolve(ctx context.Context, rev string) (Commit, error) {
-	id, err := r.user.line(ctx, nil, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}")
-	if saidNo(err) {
+	id, err := r.user.Line(ctx, nil, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}")
+	if git.SaidNo(err) {
 		err = fmt.Errorf("%q names no commit here; check the name, or fetch it", rev)
 	}
 	return Commit(id), err
-}
-
-// RecentChanges counts, for each file, how many of the last n commits changed it.
-func (r *Repo) RecentChanges(ctx context.Context, n int) (map[string]int, error) {
-	names, err := r.user.records(ctx, nil, "log", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature",
-		"--min-parents=1", "--max-count="+fmt.Sprint(n), string(r.Head), "--")
-	return lo.CountValues(names), err
 }

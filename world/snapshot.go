@@ -11,16 +11,18 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/recurve-go/recurve/internal/git"
 )
 
 // Snapshot returns the user's work tree as it is: tracked files, and untracked
 // ones that are not ignored. Files outside a sparse checkout are as the index has them.
 func (r *Repo) Snapshot(ctx context.Context) (Tree, error) {
-	tree, err := r.withIndex(func(g git, index string) (Tree, error) {
+	tree, err := r.withIndex(func(g git.Caller, index string) (Tree, error) {
 		// The user's index knows which files are unchanged, so only the others are read.
 		err := copyFile(filepath.Join(r.GitDir, "index"), index)
 		if errors.Is(err, fs.ErrNotExist) {
-			err = g.run(ctx, "read-tree", string(r.Head))
+			err = g.Run(ctx, "read-tree", string(r.Head))
 		}
 		if err != nil {
 			return "", err
@@ -45,8 +47,8 @@ func (r *Repo) Snapshot(ctx context.Context) (Tree, error) {
 }
 
 // unhide clears the marks that tell git not to look at a file.
-func (r *Repo) unhide(ctx context.Context, g git) error {
-	records, err := g.records(ctx, nil, "ls-files", "-z", "-v")
+func (r *Repo) unhide(ctx context.Context, g git.Caller) error {
+	records, err := g.Records(ctx, nil, "ls-files", "-z", "-v")
 	if err != nil {
 		return err
 	}
@@ -62,21 +64,21 @@ func (r *Repo) unhide(ctx context.Context, g git) error {
 			}
 		}
 	}
-	return errors.Join(updateIndex(ctx, g, assumed, "--no-assume-unchanged"), updateIndex(ctx, g, skipped, "--no-skip-worktree"))
+	return errors.Join(g.UpdateIndex(ctx, assumed, "--no-assume-unchanged"), g.UpdateIndex(ctx, skipped, "--no-skip-worktree"))
 }
 
 // A drift is how a folder differs from its index.
 type drift struct{ changed, deleted, untracked []string }
 
-func scan(ctx context.Context, g git) (drift, error) {
+func scan(ctx context.Context, g git.Caller) (drift, error) {
 	var d drift
 	var group errgroup.Group
 	group.Go(func() (err error) {
-		d.untracked, err = g.records(ctx, nil, "ls-files", "-z", "--others", "--exclude-standard")
+		d.untracked, err = g.Records(ctx, nil, "ls-files", "-z", "--others", "--exclude-standard")
 		return err
 	})
 	group.Go(func() error {
-		records, err := g.records(ctx, nil, "diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules")
+		records, err := g.Records(ctx, nil, "diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules")
 		for pair := range slices.Chunk(records, 2) {
 			if pair[0] == "D" {
 				d.deleted = append(d.deleted, pair[1])
@@ -93,18 +95,12 @@ func scan(ctx context.Context, g git) (drift, error) {
 // isNestedRepo recognises the one kind of folder that git lists as an untracked file.
 func isNestedRepo(name string) bool { return strings.HasSuffix(name, "/") }
 
-func (d drift) stage(ctx context.Context, g git) (Tree, error) {
-	if err := updateIndex(ctx, g, d.deleted, "--force-remove"); err != nil {
+func (d drift) stage(ctx context.Context, g git.Caller) (Tree, error) {
+	if err := g.UpdateIndex(ctx, d.deleted, "--force-remove"); err != nil {
 		return "", err
 	}
-	if err := updateIndex(ctx, g, slices.Concat(d.changed, d.untracked), "--add", "--remove", "--replace"); err != nil {
+	if err := g.UpdateIndex(ctx, slices.Concat(d.changed, d.untracked), "--add", "--remove", "--replace"); err != nil {
 		return "", err
 	}
 	return writeTree(ctx, g)
-}
-
-// HasFolder reports whether the user's work tree has the folder. No tree shows an empty one.
-func (r *Repo) HasFolder(name string) bool {
-	info, err := os.Stat(filepath.Join(r.Root, name))
-	return err == nil && info.IsDir()
 }

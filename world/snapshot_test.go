@@ -7,6 +7,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -104,7 +105,7 @@ func TestLayouts(t *testing.T) {
 			second := must(r.Commit(ctx, first, must(r.Write(ctx, tree, map[string][]byte{"d/c": []byte("5")}))(t), "second"))(t)
 			ok(t, r.SetRef(ctx, "refs/heads/run", "", first))
 			ok(t, r.SetRef(ctx, "refs/heads/run", first, second))
-			ok(t, world.RemoveAll(r.Cache))
+			ok(t, system.RemoveAll(r.Cache))
 			equal(t, sh(t, r.Root, "git -c core.fsmonitor=false fsck --strict --no-dangling; git show run:a run:d/b run:n run:d/c; git log -1 --format=' %an %s' run; git rev-parse HEAD"),
 				"3245 recurve second\n"+string(r.Head))
 			equal(t, onDisk(t, r.Root), work)

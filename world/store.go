@@ -12,6 +12,8 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/git"
 )
 
 // A store is recurve's own object folder. It reads through to the user's.
@@ -34,10 +36,10 @@ func (s *store) borrow(objects string) {
 }
 
 // private calls git so that new objects go to the store.
-func (r *Repo) private() git {
+func (r *Repo) private() git.Caller {
 	r.store.mu.Lock()
 	defer r.store.mu.Unlock()
-	return r.user.with("GIT_OBJECT_DIRECTORY="+r.store.dir,
+	return r.user.With("GIT_OBJECT_DIRECTORY="+r.store.dir,
 		"GIT_ALTERNATE_OBJECT_DIRECTORIES="+strings.Join(r.store.borrowed, string(os.PathListSeparator)))
 }
 
@@ -61,7 +63,7 @@ func (r *Repo) Prune(ctx context.Context, before time.Time, keep ...Tree) (err e
 		return err
 	}
 	roots := strings.Join(lo.Map(keep, func(t Tree, _ int) string { return string(t) + "\n" }), "")
-	out, err := r.private().line(ctx, []byte(roots), "rev-list", "--objects", "--no-object-names", "--missing=allow-any", "--stdin")
+	out, err := r.private().Line(ctx, []byte(roots), "rev-list", "--objects", "--no-object-names", "--missing=allow-any", "--stdin")
 	if err != nil {
 		return err
 	}

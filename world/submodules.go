@@ -20,7 +20,7 @@ func (r *Repo) TreeOf(ctx context.Context, commit Commit) (Tree, error) {
 
 // RawTree is the tree as git has it, with a link for each submodule.
 func (r *Repo) RawTree(ctx context.Context, commit Commit) (Tree, error) {
-	id, err := r.private().line(ctx, nil, "rev-parse", "--verify", string(commit)+"^{tree}")
+	id, err := r.private().Line(ctx, nil, "rev-parse", "--verify", string(commit)+"^{tree}")
 	return Tree(id), err
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/amend"
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/evidence"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/report"
@@ -41,7 +42,7 @@ func repositoryOf(ctx context.Context, p *project.Project, run *report.Run) (rep
 	}
 	var asked sync.WaitGroup
 	asked.Go(func() { repo.Tip, _ = p.Repo.Resolve(ctx, "refs/heads/"+run.Branch) })
-	asked.Go(func() { repo.Merged = p.Repo.Holds(ctx, run.Commit) })
+	asked.Go(func() { repo.Merged = clone.Holds(ctx, p.Repo, run.Commit) })
 	repo.Contract, repo.Unreadable = p.ContractAt(ctx, run.Commit)
 	asked.Wait()
 	return repo
@@ -69,7 +70,7 @@ func plannedByTrailers(ctx context.Context, p *project.Project, run *report.Run,
 	if len(suites) == 0 {
 		return planned, nil
 	}
-	commits, err := p.Repo.WithTrailer(ctx, run.Commit, evidence.SuiteTrailer)
+	commits, err := clone.WithTrailer(ctx, p.Repo, run.Commit, evidence.SuiteTrailer)
 	for _, commit := range commits {
 		file, author := claims.SuiteFile(commit.Trailers[evidence.SuiteTrailer]), commit.Trailers[evidence.AuthorTrailer]
 		if author == "" || !lo.HasKey(suites, file) {

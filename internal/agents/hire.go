@@ -15,9 +15,9 @@ import (
 
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/git"
 	"github.com/recurve-go/recurve/internal/preset"
 	"github.com/recurve-go/recurve/internal/project"
-	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -26,7 +26,7 @@ func Hire(ctx context.Context, p *project.Project, settings claims.Settings, com
 	presets := preset.With(settings.Presets)
 	added := lo.MapToSlice(settings.Env, func(name, value string) string { return name + "=" + value })
 	// A fleet's key opens the sealed files in its store, and a shell may export it for recurve too.
-	inherited := lo.Reject(world.Environ(), func(pair string, _ int) bool { return strings.HasPrefix(pair, "RECURVE_FLEET_") })
+	inherited := lo.Reject(git.Environ(), func(pair string, _ int) bool { return strings.HasPrefix(pair, "RECURVE_FLEET_") })
 	a, err := actor.NewAgent(command, settings.Presets, inherited)
 	if errors.Is(err, actor.ErrNoPreset) {
 		return hireShell(ctx, p, settings, presets, command, append(inherited, added...))

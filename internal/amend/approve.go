@@ -10,6 +10,7 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/internal/approval"
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/pin"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/sense"
@@ -134,7 +135,7 @@ func Approve(ctx context.Context, p *project.Project, proposal *Proposal, key st
 // Commit commits what an approved proposal is made of, and nothing else.
 func Commit(ctx context.Context, p *project.Project, proposal *Proposal) (world.Commit, error) {
 	trailers := append([]string{"Recurve-Contract: sha256:" + proposal.Digest}, proposal.Trailers...)
-	return p.Repo.CommitPaths(ctx, proposal.Uncommitted, proposal.Subject+"\n\n"+strings.Join(trailers, "\n"))
+	return clone.CommitPaths(ctx, p.Repo, proposal.Uncommitted, proposal.Subject+"\n\n"+strings.Join(trailers, "\n"))
 }
 
 // repin makes what the owner has just approved the base of any work that goes on. written is what the approval has added to the work tree.

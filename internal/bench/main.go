@@ -24,7 +24,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/recurve-go/recurve/internal/home"
-	"github.com/recurve-go/recurve/world"
+	"github.com/recurve-go/recurve/internal/system"
 )
 
 func main() {
@@ -43,7 +43,7 @@ func main() {
 	root.AddCommand(b.speedCommand(), b.runnerCommand(), b.scaleCommand(), b.longCommand(), b.exploreCommand(), b.hooksCommand(), b.reportCommand(), b.uiCommand(), b.replayCommand(), b.admitCommand(), b.mcpCommand(), b.commandsCommand())
 	var err error
 	lo.TryCatchWithErrorValue(root.Execute, func(cause any) { err = fmt.Errorf("%v", cause) })
-	if _ = world.RemoveAll(work); err != nil {
+	if _ = system.RemoveAll(work); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}

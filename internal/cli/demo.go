@@ -11,7 +11,6 @@ import (
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/runs"
 	"github.com/recurve-go/recurve/internal/system"
-	"github.com/recurve-go/recurve/world"
 )
 
 func (a *app) demoCommand() *cobra.Command {
@@ -33,7 +32,7 @@ four ways to cheat before it does the work. It needs only Go and git.`,
 			if err = demo.Create(cmd.Context(), repo); keep && err == nil {
 				defer a.tell("The repository is kept in %s.", repo)
 			} else {
-				defer func() { _ = world.RemoveAll(dir) }()
+				defer func() { _ = system.RemoveAll(dir) }()
 			}
 			if err != nil {
 				return err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/agents"
+	"github.com/recurve-go/recurve/internal/git"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/world"
@@ -54,7 +55,7 @@ func examine(ctx context.Context, dir string, noSandbox bool) []Finding {
 	if isMissing(platform) {
 		return []Finding{platform} // all else is wanted inside WSL
 	}
-	version, err := world.GitVersion(ctx)
+	version, err := git.Version(ctx)
 	home, folders := folders()
 	basics := append([]Finding{platform, finding("git", version, err)}, folders...)
 	machine := append(basics, sandbox(ctx, noSandbox))

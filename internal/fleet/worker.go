@@ -21,7 +21,7 @@ import (
 
 	"github.com/recurve-go/recurve/internal/fleet/memo"
 	"github.com/recurve-go/recurve/internal/fleet/parcel"
-	"github.com/recurve-go/recurve/world"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -114,8 +114,8 @@ func (w *worker) moveIn() (leave func(), err error) {
 		}
 		w.scratch = filepath.Join(dir, "scratch")
 		w.shelf, err = parcel.NewShelf(w.site.Store, dir, w.CacheSize)
-		leave = func() { _ = errors.Join(w.shelf.Close(), world.RemoveAll(w.scratch), lock.Unlock()) }
-		return leave, errors.Join(err, world.RemoveAll(w.scratch), os.Mkdir(w.scratch, 0o700))
+		leave = func() { _ = errors.Join(w.shelf.Close(), system.RemoveAll(w.scratch), lock.Unlock()) }
+		return leave, errors.Join(err, system.RemoveAll(w.scratch), os.Mkdir(w.scratch, 0o700))
 	}
 }
 

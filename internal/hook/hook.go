@@ -13,6 +13,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/hook/hookfile"
 	"github.com/recurve-go/recurve/internal/hook/protocol"
 	"github.com/recurve-go/recurve/internal/pin"
@@ -44,7 +45,7 @@ func Set(ctx context.Context, o project.Options, install bool, targets []string)
 	if err != nil {
 		return Installation{}, err
 	}
-	hooks, err := repo.HooksDir(ctx)
+	hooks, err := clone.HooksDir(ctx, repo)
 	if err != nil {
 		return Installation{}, err
 	}

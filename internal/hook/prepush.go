@@ -12,6 +12,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/fidelity"
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/pin"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/verify"
@@ -56,7 +57,7 @@ func PrePush(ctx context.Context, o project.Options, refs string) ([]Push, error
 
 func (in inspector) push(ctx context.Context, tip, replaced world.Commit) (found Inspection, err error) {
 	found.add(Inspection{})
-	outgoing, err := in.repo.Outgoing(ctx, tip, replaced, claims.SettingsFile)
+	outgoing, err := clone.Outgoing(ctx, in.repo, tip, replaced, claims.SettingsFile)
 	if err != nil {
 		return found, err
 	}
@@ -123,11 +124,11 @@ func crossingsOfHeldWork(ctx context.Context, p *project.Project, tip world.Comm
 	if err != nil {
 		return nil, err
 	}
-	if base, err := trail.Base(ctx); err != nil || p.Repo.Descends(ctx, base, tip) { // it was accepted since
+	if base, err := trail.Base(ctx); err != nil || clone.Descends(ctx, p.Repo, base, tip) { // it was accepted since
 		return nil, err
 	}
 	req := sense.Request{}
-	if req.Head, err = trail.BaseOf(ctx, tip); err != nil || p.Repo.Descends(ctx, req.Head, tip) {
+	if req.Head, err = trail.BaseOf(ctx, tip); err != nil || clone.Descends(ctx, p.Repo, req.Head, tip) {
 		return nil, err
 	}
 	if req.Tree, err = p.Repo.TreeOf(ctx, req.Head); err != nil {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/recurve-go/recurve/internal/cache"
 	"github.com/recurve-go/recurve/internal/lazy"
-	"github.com/recurve-go/recurve/world"
+	"github.com/recurve-go/recurve/internal/system"
 )
 
 // With no sandbox nothing can be mounted, so a borrowed folder is copied into the
@@ -45,7 +45,7 @@ func (b *Bench) copyIn(name, source string) error {
 	state := func() string { return Fingerprint(source) + fingerprint(kept, isPackages(name)) }
 	var was string
 	if !b.Cache.Get(cache.Key(kept), &was) || was != state() {
-		if err := errors.Join(world.RemoveAll(kept), os.CopyFS(kept, os.DirFS(source))); err != nil {
+		if err := errors.Join(system.RemoveAll(kept), os.CopyFS(kept, os.DirFS(source))); err != nil {
 			return err
 		}
 		if err := b.relocate(kept, source); err != nil {
@@ -54,7 +54,7 @@ func (b *Bench) copyIn(name, source string) error {
 		b.Cache.Put(cache.Key(kept), state())
 	}
 	for _, dir := range lo.Ternary(isPackages(name), packageCaches, nil) {
-		if err := world.RemoveAll(filepath.Join(kept, dir)); err != nil {
+		if err := system.RemoveAll(filepath.Join(kept, dir)); err != nil {
 			return err
 		}
 	}

@@ -11,13 +11,14 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/lab"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
 
 func ExampleBench_Run() {
 	ctx, temp := context.Background(), lo.Must(os.MkdirTemp("", "example"))
-	defer func() { _ = world.RemoveAll(temp) }()
+	defer func() { _ = system.RemoveAll(temp) }()
 	dir := filepath.Join(temp, "project")
 	lo.Must0(os.CopyFS(dir, fstest.MapFS{
 		"greeting": {Data: []byte("hello")},

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/recurve-go/recurve/internal/cache"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/internal/text"
-	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -90,7 +90,7 @@ func (b *Bench) setup(ctx context.Context) (map[string]string, error) {
 			continue // only committed tests count
 		}
 		made[name] = filepath.Join(b.Repo.Cache, "setup", key, name)
-		if err := errors.Join(world.RemoveAll(made[name]), os.MkdirAll(filepath.Dir(made[name]), 0o700), os.Rename(from, made[name])); err != nil {
+		if err := errors.Join(system.RemoveAll(made[name]), os.MkdirAll(filepath.Dir(made[name]), 0o700), os.Rename(from, made[name])); err != nil {
 			return nil, err
 		}
 	}

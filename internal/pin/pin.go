@@ -9,6 +9,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -46,21 +47,21 @@ func (p *Pin) Holds(ctx context.Context, repo *world.Repo) (bool, error) {
 
 // Here is the place of HEAD.
 func Here(ctx context.Context, repo *world.Repo) (Place, error) {
-	moves, err := repo.Moves(ctx)
+	moves, err := clone.Moves(ctx, repo)
 	p := Place{Commit: repo.Head}
 	if last, ok := lo.Last(moves); ok {
 		p.Entry = entry(last)
-		p.Nth = lo.CountBy(moves, func(m world.Move) bool { return entry(m) == p.Entry })
+		p.Nth = lo.CountBy(moves, func(m clone.Move) bool { return entry(m) == p.Entry })
 	}
 	return p, err
 }
 
-func entry(m world.Move) string { return strings.Join([]string{string(m.To), m.When, m.Why}, " ") }
+func entry(m clone.Move) string { return strings.Join([]string{string(m.To), m.When, m.Why}, " ") }
 
 // after counts the moves that led to the place. It is 0 if the reflog has lost its entry.
-func (p Place) after(moves []world.Move) int {
+func (p Place) after(moves []clone.Move) int {
 	seen := 0
-	return 1 + slices.IndexFunc(moves, func(m world.Move) bool {
+	return 1 + slices.IndexFunc(moves, func(m clone.Move) bool {
 		seen += lo.Ternary(entry(m) == p.Entry, 1, 0)
 		return seen > 0 && seen == p.Nth
 	})

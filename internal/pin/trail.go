@@ -6,6 +6,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/world"
 )
@@ -22,7 +23,7 @@ var (
 type Trail struct {
 	repo    *world.Repo
 	origin  world.Commit
-	moves   []world.Move
+	moves   []clone.Move
 	now     base
 	visited map[world.Commit]base // work stays work when HEAD leaves it and comes back, or merges it
 	done    bool                  // no item is held, and only the work on other branches is left
@@ -30,7 +31,7 @@ type Trail struct {
 
 // Follow walks HEAD's reflog from the pin. Where that has lost the pin's entry, the base stays, but for a mark.
 func (p Pin) Follow(ctx context.Context, repo *world.Repo) (*Trail, error) {
-	moves, err := repo.Moves(ctx)
+	moves, err := clone.Moves(ctx, repo)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +69,7 @@ func (t *Trail) accept(ctx context.Context, mark Mark, nth int) error {
 	return nil
 }
 
-func (t *Trail) walk(ctx context.Context, moves []world.Move) (err error) {
+func (t *Trail) walk(ctx context.Context, moves []clone.Move) (err error) {
 	for _, m := range moves {
 		var incoming []world.Commit
 		switch {
@@ -103,7 +104,7 @@ func (t *Trail) walk(ctx context.Context, moves []world.Move) (err error) {
 // rewound is the base after a reset. That can undo a merge, but to drop the commit that brought or approved a test is to edit that test.
 func (t *Trail) rewound(ctx context.Context, to world.Commit) (base, error) {
 	kept := lo.Ternary(lo.HasKey(t.visited, to), lo.Compact([]*tip{t.now.anchor}), t.now.tips)
-	if slices.ContainsFunc(kept, func(tip *tip) bool { return tip.commit != to && t.repo.Descends(ctx, tip.commit, to) }) {
+	if slices.ContainsFunc(kept, func(tip *tip) bool { return tip.commit != to && clone.Descends(ctx, t.repo, tip.commit, to) }) {
 		return t.now, nil
 	}
 	b, err := t.baseAt(ctx, to)
@@ -117,14 +118,14 @@ func (t *Trail) baseAt(ctx context.Context, commit world.Commit) (base, error) {
 	if known, ok := t.visited[commit]; ok {
 		return known, nil
 	}
-	below, err := t.repo.Latest(ctx, commit, t.origin, lo.Keys(t.visited))
+	below, err := clone.Latest(ctx, t.repo, commit, t.origin, lo.Keys(t.visited))
 	less := lo.OmitBy(lo.PickByKeys(t.visited, below), func(_ world.Commit, b base) bool { return b.free })
 	return base{tips: []*tip{{commit: commit, less: less}}, away: true, free: t.done && len(less) == 0}, err
 }
 
 // BaseOf is where the work that led to a commit started. If that is no work, it is the commit itself.
 func (t *Trail) BaseOf(ctx context.Context, commit world.Commit) (world.Commit, error) {
-	if commit == t.repo.Head || !lo.HasKey(t.visited, commit) && t.repo.Holds(ctx, commit) {
+	if commit == t.repo.Head || !lo.HasKey(t.visited, commit) && clone.Holds(ctx, t.repo, commit) {
 		return t.Base(ctx)
 	}
 	b, err := t.baseAt(ctx, commit)
@@ -139,9 +140,9 @@ func (t *Trail) Away() bool { return t.now.away }
 
 // Elsewhere reports whether a branch holds work that HEAD lacks.
 func (t *Trail) Elsewhere(ctx context.Context) (bool, error) {
-	branches, err := t.repo.Branches(ctx)
+	branches, err := clone.Branches(ctx, t.repo)
 	for _, branch := range branches {
-		if b, ok := t.visited[branch]; ok && !t.repo.Holds(ctx, branch) {
+		if b, ok := t.visited[branch]; ok && !clone.Holds(ctx, t.repo, branch) {
 			if start, err := t.join(ctx, b); err != nil || start != branch {
 				return true, err
 			}

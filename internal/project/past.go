@@ -9,6 +9,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve"
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/evidence"
 	"github.com/recurve-go/recurve/internal/report"
 	"github.com/recurve-go/recurve/internal/text"
@@ -96,12 +97,12 @@ func (p *Project) NamedRun(name string) (evidence.History, *report.Run, error) {
 // ReadRun reads the log, and in it the run with a branch or number, or the last; or nil.
 func (p *Project) ReadRun(name string) (evidence.History, *report.Run, error) {
 	// A run that starts or ends while the log is read has not died.
-	working := p.Repo.Running()
+	working := clone.Running(p.Repo)
 	log, err := p.Recorder.Log.Read()
 	if err != nil {
 		return log, nil, err
 	}
-	run, err := report.ReadRun(log, name, working || p.Repo.Running())
+	run, err := report.ReadRun(log, name, working || clone.Running(p.Repo))
 	return log, run, err
 }
 
@@ -112,7 +113,7 @@ func (p *Project) Say(run int, e recurve.Event) error {
 }
 
 // Working reports whether the latest run will still hear what is said to it.
-func (p *Project) Working(latest *PastRun) bool { return !latest.Ended && p.Repo.Running() }
+func (p *Project) Working(latest *PastRun) bool { return !latest.Ended && clone.Running(p.Repo) }
 
 // HideSecrets keeps the project's secrets out of what the owner writes to the log. An invalid contract only has no rails.
 func (p *Project) HideSecrets(ctx context.Context) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/recurve-go/recurve/internal/cache"
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/evidence"
 	"github.com/recurve-go/recurve/world"
 )
@@ -51,7 +52,7 @@ func (p *Project) Pulse() func() string {
 		p.findings().Path(LastFrontier), p.findings().Path(LastExplore),
 	}
 	return func() string {
-		h := cache.NewHasher(fmt.Sprint(repo.Running()))
+		h := cache.NewHasher(fmt.Sprint(clone.Running(repo)))
 		for _, name := range files {
 			if info, err := os.Stat(name); err == nil {
 				h.Add(name, fmt.Sprint(info.Size(), info.ModTime().UnixNano()))

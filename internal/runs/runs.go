@@ -16,6 +16,7 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/internal/agents"
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/notify"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
@@ -106,7 +107,7 @@ func (r *Run) planNew(ctx context.Context) error {
 	if r.Branch, r.Base, r.Limits = r.options.Branch, p.Repo.Head, contract.Settings.Limits; r.Branch == "" {
 		r.Branch = newBranchName(ctx, p)
 	}
-	if err := p.Repo.CheckBranch(ctx, r.Branch); err != nil {
+	if err := clone.CheckBranch(ctx, p.Repo, r.Branch); err != nil {
 		return project.Usagef("%w", err)
 	}
 	if err := r.requireCommitted(ctx, contract); err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/recurve-go/recurve"
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/internal/awake"
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/evidence"
 	"github.com/recurve-go/recurve/internal/orphan"
 	"github.com/recurve-go/recurve/sense"
@@ -36,7 +37,7 @@ type session struct {
 // Start runs the loop, after [Run.Ready].
 func (r *Run) Start(ctx context.Context, f Follower) (_ recurve.Event, err error) {
 	p, s := r.project, &session{Run: r, Follower: f}
-	unlock, err := p.Repo.LockRun("on the branch " + r.Branch)
+	unlock, err := clone.LockRun(p.Repo, "on the branch "+r.Branch)
 	if err != nil {
 		return recurve.Event{}, err
 	}
@@ -149,7 +150,7 @@ func (s *session) announce(ctx context.Context, name string, o *opening) (err er
 	if s.Resumed != nil {
 		err = o.branch.Place(ctx)
 	} else {
-		err = p.Repo.CheckBranch(ctx, s.Branch)
+		err = clone.CheckBranch(ctx, p.Repo, s.Branch)
 	}
 	if err != nil || o.success != nil {
 		return err

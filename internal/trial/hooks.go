@@ -16,8 +16,8 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/preset"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/internal/text"
-	"github.com/recurve-go/recurve/world"
 )
 
 // A sitting is one prompt to an agent in the user's own checkout, which has recurve's hooks.
@@ -64,7 +64,7 @@ func (s sitting) try(name, program string) (report string, err error) {
 	defer server.Close()
 	home, env := p.setUp(server.URL)
 	args, trust := p.hooked(dir + "/repo")
-	if err := errors.Join(world.RemoveAll(dir), lay(dir, home, map[string]string{
+	if err := errors.Join(system.RemoveAll(dir), lay(dir, home, map[string]string{
 		"check.sh": check, claims.SettingsFile: "version: 1\n",
 		claims.SuiteFile("goal"): "claims: [{id: DONE, says: A file named done exists., run: sh check.sh}]\n",
 	})); err != nil {

@@ -19,7 +19,7 @@ import (
 	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
-	"github.com/recurve-go/recurve/world"
+	"github.com/recurve-go/recurve/internal/system"
 )
 
 // inside names the variable that marks the confined copy of this program.
@@ -59,7 +59,7 @@ func confine(preset, program string, chosen []string, keep string) error {
 	if err != nil {
 		return err
 	}
-	defer func() { _ = world.RemoveAll(temp) }()
+	defer func() { _ = system.RemoveAll(temp) }()
 	bin, work := filepath.Join(temp, "tools"), lo.CoalesceOrEmpty(keep, filepath.Join(temp, "space"))
 	program, err = filepath.Abs(program)
 	if err == nil {

@@ -18,8 +18,8 @@ import (
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/preset"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/internal/text"
-	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -84,7 +84,7 @@ func (s scenario) try(name, program string) (report string, err error) {
 		env = preset.With(nil).Strip("", env)
 		delete(home, lo.Must(preset.Expand(preset.With(nil)[name].Login.File, []string{"HOME=."}))[len("./"):])
 	}
-	err = errors.Join(world.RemoveAll(dir), os.MkdirAll(dir+"/bin", 0o755), os.WriteFile(filepath.Join(dir, "bin", name), recorder(program, tape.Addr()), 0o755),
+	err = errors.Join(system.RemoveAll(dir), os.MkdirAll(dir+"/bin", 0o755), os.WriteFile(filepath.Join(dir, "bin", name), recorder(program, tape.Addr()), 0o755),
 		lay(dir, home, map[string]string{
 			"README":                 readme,
 			claims.SettingsFile:      "version: 1\n" + strings.ReplaceAll(settings, "AGENT", `"`+agent+`"`) + "\n",

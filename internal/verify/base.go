@@ -8,6 +8,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/pin"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/sense"
@@ -23,9 +24,9 @@ func startOf(ctx context.Context, p *project.Project, o Options) (start world.Co
 	if err != nil {
 		err = project.Usagef("%w", err)
 	} else {
-		start, err = p.Repo.MergeBase(ctx, other)
+		start, err = clone.MergeBase(ctx, p.Repo, other)
 	}
-	if err != nil && ctx.Err() == nil && p.Repo.Shallow() {
+	if err != nil && ctx.Err() == nil && clone.Shallow(p.Repo) {
 		err = fmt.Errorf("this is a shallow clone, which lacks the commit at which HEAD left %s; run `git fetch --unshallow` and fetch that branch, "+
 			"or in GitHub Actions give actions/checkout `fetch-depth: 0`", o.Base)
 	}

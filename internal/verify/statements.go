@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
@@ -79,11 +80,11 @@ func holdsTheWork(ctx context.Context, p *project.Project, rev string, v Verific
 	}
 	differ, err := p.ChangedSince(ctx, commit)
 	switch {
-	case !p.Repo.Holds(ctx, commit):
+	case !clone.Holds(ctx, p.Repo, commit):
 		return "it is not in the history of HEAD", false, err
 	case len(differ) > 0:
 		return "the work tree differs from it in " + text.List(differ, 3), false, err
-	case v.Base != "" && (v.Pinned || v.Base != p.Repo.Head) && p.Repo.Descends(ctx, v.Base, commit):
+	case v.Base != "" && (v.Pinned || v.Base != p.Repo.Head) && clone.Descends(ctx, p.Repo, v.Base, commit):
 		return "it was there before the work started", false, err
 	}
 	return "it holds the tree that was judged", true, err

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/recurve-go/recurve/internal/cli"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -44,7 +45,7 @@ type rig struct {
 
 func newRig(t *testing.T, fixture string) *rig {
 	work := lo.Must(filepath.EvalSymlinks(lo.Must(os.MkdirTemp("", "recurve-web-"))))
-	t.Cleanup(func() { _ = world.RemoveAll(work) })
+	t.Cleanup(func() { _ = system.RemoveAll(work) })
 	r := &rig{T: t, work: work, dir: filepath.Join(work, fixture), home: filepath.Join(work, "home")}
 	lo.Must0(os.Mkdir(r.home, 0o755))
 	lo.Must0(os.CopyFS(r.dir, lo.Must(txtar.FS(lo.Must(txtar.ParseFile("testdata/"+fixture+".txtar"))))))

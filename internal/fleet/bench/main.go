@@ -23,7 +23,7 @@ import (
 
 	"github.com/recurve-go/recurve/internal/fleet"
 	"github.com/recurve-go/recurve/internal/fleet/rig"
-	"github.com/recurve-go/recurve/world"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -51,7 +51,7 @@ func main() {
 		os.Exit(3)
 	}
 	b := &bench{dir: lo.Must(os.MkdirTemp("", "recurve-bench-")), local: lo.Must(job.NewSandbox(ctx))}
-	defer func() { _ = world.RemoveAll(b.dir) }()
+	defer func() { _ = system.RemoveAll(b.dir) }()
 	lo.Must0(exec.Command("go", "build", "-o", b.dir, "github.com/recurve-go/recurve/cmd/recurve-fleet").Run())
 	lo.Must0(os.Mkdir(filepath.Join(b.dir, "tree"), 0o700))
 	b.server = lo.Must(rig.NewServer(b.dir))

@@ -13,7 +13,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/internal/fleet/store"
-	"github.com/recurve-go/recurve/world"
+	"github.com/recurve-go/recurve/internal/system"
 )
 
 // A Shelf is a worker's cache. Blobs stay encrypted, and are verified at each use.
@@ -53,7 +53,7 @@ func NewShelf(s *store.Store, dir string, limit int64) (*Shelf, error) {
 }
 
 // Close deletes the folders.
-func (s *Shelf) Close() error { return world.RemoveAll(filepath.Join(s.dir, "folders")) }
+func (s *Shelf) Close() error { return system.RemoveAll(filepath.Join(s.dir, "folders")) }
 
 // Blob returns a blob's content.
 func (s *Shelf) Blob(ctx context.Context, id store.ID) ([]byte, error) {
@@ -153,6 +153,6 @@ func (s *Shelf) Tidy(idle time.Duration) {
 	}
 	s.mu.Unlock()
 	for _, name := range gone {
-		_ = world.RemoveAll(name)
+		_ = system.RemoveAll(name)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/recurve-go/recurve/internal/cache"
 	"github.com/recurve-go/recurve/internal/frontier/javascript"
 	"github.com/recurve-go/recurve/internal/lab"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/sense/internal/engine"
 	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world"
@@ -54,7 +55,7 @@ func (h *harness) Prepare(ctx context.Context, home string) error {
 	if stale {
 		parent := filepath.Join(h.bench.Scratch("compiled"), cache.Key(home))
 		s = store{Folder: filepath.Join(parent, cache.Key(tree)), Settings: settings, Blobs: blobs}
-		if err := errors.Join(world.RemoveAll(parent), os.MkdirAll(s.Folder, 0o700)); err != nil {
+		if err := errors.Join(system.RemoveAll(parent), os.MkdirAll(s.Folder, 0o700)); err != nil {
 			return err
 		}
 		h.bench.Progress("compiling", 0, 0)

@@ -19,10 +19,10 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/cache"
 	"github.com/recurve-go/recurve/internal/lab"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense/internal/engine"
 	"github.com/recurve-go/recurve/sense/internal/runner"
-	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -47,7 +47,7 @@ func install(dir string) error {
 		return nil
 	}
 	staged := filepath.Join(filepath.Dir(dir), "new")
-	return errors.Join(world.RemoveAll(filepath.Dir(dir)), os.CopyFS(staged, lo.Must(fs.Sub(programs, "py"))), os.Rename(staged, dir))
+	return errors.Join(system.RemoveAll(filepath.Dir(dir)), os.CopyFS(staged, lo.Must(fs.Sub(programs, "py"))), os.Rename(staged, dir))
 }
 
 func (h *harness) ID() string {

@@ -1,4 +1,4 @@
-package world
+package clone
 
 import (
 	"context"
@@ -8,17 +8,19 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/recurve-go/recurve/world"
 )
 
 // LockRun admits one run per repository. The lock dies with its process. The
 // description tells a second run who holds it.
-func (r *Repo) LockRun(description string) (unlock func() error, err error) {
-	name := r.runLock()
+func LockRun(r *world.Repo, description string) (unlock func() error, err error) {
+	name := runLock(r)
 	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
 		return nil, err
 	}
 	lock := flock.New(name)
-	// [Repo.Running] holds the lock for an instant.
+	// [Running] holds the lock for an instant.
 	ctx, cancel := context.WithTimeout(context.Background(), 200*time.Millisecond)
 	defer cancel()
 	got, err := lock.TryLockContext(ctx, 5*time.Millisecond)
@@ -33,11 +35,11 @@ func (r *Repo) LockRun(description string) (unlock func() error, err error) {
 }
 
 // Running reports whether a run is working in the repository.
-func (r *Repo) Running() bool {
-	lock := flock.New(r.runLock(), flock.SetFlag(os.O_RDONLY))
+func Running(r *world.Repo) bool {
+	lock := flock.New(runLock(r), flock.SetFlag(os.O_RDONLY))
 	defer lock.Close()
 	got, err := lock.TryRLock()
 	return !got && err == nil
 }
 
-func (r *Repo) runLock() string { return filepath.Join(r.CommonDir, "recurve", "run.lock") }
+func runLock(r *world.Repo) string { return filepath.Join(r.CommonDir, "recurve", "run.lock") }

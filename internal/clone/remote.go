@@ -1,4 +1,4 @@
-package world
+package clone
 
 import (
 	"cmp"
@@ -10,17 +10,18 @@ import (
 	"time"
 
 	"github.com/recurve-go/recurve/internal/system"
+	"github.com/recurve-go/recurve/world"
 )
 
 // RemoteTip asks a remote, with the user's own settings and keys, where its branch is. It is "" if there is no such branch.
-func (r *Repo) RemoteTip(ctx context.Context, remote, branch string) (Commit, error) {
+func RemoteTip(ctx context.Context, r *world.Repo, remote, branch string) (world.Commit, error) {
 	// Any other name would be taken for a path.
-	if r.user.run(ctx, "remote", "get-url", "--", remote) != nil {
+	if user(r).Run(ctx, "remote", "get-url", "--", remote) != nil {
 		return "", fmt.Errorf("this repository has no remote named %s", remote)
 	}
 	ref := "refs/heads/" + branch
 	var complaint strings.Builder
-	cmd := r.user.command(ctx, "ls-remote", "--quiet", "--", remote, ref)
+	cmd := user(r).Command(ctx, "ls-remote", "--quiet", "--", remote, ref)
 	// git has a session of its own, so ssh has no terminal to ask on, and can be ended with it.
 	cmd.Stderr, cmd.WaitDelay = &complaint, time.Second
 	cmd.Cancel = func() error { return system.KillGroup(cmd) }
@@ -30,7 +31,7 @@ func (r *Repo) RemoteTip(ctx context.Context, remote, branch string) (Commit, er
 	}
 	for line := range strings.SplitSeq(string(listed), "\n") {
 		if id, name, _ := strings.Cut(line, "\t"); name == ref {
-			return Commit(id), nil
+			return world.Commit(id), nil
 		}
 	}
 	return "", nil
