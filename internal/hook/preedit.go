@@ -34,7 +34,7 @@ func beforeEdit(ctx context.Context, o project.Options, repo *world.Repo, event 
 	if err != nil {
 		return protocol.Answer{}, err
 	}
-	if known := readSurface(repo); known.Base == base && !fresh {
+	if known := readSurface(repo); known.Base == base && known.leaves(ctx, repo, lo.PickByKeys(writes, fresh)) {
 		if crossings, sure := known.judge(ctx, o, repo, t.Start, writes); sure {
 			return refuseEdit(crossings), nil
 		}
@@ -50,8 +50,8 @@ func refuseEdit(crossings []world.Crossing) protocol.Answer {
 	return protocol.Answer{Refusal: "recurve: " + text.Line(crossings[0].String()) + ". Change the code instead. " + verify.WayOut}
 }
 
-// intended gives the next content of each file of the repository that is written, or nil; and whether one is new.
-func intended(root string, event protocol.Event) (writes map[string][]byte, fresh bool) {
+// intended gives the next content of each file of the repository that is written, or nil; and those that are new.
+func intended(root string, event protocol.Event) (writes map[string][]byte, fresh []string) {
 	writes = map[string][]byte{}
 	for _, edit := range event.Edits {
 		file := resolve(event.Dir, edit.Path)
@@ -61,8 +61,11 @@ func intended(root string, event protocol.Event) (writes map[string][]byte, fres
 		}
 		old, _ := os.ReadFile(resolve(event.Dir, edit.From))
 		content, known := edit.Apply(string(old))
-		_, err = os.Stat(file)
-		writes[filepath.ToSlash(name)], fresh = lo.Ternary(known, []byte(content), nil), fresh || err != nil
+		name = filepath.ToSlash(name)
+		if _, err := os.Stat(file); err != nil {
+			fresh = append(fresh, name)
+		}
+		writes[name] = lo.Ternary(known, []byte(content), nil)
 	}
 	return writes, fresh
 }

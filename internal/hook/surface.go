@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/google/renameio/v2/maybe"
 	"github.com/samber/lo"
@@ -16,16 +17,27 @@ import (
 	"github.com/recurve-go/recurve/world"
 )
 
-// A surface lists the files of a base that belong to the referee. An edit to any other needs no sensor.
+// A surface says which files of a base belong to the referee. An edit to any other needs no sensor.
 type surface struct {
-	Base   world.Commit
-	Closed []string
-	Tests  []string // those of them that take new Go tests, which takes no sensor to tell either
+	Base  world.Commit
+	Fence sense.Fence
+	Tests []string // those of them that take new Go tests, which takes no sensor to tell either
+}
+
+// leaves reports whether new files surely pass.
+func (s surface) leaves(ctx context.Context, repo *world.Repo, fresh map[string][]byte) bool {
+	if len(fresh) == 0 {
+		return true
+	}
+	base, err := repo.List(ctx, world.Tree(s.Base))
+	return err == nil && lo.EveryBy(lo.Keys(fresh), func(name string) bool {
+		return s.Fence.Leaves(base, name) && (!strings.HasSuffix(name, "_test.go") || sense.BeyondAnOffer(name, nil, fresh[name]) == "")
+	})
 }
 
 // judge is not sure of what takes a sensor. As there, an edit passes if it would on the base, or on the tree that the turn found.
 func (s surface) judge(ctx context.Context, o project.Options, repo *world.Repo, found world.Tree, writes map[string][]byte) (_ []world.Crossing, sure bool) {
-	closed := lo.Intersect(s.Closed, lo.Keys(writes))
+	closed := lo.Filter(lo.Keys(writes), func(name string, _ int) bool { return s.Fence.Boundary(name) != "" })
 	if len(closed) != 1 || !slices.Contains(s.Tests, closed[0]) || writes[closed[0]] == nil {
 		return nil, len(closed) == 0
 	}
@@ -44,7 +56,7 @@ func (s surface) judge(ctx context.Context, o project.Options, repo *world.Repo,
 	return []world.Crossing{crossing}, err == nil && len(exemptions) == 0
 }
 
-func surfaceFile(repo *world.Repo) string { return filepath.Join(repo.Cache, "surface.json") }
+func surfaceFile(repo *world.Repo) string { return filepath.Join(repo.Cache, "fence.json") }
 
 func readSurface(repo *world.Repo) surface {
 	var s surface
@@ -66,7 +78,6 @@ func noteSurface(ctx context.Context, p *project.Project, req sense.Request) err
 	if err != nil {
 		return err
 	}
-	closed := lo.FilterMap(files, func(f world.File, _ int) (string, bool) { return f.Path, referee.Boundary(f.Path) != "" })
-	tests := lo.Filter(closed, func(name string, _ int) bool { return referee.TakesGoTests(name) && !files.Find(name).IsLink() })
-	return maybe.WriteFile(surfaceFile(p.Repo), lo.Must(json.Marshal(surface{req.Head, closed, tests})), 0o600)
+	tests := lo.FilterMap(files, func(f world.File, _ int) (string, bool) { return f.Path, referee.TakesGoTests(f.Path) && !f.IsLink() })
+	return maybe.WriteFile(surfaceFile(p.Repo), lo.Must(json.Marshal(surface{req.Head, referee.Fence(), tests})), 0o600)
 }
