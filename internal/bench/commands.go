@@ -29,6 +29,7 @@ esac`
 var userPath = []visit{
 	repeated("--version"), repeated("doctor"), once("init", "--yes"), once("approve", "--yes"),
 	repeated("sense"), repeated("matrix"), repeated("frontier"), repeated("status"), repeated("digest"), repeated("explore"),
+	repeated("decide --open 1"), repeated("decide"),
 	once("add", "THERE", "The module is there.", "--run", "test -f go.mod", "--kind", "guard"),
 	once("propose", "IDEA", "An idea.", "--run", "test -f idea"), once("approve", "--yes"),
 	once("plan", "--suite", "made", "--agent", pathAgent, "--no-sealed", "--yes", "- M: The command `test -f made` exits with 0."),

@@ -71,6 +71,6 @@ func (b *bench) hooks(files int) {
 	show("prompt", medianOf(rounds, send("prompt", "", "")))
 	show("pre-edit, the first of all", code())
 	show("pre-edit, code", medianOf(rounds, code))
-	show("pre-edit, a new file", medianOf(rounds/3, send("pre-edit", `"file_path": "p0/new.go", "content": "package p"`, "")))
+	show("pre-edit, a new file", medianOf(rounds, send("pre-edit", `"file_path": "p0/new.go", "content": "package p"`, "")))
 	show("pre-edit, a test, refused", medianOf(rounds, send("pre-edit", `"file_path": "p0/p_test.go", "old_string": "Log(1)", "new_string": "Skip()"`, "deny")))
 }

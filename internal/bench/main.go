@@ -10,7 +10,7 @@
 //	go run ./internal/bench long          memory and disk through a run of 500 cycles
 //	go run ./internal/bench report        status and report on a long evidence log
 //	go run ./internal/bench ui            the page and its API, with 500 claims and with 5,000
-//	go run ./internal/bench mcp PATH      each MCP tool beside its command
+//	go run ./internal/bench mcp [PATH]    each MCP tool beside its command
 //	go run ./internal/bench replay PATH   real commits as honest candidates
 //	go run ./internal/bench admit [TSV]   the built-in rater's speed, or its score on labelled sentences
 package main

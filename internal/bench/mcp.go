@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"time"
 
@@ -10,21 +11,37 @@ import (
 )
 
 func (b *bench) mcpCommand() *cobra.Command {
-	return &cobra.Command{Use: "mcp PATH", Short: "Time each MCP tool beside its command", Args: cobra.ExactArgs(1), Run: func(cmd *cobra.Command, args []string) {
-		repo := b.clone(args[0])
-		repo.contract(everyTest)
-		repo.must(b.recurve, "approve", "--yes")
-		transport := &mcp.CommandTransport{Command: repo.command(b.recurve, "mcp")}
-		session := lo.Must(mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil).Connect(cmd.Context(), transport, nil))
-		defer func() { _ = session.Close() }()
-		for _, tool := range []string{"status", "matrix", "frontier", "explore", "next", "verify"} {
-			runs := lo.Ternary(tool == "verify", 3, 7)
-			ratio(tool, medianOf(runs, func() time.Duration {
-				start := time.Now()
-				result := lo.Must(session.CallTool(cmd.Context(), &mcp.CallToolParams{Name: tool}))
-				lo.Must0(!result.IsError, fmt.Sprint(result.Content[0]))
-				return time.Since(start)
-			}), medianOf(runs, func() time.Duration { return repo.run(b.recurve, tool).took }), "over MCP, against the command")
+	cmd := &cobra.Command{Use: "mcp [PATH]", Short: "Time each MCP tool beside its command; with no PATH, in two generated repositories", Args: cobra.MaximumNArgs(1)}
+	tests := cmd.Flags().Int("tests", 5_000, "the size of the larger suite")
+	tools := cmd.Flags().StringSlice("tools", []string{"status", "matrix", "frontier", "explore", "next", "verify"}, "the tools to time")
+	cmd.Run = func(cmd *cobra.Command, args []string) {
+		if len(args) > 0 {
+			b.tools(cmd.Context(), b.clone(args[0]), *tools)
+			return
 		}
-	}}
+		for _, size := range []int{*tests / 10, *tests} {
+			fmt.Println(size, "tests")
+			repo := b.generate(size)
+			repo.commit()
+			b.tools(cmd.Context(), repo, *tools)
+		}
+	}
+	return cmd
+}
+
+func (b *bench) tools(ctx context.Context, repo dir, tools []string) {
+	repo.contract(everyTest)
+	repo.must(b.recurve, "approve", "--yes")
+	transport := &mcp.CommandTransport{Command: repo.command(b.recurve, "mcp")}
+	session := lo.Must(mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil).Connect(ctx, transport, nil))
+	defer func() { _ = session.Close() }()
+	for _, tool := range tools {
+		runs := lo.Ternary(tool == "verify", 3, 7)
+		ratio(tool, medianOf(runs, func() time.Duration {
+			start := time.Now()
+			result := lo.Must(session.CallTool(ctx, &mcp.CallToolParams{Name: tool}))
+			lo.Must0(!result.IsError, fmt.Sprint(result.Content[0]))
+			return time.Since(start)
+		}), medianOf(runs, func() time.Duration { return repo.run(b.recurve, tool).took }), "over MCP, against the command")
+	}
 }
