@@ -58,6 +58,7 @@ func TestScript(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Cd, env.Values[machinesKey{}] = filepath.Join(env.WorkDir, "repo"), &machines{env: env, workers: map[string]*rig.Process{}}
 			env.Vars = append(env.Vars, "HOME="+filepath.Join(env.WorkDir, "user"), "RECURVE_HOME="+filepath.Join(env.WorkDir, "home"), "USER=owner", "RECURVE_FLEET_PATIENCE=3m",
+				"SOURCE="+lo.Must(filepath.Abs("../..")),
 				"TEMPORAL_ADDRESS=127.0.0.1:"+rig.FreePort(), "GOCACHE="+caches["GOCACHE"], "GOMODCACHE="+caches["GOMODCACHE"], "GOPROXY=off", "GOTOOLCHAIN=local",
 				"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=Ada", "GIT_AUTHOR_EMAIL=ada@example.com", "GIT_COMMITTER_NAME=Ada", "GIT_COMMITTER_EMAIL=ada@example.com")
 			setUp := exec.Command("sh", "-ec", `mkdir "$HOME"; git init -q -b main; git add -A; git commit -qm start`)

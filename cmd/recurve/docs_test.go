@@ -11,33 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/samber/lo"
 	"mvdan.cc/sh/v3/syntax"
 )
-
-// TestDocs runs testdata/docs: scripts that set a scene, and then type the blocks of a page as they stand in it.
-func TestDocs(t *testing.T) {
-	params := scriptParams(t)
-	params.Dir = filepath.Join("testdata", "docs")
-	params.Cmds["type"] = command(3, "type CODE PAGE TEXT...", func(ts *testscript.TestScript, args []string) {
-		commands := lo.Map(args[2:], func(text string, _ int) string { return block(ts, args[1], "sh", text) })
-		exit(ts, []string{args[0], "bash", "-e", "-o", "pipefail", "-c", strings.Join(commands, "")})
-	})
-	params.Cmds["quote"] = command(4, "quote FILE PAGE LANGUAGE TEXT", func(ts *testscript.TestScript, args []string) {
-		writeFile(ts, args[0], block(ts, args[1], args[2], args[3]))
-	})
-	testscript.Run(t, params)
-}
-
-// block is the one block of a page that holds the text.
-func block(ts *testscript.TestScript, name, language, text string) string {
-	found := lo.Filter(readPage(name).blocks[language], func(b passage, _ int) bool { return strings.Contains(b.text, text) })
-	if len(found) != 1 {
-		ts.Fatalf("%s has %d %s blocks that hold %q, want one", name, len(found), language, text)
-	}
-	return found[0].text
-}
 
 func TestDocsNameRealCommands(t *testing.T) {
 	t.Parallel()
