@@ -19,7 +19,7 @@ const (
 	Hung      Fate = "hung"
 	Invalid   Fate = "invalid"  // it does not compile
 	Unsure    Fate = "unsure"   // the unmutated control failed too, or a fleet could not try it
-	Excused   Fate = "deferred" // it survived, and the owner has said why
+	Excused   Fate = "deferred" // it survived or was not reached, and the owner has said why
 )
 
 // A Mutant is one small act of sabotage.

@@ -14,6 +14,16 @@ import (
 
 // Drill sabotages the points of the chosen packages, or of all, and returns every mutant's fate.
 func (m *Measurement) Drill(ctx context.Context, packages []claims.Selector) ([]frontier.Mutant, error) {
+	return m.drill(ctx, packages, false)
+}
+
+// DrillPatiently is [Measurement.Drill] for a caller that takes a hang for a kill. It waits longer,
+// so that neither a busy machine nor a mutant that is merely slow makes a survivor seem to hang.
+func (m *Measurement) DrillPatiently(ctx context.Context, packages []claims.Selector) ([]frontier.Mutant, error) {
+	return m.drill(ctx, packages, true)
+}
+
+func (m *Measurement) drill(ctx context.Context, packages []claims.Selector, patient bool) ([]frontier.Mutant, error) {
 	points := m.pointsWhere(func(_ int32, f frontier.Function) bool {
 		return len(packages) == 0 || slices.ContainsFunc(packages, func(s claims.Selector) bool { return s.InPackage(path.Dir(f.File)) || s.Dir == f.File })
 	})
@@ -21,6 +31,7 @@ func (m *Measurement) Drill(ctx context.Context, packages []claims.Selector) ([]
 	if err != nil {
 		return nil, err
 	}
+	h.patient = patient
 	fates := make([]frontier.Mutant, len(h.Mutants))
 	var done atomic.Int64
 	group, ctx := m.shellGroup(ctx)
@@ -36,13 +47,22 @@ func (m *Measurement) Drill(ctx context.Context, packages []claims.Selector) ([]
 	}
 	known := m.pins()
 	for i, fate := range fates {
-		if fate.Status == frontier.Survived && m.Contract.Deferrals.Holds(fate.ID, m.runners.Functions[fate.Function].Body) {
+		if m.excuses(fate) {
 			fates[i].Status = frontier.Excused
 		}
 		known.Points[fate.Point] = known.Points[fate.Point] || fate.Status == frontier.Killed
 	}
 	m.bench.Cache.Put(pinsSlot, known)
 	return fates, nil
+}
+
+// excuses reports whether the owner has said why nothing notices a mutant. A function's deferral speaks only for lines that nothing runs.
+func (m *Measurement) excuses(mutant frontier.Mutant) bool {
+	deferred := func(id string) bool { return m.Contract.Deferrals.Holds(id, m.runners.Functions[mutant.Function].Body) }
+	if mutant.Status == frontier.Unreached {
+		return deferred(mutant.ID) || deferred(mutant.Point)
+	}
+	return mutant.Status == frontier.Survived && deferred(mutant.ID)
 }
 
 // Bodies maps the ids of a tree's points, and of the mutants among ids, to the hashes of their functions' bodies.

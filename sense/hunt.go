@@ -54,6 +54,7 @@ func checkersOf(results []*Result) []checker {
 type hunt struct {
 	*runner.Raid
 	m        *Measurement
+	patient  bool
 	controls sync.Map     // on this machine
 	remote   lab.Controls // on workers
 }
@@ -165,14 +166,16 @@ func (h *hunt) batches(checkers []checker) [][]checker {
 }
 
 // patience is how long a check may take against a mutant before it counts as hung.
-func patience(usual time.Duration) time.Duration { return 5*usual + 500*time.Millisecond }
+func (h *hunt) patience(usual time.Duration) time.Duration {
+	return lo.Ternary(h.patient, 10*usual+3*time.Second, 5*usual+500*time.Millisecond)
+}
 
 // run returns the first claim of the batch that does not pass, with its outcome.
 func (h *hunt) run(ctx context.Context, mutant *frontier.Mutant, batch []checker) (string, runner.Outcome, error) {
 	if c := batch[0]; c.test == "" {
 		j := h.Against(mutant, shellJob(c.Claim))
 		const compiling = 10 * time.Second
-		j.Limit, j.Travel = min(j.Limit, patience(c.cost)+compiling), job.Strictly
+		j.Limit, j.Travel = min(j.Limit, h.patience(c.cost)+compiling), job.Strictly
 		result, err := h.m.runOnCleanTree(ctx, j)
 		verdict := lo.ValueOr(map[Status]runner.Verdict{Green: runner.Passed, Red: runner.Failed}, shellStatus(c.Claim, result), runner.Crashed)
 		if reading := h.m.readReports(c.Claim, result); reading != nil {
@@ -183,7 +186,7 @@ func (h *hunt) run(ctx context.Context, mutant *frontier.Mutant, batch []checker
 	_, start := h.Process(batch[0].unit)
 	trial := runner.Trial{Brief: lo.SumBy(batch, func(c checker) time.Duration { return c.cost }) <= start}
 	for _, c := range batch {
-		trial.Tests, trial.Limits = append(trial.Tests, runner.Test{Unit: c.unit, Name: c.test}), append(trial.Limits, patience(c.cost))
+		trial.Tests, trial.Limits = append(trial.Tests, runner.Test{Unit: c.unit, Name: c.test}), append(trial.Limits, h.patience(c.cost))
 		trial.Network = trial.Network || c.Claim.Network
 	}
 	i, outcome, err := h.Try(ctx, mutant, trial)

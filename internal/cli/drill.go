@@ -36,28 +36,29 @@ Your files are never changed. With no contract, every test counts as a claim.`,
 			if err != nil {
 				return err
 			}
-			mutants, err := m.Drill(ctx, packages)
+			mutants, err := lo.Ternary(gate, m.DrillPatiently, m.Drill)(ctx, packages)
 			if err != nil {
 				return err
 			}
 			a.answer(!gate || project.Withstands(m, mutants))
-			a.mutants(mutants)
+			a.mutants(mutants, gate)
 			return nil
 		}),
 	}
-	cmd.Flags().BoolVar(&gate, "gate", false, "exit 1 if a mutant survives or could not be judged, if none could be tried, or if a claim is BROKEN")
+	cmd.Flags().BoolVar(&gate, "gate", false, "exit 1 if a mutant survives, is not reached or could not be judged, or if a claim is BROKEN")
 	cmd.Flags().StringSliceVar(&only, "claim", nil, "run only the claim `ID`; repeatable")
 	return cmd
 }
 
-func (a *app) mutants(mutants []frontier.Mutant) {
+// mutants lists those that no claim reaches only for a gate, which fails on them. They can be thousands.
+func (a *app) mutants(mutants []frontier.Mutant, gate bool) {
 	fates := lo.Map(mutants, func(m frontier.Mutant, _ int) frontier.Fate { return m.Status })
 	if a.json {
 		a.document("drill", map[string]any{"mutants": mutants, "counts": lo.CountValues(fates)})
 		return
 	}
 	for _, m := range mutants {
-		if m.Status != frontier.Survived && m.Status != frontier.Hung && m.Status != frontier.Unsure {
+		if !slices.Contains([]frontier.Fate{frontier.Survived, frontier.Hung, frontier.Unsure}, m.Status) && (!gate || m.Status != frontier.Unreached) {
 			continue
 		}
 		_, function, _ := strings.Cut(m.Point, "#")

@@ -39,13 +39,9 @@ func (p *Project) SenseCode(ctx context.Context, only ...string) (*sense.Measure
 
 // Withstands reports whether a drill found no gap. A BROKEN claim leaves mutants untried, which is no pass.
 func Withstands(m *sense.Measurement, mutants []frontier.Mutant) bool {
-	untried := func(m frontier.Mutant) bool { return m.Status == frontier.Unreached || m.Status == frontier.Invalid }
-	if len(mutants) > 0 && lo.EveryBy(mutants, untried) {
-		return false
-	}
-	return m.Vector.Broken == 0 && !slices.ContainsFunc(mutants, func(mutant frontier.Mutant) bool {
-		return mutant.Status == frontier.Survived || mutant.Status == frontier.Unsure
-	})
+	fates := lo.UniqMap(mutants, func(m frontier.Mutant, _ int) frontier.Fate { return m.Status })
+	gaps := []frontier.Fate{frontier.Survived, frontier.Unreached, frontier.Unsure}
+	return m.Vector.Broken == 0 && lo.None(fates, gaps) && !slices.Equal(fates, []frontier.Fate{frontier.Invalid})
 }
 
 // Packages reads package patterns as the go command does, from the folder dir.
