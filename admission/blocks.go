@@ -52,10 +52,9 @@ func readBlocks(source string) []piece {
 			data[i] = '\n'
 		}
 	}
-	if n := len(frontMatter().Find(data)); n > 0 {
-		r.add(piece{passage: excerpt(source, span{0, n}), kind: Comment})
-		copy(data, strings.Repeat("\n", n))
-	}
+	front := len(frontMatter().Find(data))
+	r.add(piece{passage: excerpt(source, span{0, front}), kind: Comment})
+	copy(data, strings.Repeat("\n", front))
 	blocks := parser.NewParser(
 		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
 		parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 200)))

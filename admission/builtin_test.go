@@ -21,9 +21,9 @@ func rate(t *testing.T, a admission.Assertion) admission.Rating {
 }
 
 // The sentences are model-written and model-labelled. The rules are never fitted to untuned.tsv.
-// With -v, the test lists those that are rated wrongly.
+// Each of edges.tsv turns on one detail of a rule, and none may be wrong. With -v, the test lists those that are rated wrongly.
 func TestAccuracy(t *testing.T) {
-	for file, most := range map[string]struct{ wrong, admitted int }{"tuned.tsv": {2, 2}, "untuned.tsv": {15, 10}} {
+	for file, most := range map[string]struct{ wrong, admitted int }{"edges.tsv": {0, 0}, "tuned.tsv": {2, 2}, "untuned.tsv": {15, 10}} {
 		data, err := os.ReadFile(filepath.Join("testdata", file))
 		if err != nil {
 			t.Fatal(err)

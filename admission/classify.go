@@ -1,8 +1,8 @@
 package admission
 
 import (
+	"cmp"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/recurve-go/recurve/internal/lazy"
@@ -38,7 +38,8 @@ func unmarked(text string) string {
 func (g *Goal) classify(pieces []piece) error {
 	ends := lineEnd().FindAllStringIndex(g.source, -1)
 	lineOf := func(p passage) int {
-		return 1 + sort.Search(len(ends), func(i int) bool { return ends[i][0] >= p.at[0] })
+		above, _ := slices.BinarySearchFunc(ends, p.at[0], func(end []int, at int) int { return cmp.Compare(end[0], at) })
+		return above + 1
 	}
 	g.Assertions, g.Asides = []Assertion{}, []Aside{}
 	aside := func(kind Kind, p passage) { g.Asides = append(g.Asides, Aside{kind, plain(p.text), lineOf(p)}) }
@@ -84,12 +85,12 @@ func readAssertion(p piece) (a Assertion, comments []passage) {
 	var answers []string
 	done := 0
 	for _, m := range marks().FindAllStringSubmatchIndex(body.text, -1) {
-		if m[2] < 0 {
+		if m[2] == -1 {
 			continue
 		}
 		mark := body.slice(m[2], m[3])
 		switch {
-		case m[4] >= 0:
+		case m[4] != -1:
 			a.answers = append(a.answers, openPoint{mark.span(), false})
 			continue
 		case strings.HasPrefix(mark.text, "<"):

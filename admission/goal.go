@@ -95,15 +95,15 @@ func Parse(data []byte) (*Goal, error) {
 	if len(data) > MaxGoalSize {
 		return nil, &Error{1, "the goal is larger than 4 MiB", "split it into several goals"}
 	}
-	source, err := decode(data)
+	text, err := decode(data)
 	if err != nil {
 		return nil, err
 	}
-	g := &Goal{source: source}
+	g := &Goal{source: string(text)}
 	if bytes.HasPrefix(data, []byte(byteOrderMark)) {
 		g.bom = byteOrderMark
 	}
-	if err := g.classify(joinScenarios(readBlocks(source))); err != nil {
+	if err := g.classify(joinScenarios(readBlocks(g.source))); err != nil {
 		return nil, err
 	}
 	return g, nil
@@ -115,15 +115,12 @@ func (g *Goal) Bytes() []byte { return []byte(g.bom + g.source) }
 const byteOrderMark = "\uFEFF"
 
 // decode refuses bytes that are not text, since writing an answer back would destroy them.
-func decode(data []byte) (string, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return "", &Error{1, err.Error(), "save the file as UTF-8"}
-	}
+func decode(data []byte) ([]byte, error) {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // neither decoder fails
 	for i, line := range bytes.Split(text, []byte("\n")) {
 		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-			return "", &Error{i + 1, "this is not UTF-8 text", "save the file as Markdown or plain text, in UTF-8"}
+			return nil, &Error{i + 1, "this is not UTF-8 text", "save the file as Markdown or plain text, in UTF-8"}
 		}
 	}
-	return string(text), nil
+	return text, nil
 }

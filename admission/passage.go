@@ -31,8 +31,9 @@ func excerpt(source string, lines ...span) passage {
 			text, at = append(text, source[done:end]...), append(at, lo.RangeFrom(done, end-done)...)
 		}
 		for _, m := range unseen().FindAllStringSubmatchIndex(source[line.start:line.end], -1) {
-			if keep(line.start + m[0]); m[2] >= 0 {
-				text, at = append(text, ' '), append(at, line.start+m[0])
+			start := line.start + m[0]
+			if keep(start); m[2] != -1 {
+				text, at = append(text, ' '), append(at, start)
 			}
 			done = line.start + m[1]
 		}

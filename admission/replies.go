@@ -26,7 +26,7 @@ func (g *Goal) Replies(data []byte) (map[string]Reply, error) {
 	}
 	known := lo.KeyBy(g.Assertions, func(a Assertion) string { return a.ID })
 	replies := map[string]Reply{}
-	for i, line := range lineEnd().Split(text, -1) {
+	for i, line := range lineEnd().Split(string(text), -1) {
 		if line = strings.TrimPrefix(oneLine(line), "- "); line == "" || line[0] == '#' {
 			continue
 		}

@@ -42,7 +42,7 @@ func (s Sentence) excused(i int) bool { return s.measured(i) || s.defined(i) || 
 func (s Sentence) measured(i int) bool {
 	conditional := false
 	for j := i + 1; j < len(s.tokens); j++ {
-		switch t := s.at(j); {
+		switch t := s.tokens[j]; {
 		case s.bound(j) && (!conditional || s.isDuration(j)):
 			return true
 		case t.is(conjunction) && (s.predicates(j+1) && !s.at(j+1).is(opinion|gradable) || s.at(j+1).is(modal|determiner)) && !s.slice(i, j).has(mark|definer):
@@ -62,8 +62,9 @@ func (s Sentence) isDuration(i int) bool {
 
 // defined looks for a later clause that spells the word out, as after a colon, "by" or "until".
 func (s Sentence) defined(i int) bool {
-	for j := i + 1; j < len(s.tokens); j++ {
-		t, rest := s.at(j), s.slice(j+1, len(s.tokens))
+	later := s.after(i)
+	for j, t := range later.tokens {
+		rest := later.after(j)
 		exact := rest.has(literal|number) || rest.quantified()
 		switch {
 		case !t.is(definer|mark|purpose) || rest.vague():
@@ -89,9 +90,9 @@ func (s Sentence) isReason(i int) bool {
 		if !aim && (!s.at(j).is(purpose) || j == i-1 && s.at(j-1).is(copula)) {
 			continue
 		}
-		what := s.slice(0, j)
-		if comma := s.index(func(k int) bool { return k > i && s.at(k).word == "," }); j == 0 && comma > 0 {
-			what = s.slice(comma+1, len(s.tokens))
+		what, later := s.slice(0, j), s.after(i)
+		if comma := later.index(func(k int) bool { return later.at(k).word == "," }); j == 0 && comma >= 0 {
+			what = later.after(comma)
 		}
 		return !what.vague() && what.concrete()
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/samber/lo"
 )
@@ -77,7 +78,7 @@ func guess(word string) class {
 		return lo.Ternary(judged, opinion, (lexicon()[last]|lexicon()["*_"+last])&(action|third|participle|gerund|state|unit|thing)|first&numeral)
 	}
 	for _, prefix := range []string{"un", "re", "de", "pre", "auto", "in"} {
-		if rest, ok := strings.CutPrefix(word, prefix); ok && len(rest) > 3 && lexicon()[rest]&(action|opinion|state) != 0 {
+		if rest, ok := strings.CutPrefix(word, prefix); ok && lexicon()[rest]&(action|opinion|state) != 0 {
 			return lexicon()[rest] & (action | opinion | state | third | participle | gerund)
 		}
 	}
@@ -111,7 +112,7 @@ func (s Sentence) Foreign() (string, bool) {
 		case strings.ContainsAny(t.text[:1], "`\"'") || t.is(figure|mark):
 		case script > 0:
 			theirs += 1 + script/4
-		case t.is(foreign), strings.ContainsFunc(t.word, func(r rune) bool { return r > unicode.MaxASCII }):
+		case t.is(foreign), utf8.RuneCountInString(t.word) < len(t.word): // it has an accent
 			theirs++
 		case lexicon()[t.word] != 0 && len(t.word) > 2 || t.isOneOf("is", "of", "be", "it"):
 			ours++

@@ -47,7 +47,7 @@ func (s Sentence) judges(i int) bool {
 		return false
 	case t.is(opinion):
 		// "Clear the cache" is an act.
-		return !t.is(action) || !s.predicates(i) || s.before(i).is(copula) || !s.before(i).is(modal) && !s.at(i+1).is(determiner|literal) && !s.some(s.acts)
+		return !t.is(action) || !s.predicates(i) || s.before(i).is(copula) || !s.before(i).is(modal) && !s.some(s.acts)
 	case t.word == "like" && s.has(modal) && s.at(i-1).is(verb) && !s.after(i).has(literal|number|capital|thing):
 		return true // a likeness
 	case t.is(perception):
@@ -86,9 +86,9 @@ func (s Sentence) directs(i int) bool {
 	case s.splitVerb(i):
 		return true
 	case t.isOneOf("more", "less", "fewer"):
-		return next.word != "than" && !s.before(i).is(negation|number|determiner) && !s.some(func(j int) bool { return j < i && s.acts(j) && s.at(j).is(third) && !s.has(idle) })
+		return next.word != "than" && !s.before(i).is(negation|number|determiner) && !s.slice(0, i).some(func(j int) bool { return s.acts(j) && s.at(j).is(third) && !s.has(idle) })
 	case t.is(comparative) && !t.is(capital|action|precise):
-		return s.at(i+1).word != "than" && !next.content() || !s.some(s.acts) && !s.some(s.bound)
+		return next.word != "than" && !next.content() || !s.some(s.acts) && !s.some(s.bound)
 	}
 	return false
 }
@@ -105,8 +105,9 @@ func (s Sentence) splitVerb(i int) bool {
 
 // byAmount finds "raise it by one" and "from 3 to 5".
 func (s Sentence) byAmount(i int) bool {
-	return s.at(i).is(action) && s.some(func(j int) bool {
-		return j > i && s.at(j).isOneOf("by", "to") && s.at(j+1).is(number|literal|determiner) && s.at(j+1).text != ""
+	later := s.after(i)
+	return s.at(i).is(action) && later.some(func(j int) bool {
+		return later.at(j).isOneOf("by", "to") && later.at(j+1).is(number|literal|determiner)
 	})
 }
 
