@@ -82,7 +82,7 @@ func (b *Saboteur) addMutants(decl *dst.FuncDecl, fn Function, index int32) {
 				continue
 			}
 			reach := b.position(b.source(statementAround(stack)).Pos()).Line
-			m := &Mutant{Mutant: b.describe(e, fn), host: host, copy: spoil(host, e)}
+			m := &Mutant{Mutant: b.describe(e, fn, stack), host: host, copy: spoil(host, e)}
 			m.Function, m.Reach = index, fn.lines(reach, reach)
 			if e.operator == gutOperator {
 				m.Reach = ^frontier.Lines(0)
@@ -201,7 +201,7 @@ func replace(root, old, with dst.Node) {
 	}, nil)
 }
 
-func (b *Saboteur) describe(e edit, fn Function) frontier.Mutant {
+func (b *Saboteur) describe(e edit, fn Function, stack []dst.Node) frontier.Mutant {
 	node := b.source(e.target)
 	at := node.Pos()
 	switch n := node.(type) {
@@ -216,8 +216,18 @@ func (b *Saboteur) describe(e edit, fn Function) frontier.Mutant {
 	return frontier.Mutant{
 		Point: fn.ID, File: fn.File.Path, Line: b.position(at).Line, Column: b.position(at).Column,
 		Operator: e.operator, Change: e.change,
-		Diff: frontier.Edit{Start: start, End: end, Text: render(e.with)}.Excerpt(b.src),
+		Diff: frontier.Edit{Start: start, End: end, Text: render(grouped(e.with, stack))}.Excerpt(b.src),
 	}
+}
+
+// grouped puts brackets around an operation that binds less tightly than the one around it, so that its diff reads as it ran.
+func grouped(with dst.Node, stack []dst.Node) dst.Node {
+	if inner, ok := with.(*dst.BinaryExpr); ok {
+		if outer, ok := stack[len(stack)-2].(*dst.BinaryExpr); ok && inner.Op.Precedence() < outer.Op.Precedence() {
+			return &dst.ParenExpr{X: inner}
+		}
+	}
+	return with
 }
 
 // render prints a statement or an expression. dst prints only whole files.

@@ -39,6 +39,7 @@ func TestOperators(t *testing.T) {
 		"() { x := a < b }":                {"gut", "condition x := a >= b", "boundary x := a <= b"},
 		"() { x := a + b; _ = recover() }": {"gut", "drop x := a + b; "},
 		"() { x := a && b }":               {"gut", "condition x := a || b"},
+		"() { x := a && b && c }":          {"gut", "condition x := a && b || c", "condition x := (a || b) && c"},
 		"() { x := a % b }":                {"gut", "arithmetic x := a * b"},
 		"() { if ok { x++ } }":             {"gut", "condition if !ok { x++ }", "arithmetic if ok { x-- }"},
 		"() { for !ok { break } }":         {"gut", "condition for ok { break }", "drop for !ok {  }"},
