@@ -2,6 +2,7 @@ package explore
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -23,9 +24,7 @@ func Find(repo *world.Repo, contract *claims.Contract) (conjectures []claims.Cla
 	conjectures = lo.Filter(contract.Claims, func(c claims.Claim, _ int) bool {
 		return lo.HasKey(found, c.BatteryDir()) || clone.HasFolder(repo, c.BatteryDir())
 	})
-	strays = lo.Without(lo.Keys(found), lo.Map(conjectures, func(c claims.Claim, _ int) string { return c.BatteryDir() })...)
-	slices.Sort(strays)
-	return conjectures, strays
+	return conjectures, lo.Without(slices.Sorted(maps.Keys(found)), lo.Map(conjectures, func(c claims.Claim, _ int) string { return c.BatteryDir() })...)
 }
 
 // Run sets every battery on the tree that m measured, which says whose claim is GREEN. It reuses no earlier attempt.

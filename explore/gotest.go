@@ -64,7 +64,7 @@ func tryGo(ctx context.Context, bench *sense.Workbench, f falsifier, decoy bool)
 	}
 	again, err := bench.Run(lab.Here(ctx), j)
 	if again.Exit != result.Exit || again.TimedOut {
-		return fault(fmt.Sprintf("%s failed on the worker %s but not here, so it is flaky or that worker lacks something", t.Name, result.Worker), trial.Output), err
+		trial = fault(fmt.Sprintf("%s failed on the worker %s but not here, so it is flaky or that worker lacks something", t.Name, result.Worker), trial.Output)
 	}
 	return trial, err
 }

@@ -3,6 +3,8 @@ package explore_test
 import (
 	"context"
 	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -10,6 +12,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/explore"
+	"github.com/recurve-go/recurve/internal/gittest"
 )
 
 const goBattery = probes + "c.falsifiers/"
@@ -22,13 +25,17 @@ const right = "package calc; func One() int { return 1 }"
 
 // goProject has one falsifier for each decoy. All have the target FuzzOne.
 func goProject(t *testing.T, decoys, more map[string]string) *project {
+	return newProject(t, goFiles(decoys, more))
+}
+
+func goFiles(decoys, more map[string]string) map[string]string {
 	files := map[string]string{
 		suite + "claims.yaml": oneClaim, "go.mod": "module m\n\ngo 1.24\n", "calc/calc.go": right + "\n", "calc/calc_test.go": "package calc\n",
 	}
 	for name, patch := range decoys {
 		files[goBattery+name+"/test"], files[goBattery+name+"/decoy.patch"], files[goBattery+name+"/tries"] = "./calc FuzzOne", patch, "5"
 	}
-	return newProject(t, lo.Assign(files, more))
+	return lo.Assign(files, more)
 }
 
 func TestADecoyBreaksOnlyTheCode(t *testing.T) {
@@ -63,6 +70,21 @@ func TestADecoyThatWasNotTriedIsNoResult(t *testing.T) {
 	p.started = cancel
 	if report, err := explore.Run(ctx, p.measure()); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %+v, %v", report, err)
+	}
+}
+
+func TestAFaultOfTheMachineIsNoResult(t *testing.T) {
+	p := goProject(t, map[string]string{"a": replacing("calc/calc.go", right, "not Go")}, nil)
+	lo.Must0(os.Symlink("go.mod", filepath.Join(p.repo.Root, "link"))) // which the workbench has to read
+	m := p.measure()
+	run := func() error { return lo.T2(explore.Run(t.Context(), m)).B }
+	lo.Must0(run()) // a checkout's first update has a way round a failure
+	gittest.FailEach(t, "diff-tree", run)
+	gittest.FailEach(t, "cat-file", run)
+	scratch := lo.Must(m.Workbench(t.Context())).Scratch("")
+	p.started = func() { lo.Must0(os.RemoveAll(scratch)) }
+	if err := run(); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("with no folder to work in: %v", err)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/samber/lo"
 	"golang.org/x/tools/txtar"
 
+	"github.com/recurve-go/recurve/internal/gittest"
 	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
@@ -121,14 +122,17 @@ func TestRefereeIsWholeOrAnError(t *testing.T) {
 	}
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
-	m := s.measurement()
-	_, named := s.sensor.Named(ended, s.req)
-	_, unopened := s.sensor.Referee(ended, s.req)
-	_, unread := m.Referee(ended)
-	m = newSurface(t, "generators").measurement()
-	_, _, scripts := m.scripts(ended)
-	_, directives := m.followDirectives(ended, &recipes{})
-	if errs := []error{named, unopened, unread, scripts, directives}; slices.Contains(errs, nil) {
-		t.Errorf("with nothing to read: %v", errs)
+	_, named := s.sensor.Named(ended, Request{Tree: "lost", Contract: s.req.Contract})
+	_, unopened := s.sensor.Referee(ended, Request{Tree: "lost", Contract: s.req.Contract})
+	if named == nil || unopened == nil {
+		t.Errorf("with no tree: %v, %v", named, unopened)
+	}
+	gittest.FailEach(t, "cat-file", func() error { return lo.T2(s.sensor.Named(t.Context(), s.req)).B })
+}
+
+func TestRefereeLosesNoErrorOfGit(t *testing.T) {
+	for _, name := range []string{"generators", "javascript"} {
+		m := newSurface(t, name).measurement()
+		gittest.FailEach(t, "", func() error { return lo.T2(m.Referee(t.Context())).B })
 	}
 }

@@ -59,7 +59,7 @@ func (m *Measurement) dataInUse(ctx context.Context) ([]string, error) {
 		sources, err := m.bench.Repo.Read(ctx, lo.Filter(m.bench.Files, func(f world.File, _ int) bool { return m.runners.Role(f.Path) == runner.Support })...)
 		return bytes.Join(lo.Values(sources), nil), err
 	})
-	for unit, names := range lo.PickBy(read, func(_ runner.Unit, names []string) bool { return len(names) > 0 }) {
+	for unit, names := range lo.OmitBy(read, func(_ runner.Unit, names []string) bool { return len(names) == 0 }) {
 		dir, tests := path.Dir(unit.Path), []string{unit.Path}
 		if unit.Runner == "" {
 			dir, tests = unit.Path, m.project.Packages[unit.Path].TestFiles
