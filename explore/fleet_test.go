@@ -81,7 +81,7 @@ func TestAControlThatCannotStartIsAnError(t *testing.T) {
 	files := map[string]string{suite + "claims.yaml": oneClaim, goBattery + "a/run.sh": `[ "$RECURVE_FALSIFY_TARGET" ]`, goBattery + "a/decoy/x": ""}
 	p := newProjectOn(t, files, func(p *project) job.Runner {
 		return unevenFleet{p, func(env string) bool {
-			if !strings.Contains(env, "RECURVE_FALSIFY_TARGET") { // the decoy has been killed once
+			if strings.Contains(env, "RECURVE_PROBE") && !strings.Contains(env, "RECURVE_FALSIFY_TARGET") { // the real trial, which follows the first decoy
 				p.refuses = "RECURVE_FALSIFY_TARGET="
 			}
 			return false

@@ -19,8 +19,8 @@ claims:
     test: "./world ^Test(Boundary|ACrossing.*)$"
   - id: referee
     kind: guard
-    says: The tests of the referee's surface pass.
-    test: "./sense ^Test(Referee|Recipes).*$"
+    says: The tests of the referee's surface, and of the review of a candidate, pass.
+    test: "./sense ^Test(Referee|Recipes|Review).*$"
   - id: suite
     kind: guard
     says: Every other test passes.
