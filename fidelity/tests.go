@@ -113,12 +113,13 @@ func Echoes(revisions []Revision, tests map[string][]byte, facts map[string]*Fac
 	}
 	var echoes []string
 	for _, r := range revisions {
+		if r.Offer || r.isTest() {
+			continue
+		}
 		for _, literal := range literals(r.Path, r.Old, r.Was) {
 			before[literal] = true
 		}
-		if !r.Offer && !r.isTest() {
-			echoes = append(echoes, literals(r.Path, r.New, r.Now)...)
-		}
+		echoes = append(echoes, literals(r.Path, r.New, r.Now)...)
 	}
 	slices.Sort(echoes)
 	return slices.DeleteFunc(slices.Compact(echoes), func(literal string) bool { return !inTests[literal] || before[literal] })
