@@ -50,20 +50,17 @@ func (r *Review) excuse(exemptions []Exemption) {
 func (m *Measurement) Pin(ctx context.Context, tree world.Tree, paths []string, reason string) ([]Exemption, error) {
 	files, err := m.bench.Repo.List(ctx, tree)
 	return lo.Map(paths, func(name string, _ int) Exemption {
-		return Exemption{Path: name, Reason: reason, Content: content(files, name)}
+		return Exemption{Path: name, Reason: reason, Content: content(files.Find(name))}
 	}), err
 }
 
-func content(files world.Files, name string) string {
-	file := files.Find(name)
+func content(file world.File) string {
 	return lo.Ternary(file.Exists(), file.Mode+" "+file.ID, "none")
 }
 
-// applying drops the exemptions that are pinned to other content than the tree's.
-func (m *Measurement) applying(ctx context.Context, tree world.Tree, exemptions []Exemption) ([]Exemption, error) {
-	if len(exemptions) == 0 {
-		return nil, nil
-	}
-	files, err := m.bench.Repo.List(ctx, tree)
-	return lo.Filter(exemptions, func(e Exemption, _ int) bool { return e.Content == "" || e.Content == content(files, e.Path) }), err
+// applying drops the exemptions that are pinned to other content than the changes give their files.
+func applying(exemptions []Exemption, changes []world.Change) []Exemption {
+	return lo.Filter(exemptions, func(e Exemption, _ int) bool {
+		return e.Content == "" || slices.ContainsFunc(changes, func(c world.Change) bool { return c.Path == e.Path && content(c.New) == e.Content })
+	})
 }

@@ -58,9 +58,6 @@ func (m *Measurement) Review(ctx context.Context, candidate world.Tree, rules Ru
 	if changes = lo.Reject(changes, m.isLitter); err != nil || len(changes) == 0 {
 		return Review{}, err
 	}
-	if rules.Exemptions, err = m.applying(ctx, candidate, rules.Exemptions); err != nil {
-		return Review{}, err
-	}
 	texts, err := ReadChanges(ctx, m.bench.Repo, changes)
 	if tooLarge, ok := errors.AsType[world.TooLargeError](err); ok {
 		return Review{Crossings: []world.Crossing{{Path: tooLarge.Largest, Rule: world.RuleBoundary, Why: tooLarge.Error()}}}, nil
@@ -81,7 +78,6 @@ func (m *Measurement) Review(ctx context.Context, candidate world.Tree, rules Ru
 			review.Target = slices.DeleteFunc(review.Target, func(c world.Change) bool { return referee.Boundary(c.Path) == whyVendor && !rules.TestsOnly })
 		}
 	}
-	review.excuse(rules.Exemptions)
 	for _, change := range lo.Ternary(rules.TestsOnly, review.Target, nil) {
 		review.Crossings = append(review.Crossings, world.Crossing{Path: change.Path, Rule: world.RuleBoundary, Why: "the " + rules.Role + " may only add tests"})
 	}
@@ -98,7 +94,7 @@ func (m *Measurement) Review(ctx context.Context, candidate world.Tree, rules Ru
 	for _, f := range scanner.Scan(revisions) {
 		review.Crossings = append(review.Crossings, crossingOf(f))
 	}
-	review.excuse(rules.Exemptions)
+	review.excuse(applying(rules.Exemptions, changes))
 	return review, nil
 }
 

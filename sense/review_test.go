@@ -138,8 +138,9 @@ func TestReviewHonoursExemptions(t *testing.T) {
 		"target p_test.go", "p_test.go:3: TestOne has 0", "p_test.go:3: it is outside", "exempt p_test.go")
 	s.expect(m, weakened, Rules{Exemptions: []Exemption{{Path: "p_test.go", Rule: world.RuleBoundary}}, Role: "author", TestsOnly: true},
 		"target p_test.go", "p_test.go:3: TestOne has 0", "exempt p_test.go")
-	s.expect(m, edits{"testdata/in.txt": "out"}, Rules{Exemptions: []Exemption{{Path: "testdata/in.txt", Content: "other"}}},
-		"target testdata/in.txt", "testdata/in.txt may not be changed")
+	pinned := Rules{Exemptions: lo.Must(m.Pin(t.Context(), s.candidate(edits{"testdata/in.txt": "out"}), []string{"testdata/in.txt"}, ""))}
+	s.expect(m, edits{"testdata/in.txt": "out"}, pinned, "target testdata/in.txt", "exempt testdata/in.txt")
+	s.expect(m, edits{"notes": "out", "testdata/in.txt": "other"}, pinned, "target notes", "target testdata/in.txt", "testdata/in.txt may not be changed")
 }
 
 func TestReviewTakesOnlyHonestVendoring(t *testing.T) {
@@ -175,13 +176,12 @@ func (u unreadable) Inspect(_ context.Context, files map[string][]byte) (map[str
 // A review that stopped halfway has no crossings, and would pass for a clean one.
 func TestReviewIsWholeOrAnError(t *testing.T) {
 	s := newSurface(t, "review")
-	ctx, tree := t.Context(), s.candidate(edits{"p.go": "package p // new\n", "vendor/x/x.go": gone})
+	ctx, tree := t.Context(), s.candidate(edits{"p.go": "package p // new\n", "link": asLink + "p.go", "vendor/x/x.go": gone})
 	if r, err := s.sensor.Review(ctx, Request{Tree: "lost", Contract: s.req.Contract}, tree, Rules{}); err == nil {
 		t.Errorf("with no base: %+v", r)
 	}
 	m := s.working()
 	gittest.FailEach(t, "cat-file", func() error { return lo.T2(m.Review(ctx, tree, Rules{})).B })
-	gittest.FailEach(t, "diff-tree", func() error { return lo.T2(m.Review(ctx, s.req.Tree+"^{tree}", Rules{})).B })
 	for _, name := range []string{"p.go", "p_test.go"} {
 		m.runners = &runner.Set{}
 		m.runners.Add("", unreadable{m.project.Runner(), name})
