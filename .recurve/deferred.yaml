@@ -58,7 +58,6 @@ deferred:
       - "internal/bench/commands.go#bench.walk@48a0260a794718ee99f9"
       - "internal/bench/commands.go#once@47bf932de6a57c89949d"
       - "internal/bench/commands.go#repeated@2d213279be9d640b2018"
-      - "internal/bench/main.go#main@778d287c0511d21fc4a2"
       - "internal/bench/scale.go#bench.generate@8626cbcdeaae19accabb"
       - "internal/bench/scale.go#bench.suite@24589875192dd9775634"
       - "internal/fleet/bench/figures.go#bare.Run@f919046757fba83f3175"
@@ -68,7 +67,9 @@ deferred:
       - "internal/fleet/bench/figures.go#processorTime@04899ff44a416331bc18"
       - "internal/fleet/bench/main.go#bench.grow@fb39127f8adde64d1f62"
       - "internal/fleet/bench/main.go#bench.run@4e678e0485157ebb7005"
-      - "internal/fleet/bench/main.go#main@21102d50d41c6f1be024"
+  - reason: A name whose only high bytes are 0x80 is not UTF-8, and both ways fold it alike.
+    points:
+      - "world/boundary.go#fold~boundary.1@e747fb291e7d07ffaabb"
   - reason: An interface requires it, and nothing calls it on this type.
     points:
       - "actor/watch.go#cut.Error@574fb79f91e8bc2f1cbb"
@@ -82,23 +83,11 @@ deferred:
       - "sense/internal/runner/bare.go#harmless.Against@7516efcb45557c6cb1b4"
       - "sense/internal/runner/bare.go#harmless.Process@4019286991ad711a29ff"
       - "sense/internal/runner/bare.go#harmless.Try@3655995693c55b819588"
-  - reason: "It decides only whether a result from a fleet's worker is checked again. The tests of explore have no fleet; the scripts of cmd/recurve-fleet run this code with one."
-    points:
-      - "explore/explore.go#attempt~condition.4@9c742e7338eee5e0b878"
-      - "explore/explore.go#attempt~return.5@9c742e7338eee5e0b878"
-      - "explore/gotest.go#tryGo~condition.16@e2b9909cf8bf62358f29"
-      - "explore/gotest.go#tryGo~condition.17@e2b9909cf8bf62358f29"
-      - "explore/gotest.go#tryGo~condition.18@e2b9909cf8bf62358f29"
-      - "explore/gotest.go#tryGo~condition.19@e2b9909cf8bf62358f29"
-      - "explore/gotest.go#tryGo~condition.20@e2b9909cf8bf62358f29"
-      - "explore/gotest.go#tryGo~condition.21@e2b9909cf8bf62358f29"
-  - reason: It drops the error of a git command that follows one which worked. No test can make only the second fail.
-    points:
-      - "explore/gotest.go#patched~return.11@e2b72b86de597a1b3902"
-      - "sense/testside.go#Measurement.dataInUse~return.3@6ddb5bab6d43714813d8"
   - reason: It runs only on another system than Linux, where CI does not run.
     points:
       - "internal/fleet/parcel/inode_windows.go#look@c3ab19ec3c9deb1c5fbf"
+      - "internal/orphan/kill_other.go#Kill@bbaa971bc41901db6f76"
+      - "internal/orphan/kill_other.go#KillMarked@bbaa971bc41901db6f76"
       - "internal/system/system_windows.go#Check@568a5e9d942c5b9097c5"
       - "internal/system/system_windows.go#Detach@bbaa971bc41901db6f76"
       - "internal/system/system_windows.go#FailBackgroundReads@bbaa971bc41901db6f76"
@@ -107,8 +96,6 @@ deferred:
       - "internal/system/system_windows.go#ProcessorTime@b79a794c78ea539d8903"
       - "world/job/process_other.go#dieWithParent@bbaa971bc41901db6f76"
       - "world/job/process_other.go#fenceThread@876dce6c22cb3a41861a"
-      - "internal/orphan/kill_other.go#Kill@bbaa971bc41901db6f76"
-      - "internal/orphan/kill_other.go#KillMarked@bbaa971bc41901db6f76"
       - "world/job/process_other.go#replacesFolder@876dce6c22cb3a41861a"
       - "world/job/seatbelt.go#seatbelt.Isolates@876dce6c22cb3a41861a"
       - "world/job/seatbelt.go#seatbelt.Name@75abae7374fd447ef234"
@@ -118,12 +105,13 @@ deferred:
   - reason: It runs only where something is mounted inside the home or temporary folder, which a test cannot arrange without privileges.
     points:
       - "world/job/view.go#readable@1c35ec28b0003787f6d0"
+  - reason: It takes away a short cut, so the same folders are noted again.
+    points:
+      - "world/boundary.go#Boundary.inAnySpelling~drop.1@08329b6551057fe458fa"
   - reason: It tries real agents against mock servers, by hand. Tests never start a real agent.
     points:
       - "internal/trial/hooks.go#lay@44a355404d51f25aa618"
       - "internal/trial/hooks.go#sitting.judge@1f90e1dfbc4e0d3ea08c"
-      - "internal/trial/hooks.go#sitting.try@2babf1a951420f21d8f2"
-      - "internal/trial/main.go#confine@75c609c4dbf7ab3bbf58"
       - "internal/trial/main.go#installation@7beecbc936d57a058be3"
       - "internal/trial/main.go#main@e5da9a78b29b6623b7b8"
       - "internal/trial/main.go#show@9f30a4e9536772bc23e3"
@@ -145,62 +133,22 @@ deferred:
       - "internal/trial/tape.go#tape.played@8057ca00052879c80ccb"
       - "internal/trial/try.go#scenario.checkHome@c69bfeaaebe6a722eba5"
       - "internal/trial/try.go#scenario.judge@b61435c1389b658deea1"
-      - "internal/trial/try.go#scenario.try@cafaad29352e8259f660"
       - "internal/trial/try.go#tryAll@da3480f82e4298f58c3e"
-  - reason: It tunes a rule of thumb for English, and changes the rating of no sentence in admission/testdata.
-    points:
-      - "admission/internal/english/bound.go#Sentence.bound~arithmetic.3@186c4972445b97391fcb"
-      - "admission/internal/english/bound.go#Sentence.bound~arithmetic.4@186c4972445b97391fcb"
-      - "admission/internal/english/bound.go#Sentence.bound~arithmetic.7@186c4972445b97391fcb"
-      - "admission/internal/english/bound.go#Sentence.bound~return.4@186c4972445b97391fcb"
-      - "admission/internal/english/bound.go#Sentence.defined~arithmetic.1@cc86cc79aa4d12e394c0"
-      - "admission/internal/english/bound.go#Sentence.isReason~arithmetic.3@abd64b990efc8ffcf654"
-      - "admission/internal/english/bound.go#Sentence.isReason~boundary.2@abd64b990efc8ffcf654"
-      - "admission/internal/english/bound.go#Sentence.measured~drop.1@e8b3e5fdfdda0aa90f9b"
-      - "admission/internal/english/lexicon.go#stems~condition.5@a53482c2e4c55cfba792"
-      - "admission/internal/english/outcome.go#Sentence.acts~arithmetic.2@86732adb3f47ed2219b0"
-      - "admission/internal/english/outcome.go#Sentence.manner~arithmetic.3@1da705e7867c15c908e6"
-      - "admission/internal/english/outcome.go#Sentence.stated~boundary.1@0194eed2b23bbb72a14e"
-      - "admission/internal/english/read.go#guess~boundary.1@5a6c9396051439841faf"
-      - "admission/internal/english/read.go#guess~condition.8@5a6c9396051439841faf"
-      - "admission/internal/english/vague.go#Sentence.byAmount~arithmetic.2@af2fa5fdb30b7d16ed8b"
-      - "admission/internal/english/vague.go#Sentence.byAmount~boundary.1@af2fa5fdb30b7d16ed8b"
-      - "admission/internal/english/vague.go#Sentence.directs~arithmetic.3@7531df9f13e771ac824b"
-      - "admission/internal/english/vague.go#Sentence.directs~boundary.1@7531df9f13e771ac824b"
-      - "admission/internal/english/vague.go#Sentence.judges~arithmetic.2@468f5397ae8251ca8b0d"
-      - "admission/internal/english/vague.go#Sentence.judges~condition.14@468f5397ae8251ca8b0d"
-      - "admission/internal/english/vague.go#Sentence.splitVerb~arithmetic.1@9f74153fbfea3949f41c"
-      - "admission/internal/english/vague.go#Sentence.splitVerb~condition.5@9f74153fbfea3949f41c"
-      - "admission/internal/english/verbs.go#Sentence.predicates~arithmetic.2@35d33aadcb7ae2ed1175"
-      - "admission/internal/english/verbs.go#Sentence.predicates~arithmetic.3@35d33aadcb7ae2ed1175"
-  - reason: No result differs. It only does more work.
-    points:
-      - "admission/internal/english/bound.go#Sentence.measured~boundary.1@e8b3e5fdfdda0aa90f9b"
-      - "sense/testside.go#Measurement.dataInUse~boundary.1@6ddb5bab6d43714813d8"
-      - "world/boundary.go#Boundary.inAnySpelling~drop.1@08329b6551057fe458fa"
-  - reason: Nothing reads the value that it changes.
-    points:
-      - "admission/goal.go#decode~return.3@2934bb1487ee93fbfe1b"
-      - "admission/internal/english/outcome.go#Sentence.NoOutcome~return.1@fce42f98a048e9136057"
-      - "admission/internal/english/read.go#Sentence.Foreign~return.2@bc2ee728d6877186e6a1"
-      - "admission/passage.go#excerpt~arithmetic.3@7afa4918477a2b4e9741"
   - reason: One line, which hands the arguments to the code that the scripts run.
     points:
       - "cmd/recurve-fleet/main.go#main@fa78ec9e1aac34a892c1"
       - "cmd/recurve/main.go#main@ff341566a091e6221f18"
-  - reason: The value at the boundary cannot occur.
+  - reason: The result comes with an error, so nothing reads it.
     points:
-      - "admission/classify.go#Goal.classify~boundary.1@e808ca6065de1528d596"
-      - "admission/classify.go#readAssertion~boundary.2@430ba7d495c729faaa4c"
-      - "admission/internal/english/bound.go#Sentence.isReason~boundary.3@abd64b990efc8ffcf654"
-      - "admission/internal/english/bound.go#Sentence.isReason~boundary.4@abd64b990efc8ffcf654"
-      - "admission/internal/english/read.go#Sentence.Foreign~boundary.2@bc2ee728d6877186e6a1"
-  - reason: The value at the boundary gives the same result on either side.
+      - "explore/gotest.go#patched~return.4@e2b72b86de597a1b3902"
+      - "sense/review.go#Measurement.honestlyVendored~return.1@0b1c2560c1ba46e50998"
+  - reason: The rule judges the whole sentence, so its reason and its question quote no words.
     points:
-      - "admission/blocks.go#readBlocks~boundary.1@d2d02fd00d0892171210"
-      - "admission/passage.go#excerpt~boundary.1@7afa4918477a2b4e9741"
+      - "admission/internal/english/outcome.go#Sentence.NoOutcome~return.1@fce42f98a048e9136057"
+      - "admission/internal/english/read.go#Sentence.Foreign~return.2@68d0e845dad862456b60"
+  - reason: The two are never equal. A cut past a sentence's end follows a mark's bracket, and no sentence ends with one.
+    points:
       - "admission/sentences.go#sentenceStarts~boundary.1@883242fc9b95964f2115"
-      - "world/boundary.go#fold~boundary.1@e747fb291e7d07ffaabb"
   - reason: The value that it replaces is the zero value.
     points:
       - "admission/background.go#sectionOf~return.3@0386777e3aed52882738"
