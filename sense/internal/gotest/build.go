@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -13,7 +12,6 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/internal/cache"
-	"github.com/recurve-go/recurve/world/job"
 )
 
 // A binary is a package's built tests, or the reason why there are none.
@@ -69,49 +67,27 @@ func (p *Project) binaryDir(f flavour, pkg *Package) cache.Dir {
 	return cache.Dir(filepath.Join(p.bench.Scratch("binaries"), cache.Key(f.name, pkg.Dir, fmt.Sprint(p.bench.Unsealed))))
 }
 
-// keep takes the place of running a test binary. Unlike -c, it lets one go
-// command link many packages that share a name.
-const keep = `/bin/sh -c 'mkdir -p "$RECURVE_LINKED$PWD" && mv "$0" "$RECURVE_LINKED$PWD/.test"'`
-
 // link runs the go command once, and returns the binaries that are worth another try.
 func (p *Project) link(ctx context.Context, m *Module, f flavour, pending []*binary) (again []*binary, err error) {
 	work := p.bench.Scratch("link")
 	defer os.RemoveAll(work)
-	flags := f.flags(m, lo.Map(pending, func(b *binary, _ int) *Package { return b.pkg }))
-	files, args := overlay{}, append([]string{"test", "-json", "-count=1", "-buildvcs=false", "-exec", keep}, flags...)
-	maps.Copy(files, f.overlay)
-	for _, b := range pending {
-		maps.Copy(files, b.repair.files)
-		if names := p.files(b.pkg.TestFiles); len(names) > 0 {
-			name := lo.CoalesceOrEmpty(b.pkg.Name, names[0].Package)
-			files[path.Join(b.pkg.Dir, witnessFile)], files[path.Join(b.pkg.Dir, watchFile)] = witnessSource(name, f.secret), watchSource(name)
-		}
-		if b.Exposed = b.Exposed && len(b.repair.files) == 0 && len(p.files(b.pkg.TestFiles)) > 0; b.Exposed {
-			maps.Copy(files, p.stateFiles(b.pkg))
-		}
-	}
-	flag, err := files.write(work, p.bench.Root())
-	if err != nil {
-		return nil, err
-	}
-	args = append(args, flag)
-	if lo.SomeBy(pending, func(b *binary) bool { return b.repair.cutShort }) {
-		args = append(args, "-gcflags=-e")
-	}
-	for _, b := range pending {
-		args = append(args, b.pkg.ImportPath)
-	}
-	j := job.Job{Write: []string{work}, Env: []string{"GOTMPDIR=" + work, "RECURVE_LINKED=" + work}}
 	var lists overlay
 	if f.traced && !lo.SomeBy(pending, func(b *binary) bool { return b.bare }) {
 		lists = p.variableLists()
 	}
-	if j.Command, err = lists.copyIn(work, p.bench.Root()); err != nil {
+	packages := lo.Map(pending, func(b *binary, _ int) *Package { return b.pkg })
+	split := f.traced && p.splits(packages)
+	args, err := p.linkArgs(work, f, f.flags(m, packages), pending)
+	if err != nil {
+		return nil, err
+	}
+	j, err := p.linkJob(work, lists, split)
+	if err != nil {
 		return nil, err
 	}
 	result, output, err := p.compile(ctx, m, j, args...)
-	if err != nil {
-		return nil, err
+	if err != nil || split && p.giveUpSplit(output) {
+		return pending, err
 	}
 	report := readBuild(output)
 	var bystanders []*binary

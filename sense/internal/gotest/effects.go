@@ -124,7 +124,7 @@ func (p *Project) silencesTests(pkg *Package) bool {
 	return false
 }
 
-var askingForLines = []string{"runtime.Caller", "runtime.Callers", "runtime.Stack", "runtime/debug.Stack", "log.Lshortfile", "log.Llongfile"}
+var askingForLines = []string{"runtime.Caller", "runtime.Callers", "runtime.FuncForPC", "runtime.Stack", "runtime/debug.Stack", "log.Lshortfile", "log.Llongfile"}
 
 // seesLines reports whether a process with this trace may have asked for line numbers, so that a function changes by being moved.
 func (p *Project) seesLines(pkg *Package, trace frontier.Trace) bool {

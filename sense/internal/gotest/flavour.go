@@ -17,25 +17,36 @@ type flavour struct {
 
 func (p *Project) traced() flavour {
 	return flavour{name: "traced", traced: true, secret: p.keptSecret(), flags: func(m *Module, packages []*Package) []string {
-		flags := []string{"-cover"}
+		flags, quick := []string{"-cover"}, p.quickly(packages)
 		// With -coverpkg, each package is also compiled without its tests.
-		if lo.SomeBy(packages, func(pkg *Package) bool { return len(pkg.Linked) > 1 }) {
+		if linkOthers(packages) {
 			flags = append(flags, "-coverpkg="+m.wholeTree())
 		}
-		if quick := p.quickly(); quick != "" {
+		if p.splits(packages) {
+			goFlag, compilerFlag := p.splitFlags()
+			flags, quick = append(flags, goFlag), quick+" "+compilerFlag
+		}
+		if quick != "" {
 			flags = append(flags, "-gcflags="+m.wholeTree()+"="+quick)
 		}
 		return flags
 	}}
 }
 
+func linkOthers(packages []*Package) bool {
+	return lo.SomeBy(packages, func(pkg *Package) bool { return len(pkg.Linked) > 1 })
+}
+
 // quickly returns the compiler's flags that save a quarter of its time, unless the
 // user has chosen others. Counts of allocations need inlining.
-func (p *Project) quickly() string {
-	return remember(p, "quickly", func() string {
-		own := strings.Contains(p.toolchain.GOFLAGS, "-gcflags") || uses(lo.Values(p.Source), "testing.AllocsPerRun")
-		return lo.Ternary(own, "", "-l -dwarf=false")
-	})
+func (p *Project) quickly(packages []*Package) string {
+	const count = "testing.AllocsPerRun"
+	counts := func(dir string) bool {
+		return remember(p, "counts "+dir, func() bool { return uses(p.files(p.Packages[dir].Files), count) })
+	}
+	own := strings.Contains(p.toolchain.GOFLAGS, "-gcflags") ||
+		lo.SomeBy(packages, func(pkg *Package) bool { return p.mentions(pkg, count) || lo.SomeBy(pkg.Linked, counts) })
+	return lo.Ternary(own, "", "-l -dwarf=false")
 }
 
 func plain(secret string) flavour {

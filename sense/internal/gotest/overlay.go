@@ -37,12 +37,16 @@ func (o overlay) write(dir, root string) (flag string, err error) {
 // copyIn lays the files out in dir and returns a wrapper that copies them into a job's own tree, since the cover tool reads past -overlay.
 func (o overlay) copyIn(dir, root string) (wrapper []string, err error) {
 	dir = filepath.Join(dir, "copied")
+	return lo.Ternary(len(o) > 0, []string{"/bin/sh", "-c", `cp -R "$0/." "$1"; shift; exec "$@"`, dir, root}, nil), o.layOut(dir)
+}
+
+func (o overlay) layOut(dir string) error {
 	for name, content := range o {
 		if err := writeFile(filepath.Join(dir, name), content); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return lo.Ternary(len(o) > 0, []string{"/bin/sh", "-c", `cp -R "$0/." "$1"; shift; exec "$@"`, dir, root}, nil), nil
+	return nil
 }
 
 func writeFile(name string, content []byte) error {

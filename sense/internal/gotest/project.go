@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/samber/lo"
 	"golang.org/x/sync/errgroup"
@@ -30,6 +31,8 @@ type Project struct {
 	measured  map[string]*task // the last measurement of each package
 	memo      sync.Map
 	work      tally
+
+	splitFailed atomic.Bool
 }
 
 // HasModule reports whether a tree has Go code to measure.

@@ -76,7 +76,7 @@ func (s *Sabotage) Compile(ctx context.Context, dirs []string) error {
 const switchFile = "0_recurve.go"
 
 func (p *Project) allErrors(m *Module) string {
-	return "-gcflags=" + m.wholeTree() + "=-e " + p.quickly()
+	return "-gcflags=" + m.wholeTree() + "=-e " + p.quickly(lo.Values(p.Packages))
 }
 
 func (s *Sabotage) weave(names []string) (err error) {
