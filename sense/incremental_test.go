@@ -29,6 +29,7 @@ var edits = map[string]edit{
 	"body":                   {"core/core.go", "return a + b", "return a - b"},
 	"body that calls":        {"core/core.go", "return n * 2", "return Unused(n) * 2"},
 	"unrun body":             {"core/core.go", "return n // unused", "return -n // unused"},
+	"body that grows":        {"bare/bare.go", "{ return 1 }", "{\n\tif true {\n\t\treturn 2\n\t}\n\treturn 1\n}"},
 	"body that breaks":       {"core/core.go", "_ = 0 // fine", "_ = nothing // fine"},
 	"body that vet refuses":  {"core/core.go", `Sprintf("%d", n)`, `Sprintf("%s", n)`},
 	"body that pollutes":     {"core/core.go", "_ = n // calm", "count++ // calm"},
