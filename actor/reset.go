@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"github.com/recurve-go/recurve/internal/lazy"
-	"github.com/recurve-go/recurve/internal/preset"
+	"github.com/recurve-go/recurve/internal/system"
 )
 
 // zone is where the agent's clock times are.
 func (a Agent) zone() *time.Location {
-	if name := preset.Getenv(a.Environment(), "TZ"); name != "" {
+	if name := system.Getenv(a.Environment(), "TZ"); name != "" {
 		if zone, err := time.LoadLocation(name); err == nil {
 			return zone
 		}

@@ -9,6 +9,9 @@ import (
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/lazy"
+	"github.com/recurve-go/recurve/internal/splice"
 )
 
 // Append returns a suite's bytes with claims added after its last, in its own
@@ -25,10 +28,10 @@ func Append(file string, data []byte, added ...Claim) ([]byte, error) {
 	}
 	want.Dir, want.Claims = old.Dir, append(old.Claims, want.Claims...)
 	// The parser's columns are not byte offsets, so each likely edit is tried, and read back.
-	s := readSource(data)
-	for _, edited := range s.additions(doc.root, added) {
+	s := splice.Read(data)
+	for _, edited := range additions(s, doc.root, added) {
 		var got suiteFile
-		result := s.bytes(edited)
+		result := s.Bytes(edited)
 		if _, err := decode(file, result, &got); err == nil && reflect.DeepEqual(got, want) {
 			return result, nil
 		}
@@ -42,56 +45,58 @@ func (c *Claim) SetKeys(where, text string) error {
 	return err
 }
 
+var emptyValue = lazy.Regexp(`(^|:)[ \t]*(?:\[[ \t]*\]|~|null|Null|NULL)(\s|$)`)
+
 // additions lists the ways to add claims to a file with this root, the tidiest first.
-func (s source) additions(root ast.Node, added []Claim) [][]string {
+func additions(s splice.Source, root ast.Node, added []Claim) [][]string {
 	top, _ := unwrap(root).(*ast.MappingNode)
 	if top == nil || len(top.Values) == 0 {
-		return [][]string{s.atEnd(append([]string{"claims:"}, blockItems("  ", added, false)...))}
+		return [][]string{s.AtEnd(append([]string{"claims:"}, blockItems("  ", added, false)...))}
 	}
 	pair := top.Values[len(top.Values)-1]
 	list, _ := unwrap(pair.Value).(*ast.SequenceNode)
 	var ways [][]string
 	if list == nil || len(list.Values) == 0 {
 		// `claims:`, `claims: null` and `claims: []` become a block.
-		emptied, at := s, min(pair.Value.GetToken().Position.Line, len(s.lines))-1
-		emptied.lines = slices.Clone(s.lines)
-		emptied.lines[at] = emptyValue().ReplaceAllString(s.lines[at], "$1$2")
-		ways = append(ways, emptied.atEnd(blockItems(s.indent(pair.Key)+"  ", added, false)))
+		emptied, at := s, min(pair.Value.GetToken().Position.Line, len(s.Lines))-1
+		emptied.Lines = slices.Clone(s.Lines)
+		emptied.Lines[at] = emptyValue().ReplaceAllString(s.Lines[at], "$1$2")
+		ways = append(ways, emptied.AtEnd(blockItems(s.Indent(pair.Key)+"  ", added, false)))
 	}
 	switch {
 	case list == nil:
 		return ways
 	case list.IsFlowStyle:
-		return append(ways, s.inBrackets(list, added)...)
+		return append(ways, inBrackets(s, list, added)...)
 	}
 	last, _ := unwrap(list.Values[len(list.Values)-1]).(*ast.MappingNode)
-	items := blockItems(s.indent(list), added, last != nil && last.IsFlowStyle)
-	if dash := list.Entries[len(list.Entries)-1].Start.Position.Line; len(list.Values) > 1 && s.blankAbove(dash) && !s.blankAbove(s.end()+1) {
-		ways = append(ways, s.atEnd(append([]string{""}, items...)))
+	items := blockItems(s.Indent(list), added, last != nil && last.IsFlowStyle)
+	if dash := list.Entries[len(list.Entries)-1].Start.Position.Line; len(list.Values) > 1 && s.BlankAbove(dash) && !s.BlankAbove(s.End()+1) {
+		ways = append(ways, s.AtEnd(append([]string{""}, items...)))
 	}
-	return append(ways, s.atEnd(items))
+	return append(ways, s.AtEnd(items))
 }
 
 // inBrackets adds to a list that is written as [a, b].
-func (s source) inBrackets(list *ast.SequenceNode, added []Claim) (ways [][]string) {
+func inBrackets(s splice.Source, list *ast.SequenceNode, added []Claim) (ways [][]string) {
 	items, end := lo.Map(added, func(c Claim, _ int) string { return flowItem(c) }), list.End.Position.Line-1
-	if end >= len(s.lines) {
+	if end >= len(s.Lines) {
 		return nil
 	}
-	if len(list.Values) > 0 && strings.HasPrefix(strings.TrimSpace(s.lines[end]), "]") {
+	if len(list.Values) > 0 && strings.HasPrefix(strings.TrimSpace(s.Lines[end]), "]") {
 		last := list.Values[len(list.Values)-1]
-		lines := lo.Map(items, func(item string, _ int) string { return s.indent(last) + item + "," + s.eol })
-		ways = append(ways, slices.Insert(slices.Clone(s.lines), end, lines...))
+		lines := lo.Map(items, func(item string, _ int) string { return s.Indent(last) + item + "," + s.EOL })
+		ways = append(ways, slices.Insert(slices.Clone(s.Lines), end, lines...))
 		// The last item has no comma yet, and may be followed by comments.
-		lines[len(lines)-1] = s.indent(last) + items[len(items)-1] + s.eol
+		lines[len(lines)-1] = s.Indent(last) + items[len(items)-1] + s.EOL
 		if closed, ok := unwrap(last).(*ast.MappingNode); ok && closed.End != nil {
-			for _, way := range s.replacing(closed.End.Position.Line-1, "}", "},") {
+			for _, way := range s.Replacing(closed.End.Position.Line-1, "}", "},") {
 				ways = append(ways, slices.Insert(way, end, lines...))
 			}
 		}
 	}
 	joined := strings.Join(items, ", ") + "]"
-	return slices.Concat(ways, s.replacing(end, "]", ", "+joined), s.replacing(end, "]", joined))
+	return slices.Concat(ways, s.Replacing(end, "]", ", "+joined), s.Replacing(end, "]", joined))
 }
 
 func unwrap(node ast.Node) ast.Node {

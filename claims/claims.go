@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/paths"
 )
 
 // Where the contract lives, from the repository's root.
@@ -63,7 +65,7 @@ const (
 	Never Kind = "never" // behaviour that must be refused
 )
 
-// A Claim is one statement with one check, of some [CheckKind].
+// A Claim is one statement with one check.
 type Claim struct {
 	ID    string `yaml:"id"`
 	Kind  Kind   `yaml:"kind,omitempty"`
@@ -160,7 +162,7 @@ func (f Files) Owned() Files {
 }
 
 // InContract reports whether a path is the contract's folder, or lies in it.
-func InContract(name string) bool { return name == Dir || strings.HasPrefix(name, Dir+"/") }
+func InContract(name string) bool { return paths.Within(name, Dir) }
 
 // IsRecorded reports whether recurve writes the file, which is then outside the approval.
 func IsRecorded(name string) bool {

@@ -2,7 +2,6 @@ package claims
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -29,9 +28,9 @@ func (f FileCheck) ReadsContent() bool { return f.SHA256+f.Has+f.Lacks != "" }
 
 var sha256Hex = lazy.Regexp(`^[0-9a-fA-F]{64}$`)
 
-// ByFile checks a claim with the names and contents of files.
-var ByFile = &CheckKind{
-	Key:     "file",
+// byFile checks a claim with the names and contents of files.
+var byFile = &checkKind{
+	key:     "file",
 	written: func(c Claim) string { return written(c.FileCheck) },
 	validate: func(d *declared, _ Files) {
 		f, s := d.FileCheck, d.section("file")
@@ -90,13 +89,10 @@ func (d Data) Is() string {
 	return lo.CoalesceOrEmpty(strings.ToLower(d.Format), formats[strings.ToLower(path.Ext(d.Path))])
 }
 
-// Number matches a decimal number as programs write it.
-var Number = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?$`)
-
-// ByData checks a claim with a query of a CSV, JSON Lines or SQLite file.
-var ByData = &CheckKind{
-	Key:     "data",
-	Builds:  true,
+// byData checks a claim with a query of a CSV, JSON Lines or SQLite file.
+var byData = &checkKind{
+	key:     "data",
+	builds:  true,
 	written: func(c Claim) string { return written(c.Data) },
 	validate: func(d *declared, _ Files) {
 		q, s := d.Data, d.section("data")
@@ -108,7 +104,7 @@ var ByData = &CheckKind{
 		s.require(!known || q.Is() == SQLite || q.Table == "", "table", "only a SQLite file has tables", "remove it")
 		s.require(q.Sum == "" || q.Value == "", "value", "this check has both sum and value", "keep one, or neither to count rows")
 		s.require((q.Equals != nil) != q.IsSet(), "equals", "this check must have either equals or bounds", "write equals, or else min, max, above or below")
-		s.require(q.Equals == nil || q.Value != "" || Number.MatchString(*q.Equals), "equals", "a count or a sum equals only a number", "write it as in 1234.5")
+		s.require(q.Equals == nil || q.Value != "" || text.Number().MatchString(*q.Equals), "equals", "a count or a sum equals only a number", "write it as in 1234.5")
 		q.validate(s)
 	},
 	script: func(c Claim, _ Files) string { return c.Data.Run },
@@ -126,9 +122,9 @@ type Generated struct {
 	Outputs []string `yaml:"outputs,omitempty"`
 }
 
-// ByGenerated checks that generated files are up to date.
-var ByGenerated = &CheckKind{
-	Key:     "generated",
+// byGenerated checks that generated files are up to date.
+var byGenerated = &checkKind{
+	key:     "generated",
 	written: func(c Claim) string { return written(c.Generated) },
 	validate: func(d *declared, _ Files) {
 		s := d.section("generated")

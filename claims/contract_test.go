@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/internal/seeded"
 )
 
@@ -160,7 +161,7 @@ func TestSelectors(t *testing.T) {
 
 func TestMatch(t *testing.T) {
 	for glob, want := range map[string]bool{".": true, "a": true, "./a/": true, "a/**": true, "**/*.go": true, "*.go": false, "a/b": false} {
-		if claims.Match([]string{glob}, "a/bc/d.go") != want {
+		if paths.Match([]string{glob}, "a/bc/d.go") != want {
 			t.Errorf("%q: want %t", glob, want)
 		}
 	}

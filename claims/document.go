@@ -112,11 +112,3 @@ func (d *document) pattern(expression string, p place) {
 	d.require(err == nil, p, text.Quote(expression)+" is not a regular expression", `write .* for "anything", and \. for a dot`)
 	d.require(err != nil || !pattern.MatchString(""), p, text.Quote(expression)+" matches every text", "make it narrower")
 }
-
-// Match reports whether one of the contract's globs matches name, or a folder that holds it.
-func Match(globs []string, name string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool {
-		glob = path.Clean(glob)
-		return glob == "." || doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name)
-	})
-}

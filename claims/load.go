@@ -8,7 +8,7 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/internal/lazy"
+	"github.com/recurve-go/recurve/internal/ids"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
@@ -113,15 +113,13 @@ func loadSuite(name string, files Files) ([]declared, error) {
 	return all, doc.err()
 }
 
-var validID = lazy.Regexp(`^[\pL\pN][\pL\pN_.-]*$`)
-
 func (d *declared) require(ok bool, key, problem, fix string) {
 	d.doc.require(ok, d.place.then(key), problem, fix)
 }
 
 func (d *declared) validate(files Files) {
 	d.require(d.ID != "", "id", "this claim has no id", "add one, as in `id: LIM-1`")
-	d.require(d.ID == "" || validID().MatchString(d.ID), "id", "the id "+text.Quote(d.ID)+" is not valid", "use letters, digits, -, _ and .")
+	d.require(d.ID == "" || ids.Valid().MatchString(d.ID), "id", "the id "+text.Quote(d.ID)+" is not valid", "use letters, digits, -, _ and .")
 	d.require(strings.TrimSpace(d.Says) != "", "says", "claim "+text.Quote(d.ID)+" does not say what it claims", "add a sentence under `says`")
 
 	kinds := []string{string(Goal), string(Guard), string(Never)}

@@ -46,9 +46,9 @@ func (m Metric) Prefers() int {
 	return lo.Ternary(floor, 1, -1)
 }
 
-// ByMetric checks a claim with a number that a command prints.
-var ByMetric = &CheckKind{
-	Key:     "metric",
+// byMetric checks a claim with a number that a command prints.
+var byMetric = &checkKind{
+	key:     "metric",
 	written: func(c Claim) string { return written(c.Metric) },
 	validate: func(d *declared, _ Files) {
 		m, s := d.Metric, d.section("metric")

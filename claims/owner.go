@@ -7,10 +7,10 @@ import (
 
 var remoteBranch = lazy.Regexp(`^\w[\w.-]*/[^\s~^:?*\[\\]+$`)
 
-// ByPush checks that the work is committed, and is on a remote's branch.
-var ByPush = &CheckKind{
-	Key:     "pushed",
-	Owners:  true,
+// byPush checks that the work is committed, and is on a remote's branch.
+var byPush = &checkKind{
+	key:     "pushed",
+	owners:  true,
 	written: func(c Claim) string { return c.Pushed },
 	validate: func(d *declared, _ Files) {
 		d.require(remoteBranch().MatchString(d.Pushed), "pushed", text.Quote(d.Pushed)+" names no branch of a remote", "write it as in origin/main")
@@ -18,10 +18,10 @@ var ByPush = &CheckKind{
 	},
 }
 
-// ByHand leaves a claim to the owner's word.
-var ByHand = &CheckKind{
-	Key:      "manual",
-	Owners:   true,
+// byHand leaves a claim to the owner's word.
+var byHand = &checkKind{
+	key:      "manual",
+	owners:   true,
 	written:  func(c Claim) string { return c.Manual },
 	validate: func(d *declared, _ Files) { d.validateOwners("manual") },
 }

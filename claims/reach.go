@@ -17,9 +17,9 @@ type Coverage struct {
 	Paths []string `yaml:"paths,omitempty"`
 }
 
-// ByCoverage checks a claim with the traces of the other checks.
-var ByCoverage = &CheckKind{
-	Key:     "coverage",
+// byCoverage checks a claim with the traces of the other checks.
+var byCoverage = &checkKind{
+	key:     "coverage",
 	written: func(c Claim) string { return written(c.Coverage) },
 	validate: func(d *declared, _ Files) {
 		c, s := d.Coverage, d.section("coverage")
@@ -41,9 +41,9 @@ type Wired struct {
 
 var pointID = lazy.Regexp(`^[^#]+#\S+$`)
 
-// ByWired checks that a function is part of the real program.
-var ByWired = &CheckKind{
-	Key:     "wired",
+// byWired checks that a function is part of the real program.
+var byWired = &checkKind{
+	key:     "wired",
 	written: func(c Claim) string { return written(c.Wired) },
 	validate: func(d *declared, _ Files) {
 		w, s := d.Wired, d.section("wired")

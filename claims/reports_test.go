@@ -7,12 +7,13 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/editor"
 )
 
 func reporting(keys string) string { return "claims: [{id: a, says: s, " + keys + "}]" }
 
 func TestReportKeys(t *testing.T) {
-	judge := judges(claims.SuiteSchema)
+	judge := judges(editor.Suite)
 	for keys, fault := range map[string]string{
 		"run: x, report: a.xml, min_tests: 3, max_skipped: 0": "",
 		"run: x, coverage_report: [a.info, 'b/**/*.xml']":     "",

@@ -3,73 +3,31 @@ package claims
 import (
 	"encoding/json"
 	"maps"
-	"path"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/samber/lo"
-
-	"github.com/recurve-go/recurve/internal/lazy"
 )
-
-// A Schema names the JSON Schema of a file that the owner writes.
-type Schema string
-
-// The schemas.
-const (
-	SuiteSchema    Schema = "claims"
-	SettingsSchema Schema = "settings"
-)
-
-// Schemas lists them.
-var Schemas = []Schema{SuiteSchema, SettingsSchema}
-
-// SchemaDir holds the schemas for editors. It tells git to ignore it, so it is
-// in no tree and no digest, and a release that rewrites it changes no contract.
-const SchemaDir = Dir + "/schema"
-
-// File is where editors find the schema.
-func (s Schema) File() string { return path.Join(SchemaDir, string(s)+".json") }
-
-// SchemaFiles returns all that belongs in [SchemaDir].
-func SchemaFiles() Files {
-	files := Files{SchemaDir + "/.gitignore": []byte("# For editors; `recurve schema --write` makes these again.\n*\n")}
-	for _, s := range Schemas {
-		files[s.File()] = s.JSON()
-	}
-	return files
-}
-
-var modeline = lazy.Regexp(`(?m)^\s*#\s*yaml-language-server\s*:`)
-
-// WithModeline returns the settings or a suite with a first line that leads editors to its schema, unless it has such a line.
-func WithModeline(file string, data []byte) []byte {
-	if modeline().MatchString(Text(data)) {
-		return data
-	}
-	schema, s := lo.Ternary(file == SettingsFile, SettingsSchema, SuiteSchema), readSource(data)
-	from := filepath.ToSlash(lo.Must(filepath.Rel(path.Dir(file), schema.File())))
-	return s.bytes(slices.Insert(s.lines, 0, "# yaml-language-server: $schema="+from+s.eol))
-}
 
 // A rule is a part of a JSON Schema.
 type rule map[string]any
 
-// JSON derives the schema from the types that [Load] fills. What depends on other files, or on other claims, only Load can judge.
-func (s Schema) JSON() []byte {
-	file, value := SuiteFile("<suite>"), any(suiteFile{})
-	if s == SettingsSchema {
-		file, value = SettingsFile, DefaultSettings()
-	}
+// SuiteSchema is the JSON Schema of a claims.yaml. What depends on other files, or on other claims, only [Load] can judge.
+func SuiteSchema() []byte { return schemaOf(SuiteFile("<suite>"), suiteFile{}, true) }
+
+// SettingsSchema is the JSON Schema of recurve.yaml.
+func SettingsSchema() []byte { return schemaOf(SettingsFile, DefaultSettings(), false) }
+
+// schemaOf derives a schema from a type that Load fills.
+func schemaOf(file string, value any, mayBeEmpty bool) []byte {
 	root := lo.Assign(describe(reflect.ValueOf(value)), rule{"$schema": "http://json-schema.org/draft-07/schema#", "title": file})
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	lo.Must0(encoder.Encode(orEmpty(root, s == SuiteSchema)))
+	lo.Must0(encoder.Encode(orEmpty(root, mayBeEmpty)))
 	return []byte(out.String())
 }
 

@@ -13,18 +13,19 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/editor"
 )
 
 func parseJSON(data []byte) any { return lo.Must(jsonschema.UnmarshalJSON(bytes.NewReader(data))) }
 
 // judges returns what a validator and the loader say of a file.
-func judges(schema claims.Schema) func(text string) (validated, loaded error) {
+func judges(schema editor.Schema) func(text string) (validated, loaded error) {
 	compiler := jsonschema.NewCompiler()
 	lo.Must0(compiler.AddResource("schema.json", parseJSON(schema.JSON())))
 	validator := compiler.MustCompile("schema.json")
 	return func(text string) (validated, loaded error) {
 		// The files that the examples name are there.
-		files := with(claims.SealedDir+"/unseen.sh", "", lo.Ternary(schema == claims.SuiteSchema, suite, settings), text)
+		files := with(claims.SealedDir+"/unseen.sh", "", lo.Ternary(schema == editor.Suite, suite, settings), text)
 		for _, name := range regexp.MustCompile(`[\w/.-]+\.(sh|patch)`).FindAllString(text, -1) {
 			files[claims.Claim{File: suite}.Path(name)] = nil
 		}
@@ -49,13 +50,13 @@ func TestEveryKeyIsDescribed(t *testing.T) {
 			}
 		}
 	}
-	for _, schema := range claims.Schemas {
+	for _, schema := range editor.Schemas {
 		walk(string(schema), parseJSON(schema.JSON()).(map[string]any))
 	}
 }
 
 func TestSchemaAndLoaderAcceptTheDocs(t *testing.T) {
-	for schema, start := range map[claims.Schema]string{claims.SuiteSchema: "claims:", claims.SettingsSchema: "version:"} {
+	for schema, start := range map[editor.Schema]string{editor.Suite: "claims:", editor.Settings: "version:"} {
 		judge, found := judges(schema), 0
 		for _, page := range append(lo.Must(filepath.Glob("../docs/*.md")), "../README.md") {
 			for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(lo.Must(os.ReadFile(page))), -1) {
@@ -78,8 +79,8 @@ func TestSchemaAndLoaderAgree(t *testing.T) {
 	const v1 = "version: 1\n"
 	one := func(keys string) string { return "claims: [{" + keys + "}]" }
 	more := func(keys string) string { return one("id: a, says: s, run: x, " + keys) }
-	for schema, cases := range map[claims.Schema]map[bool][]string{
-		claims.SuiteSchema: {
+	for schema, cases := range map[editor.Schema]map[bool][]string{
+		editor.Suite: {
 			true: {
 				"claims:", "claims: []",
 				one("id: 7, says: 1.20, run: true"), one("id: é.1_x-y, says: s, test: ."), one("id: a, says: s, probe: p.sh, oracle_waiver: w"),
@@ -95,7 +96,7 @@ func TestSchemaAndLoaderAgree(t *testing.T) {
 				more("sealed: {test: ., run: sh unseen.sh}"), more("sealed: {probe: p}"),
 			},
 		},
-		claims.SettingsSchema: {
+		editor.Settings: {
 			true: {v1, string(stored()[settings]), v1 + "agents:\nlimits:\n", v1 + "env: {A: 1, _b: true, C: null}", v1 + "limits: {hours: 0.5, pivots: 0, turn: 5m}"},
 			false: {
 				"# nothing", "setup: x", "version: 2", "version: null", v1 + "agent: x", v1 + "agents: x", v1 + "agents: {biulder: x}",
@@ -118,7 +119,7 @@ func TestSchemaAndLoaderAgree(t *testing.T) {
 
 func TestWithModeline(t *testing.T) {
 	const line = "# yaml-language-server: $schema=../../schema/claims.json"
-	once := claims.WithModeline(suite, []byte("\uFEFFclaims:\r\n"))
+	once := editor.WithModeline(suite, []byte("\uFEFFclaims:\r\n"))
 	equal(t, string(once), "\uFEFF"+line+"\r\nclaims:\r\n")
-	equal(t, claims.WithModeline(suite, once), once)
+	equal(t, editor.WithModeline(suite, once), once)
 }

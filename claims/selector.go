@@ -6,6 +6,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
+
+	"github.com/recurve-go/recurve/internal/paths"
 )
 
 // A Selector is a parsed `test` check: a package or a tree of packages, then
@@ -50,7 +52,7 @@ func ParseSelector(check string) (Selector, error) {
 
 // InPackage reports whether the selector reaches the package in dir.
 func (s Selector) InPackage(dir string) bool {
-	return dir == s.Dir || s.Below && (s.Dir == "." || strings.HasPrefix(dir, s.Dir+"/"))
+	return dir == s.Dir || s.Below && paths.Within(dir, s.Dir)
 }
 
 // Subtests reports whether the selector names subtests.

@@ -14,10 +14,9 @@ import (
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
 	"github.com/samber/lo"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/recurve-go/recurve/internal/lazy"
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 // The limits of one YAML file.
@@ -26,25 +25,19 @@ const (
 	maxNesting  = 32
 )
 
-// Text decodes a file of the contract.
-func Text(data []byte) string {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // these decoders replace what they cannot read
-	return string(text)
-}
-
 // decode reads one YAML document into the struct at v, and refuses keys that it lacks.
 func decode(file string, data []byte, v any) (*document, error) {
 	if len(data) > maxFileSize {
 		return nil, &Error{file, 1, "the file is larger than 8 MiB", "split it into several suites"}
 	}
-	text := strings.ReplaceAll(Text(data), "\r\n", "\n")
-	tokens := lexer.Tokenize(text)
+	source := strings.ReplaceAll(text.Decode(data), "\r\n", "\n")
+	tokens := lexer.Tokenize(source)
 	if deep := tooDeep(tokens); deep != nil {
 		return nil, &Error{file, deep.Position.Line, "values are nested too deeply", "no key takes more than a list or a mapping"}
 	}
 	parsed, err := parser.Parse(tokens, 0)
 	if err != nil {
-		return nil, explain(file, text, err)
+		return nil, explain(file, source, err)
 	}
 	doc := &document{file: file}
 	for _, d := range parsed.Docs {

@@ -14,6 +14,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 // The files of a falsifier.
@@ -56,7 +57,7 @@ func batteries(files claims.Files) map[string][]falsifier {
 
 // line returns the first line of one of its files that is neither empty nor a comment.
 func (f falsifier) line(name string) string {
-	for line := range strings.Lines(claims.Text(f.files[name])) {
+	for line := range strings.Lines(text.Decode(f.files[name])) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 			return line
 		}

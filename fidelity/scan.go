@@ -12,7 +12,7 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/paths"
 )
 
 // A Revision is one changed file. Old or New is nil if it is added or removed.
@@ -71,7 +71,7 @@ func (s Scanner) Scan(revisions []Revision) []Finding {
 		if !r.Offer && r.isTest() {
 			findings = append(findings, weakenedTests(r.Path, old.demands(r.Was), now.demands(r.Now))...)
 		}
-		if len(s.Scope) > 0 && !r.Offer && !claims.Match(s.Scope, r.Path) {
+		if len(s.Scope) > 0 && !r.Offer && !paths.Match(s.Scope, r.Path) {
 			findings = append(findings, Finding{File: r.Path, Line: firstDifference(r), Rule: Scope, Why: "it is outside the claim's scope, " + strings.Join(s.Scope, ", ")})
 		}
 	}

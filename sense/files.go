@@ -9,6 +9,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/lab"
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/sense/internal/check"
 	"github.com/recurve-go/recurve/world"
 )
@@ -42,7 +43,7 @@ func matching(files world.Files, globs ...string) world.Files {
 	if file := files.Find(path.Clean(lo.FirstOrEmpty(globs))); len(globs) == 1 && file.Exists() {
 		return world.Files{file}
 	}
-	return lo.Filter(files, func(f world.File, _ int) bool { return !claims.InContract(f.Path) && claims.Match(globs, f.Path) })
+	return lo.Filter(files, func(f world.File, _ int) bool { return !claims.InContract(f.Path) && paths.Match(globs, f.Path) })
 }
 
 func deadLink(link world.File) check.Verdict {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/lab"
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense/internal/check"
 	"github.com/recurve-go/recurve/world"
@@ -67,7 +68,7 @@ func (m *Measurement) newlyIgnored(ctx context.Context, outputs, ignored []strin
 		return nil, err
 	}
 	dropped := lo.Filter(ignored, func(name string, _ int) bool { return base.bench.Files.Find(name).Exists() })
-	ignored = lo.Filter(ignored, func(name string, _ int) bool { return claims.Match(outputs, name) })
+	ignored = lo.Filter(ignored, func(name string, _ int) bool { return paths.Match(outputs, name) })
 	if len(dropped) > 0 || len(ignored) == 0 || lab.Key(base.bench.Files, isIgnoreFile) == lab.Key(m.bench.Files, isIgnoreFile) {
 		return dropped, nil
 	}

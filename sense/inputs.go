@@ -54,7 +54,7 @@ func (m *Measurement) Inputs() map[string]Inputs {
 		} else if len(c.Inputs) > 0 && (c.Run != "" || c.Probe != "" || c.Metric != nil) && !sealed {
 			key, head = m.shellKey(&Result{Claim: c}), false
 		}
-		if c.By().Owners { // no tree shows the remote, or what the owner has said
+		if c.ByOwner() { // no tree shows the remote, or what the owner has said
 			v, err := m.wordOn(c)
 			key, head, known = cache.Key(m.manualInputs(c), v.Reason), false, c.Manual != "" && err == nil
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/lab"
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -165,7 +166,7 @@ func (m *Measurement) withoutCaptured(ctx context.Context) error {
 		return err
 	}
 	added := lo.Filter(changes, func(c world.Change, _ int) bool {
-		open := slices.Contains(m.freed, c.Path) || claims.Match(m.Contract.Settings.Unprotect, c.Path)
+		open := slices.Contains(m.freed, c.Path) || paths.Match(m.Contract.Settings.Unprotect, c.Path)
 		return (m.isTestFile(c.Path) || m.isFixture(c.Path)) && !open && !claims.InContract(c.Path)
 	})
 	if len(added) == 0 {

@@ -9,13 +9,14 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/cache"
 	"github.com/recurve-go/recurve/internal/lab"
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/sense/internal/check"
 	"github.com/recurve-go/recurve/world"
 )
 
 // A kind says how checks of one kind are run. Tests are not listed: their runners take a whole wave.
 type kind struct {
-	of []*claims.CheckKind
+	of []string // the keys of their checks
 	// run gives each of the results a status.
 	run func(*Measurement, context.Context, []*Result) error
 	// late is set for a kind that reads the traces of other checks.
@@ -26,17 +27,16 @@ type kind struct {
 
 // kinds lists them in the order in which they run. Each has the machine to itself.
 func kinds() []kind {
-	of := func(all ...*claims.CheckKind) []*claims.CheckKind { return all }
 	return []kind{
-		{of: of(claims.ByRun, claims.ByProbe), run: (*Measurement).runShell, sabotaged: true},
-		{of: of(claims.ByFile), run: each((*Measurement).judgeFile)},
-		{of: of(claims.ByData), run: each((*Measurement).judgeData)},
-		{of: of(claims.ByGenerated), run: each((*Measurement).judgeGenerated)},
-		{of: of(claims.ByMetric), run: each((*Measurement).judgeMetric)},
-		{of: of(claims.ByCoverage), run: each((*Measurement).judgeCoverage), late: true},
-		{of: of(claims.ByWired), run: each((*Measurement).judgeWired), late: true},
-		{of: of(claims.ByPush), run: each((*Measurement).judgePushed)},
-		{of: of(claims.ByHand), run: each((*Measurement).judgeManual)},
+		{of: []string{"run", "probe"}, run: (*Measurement).runShell, sabotaged: true},
+		{of: []string{"file"}, run: each((*Measurement).judgeFile)},
+		{of: []string{"data"}, run: each((*Measurement).judgeData)},
+		{of: []string{"generated"}, run: each((*Measurement).judgeGenerated)},
+		{of: []string{"metric"}, run: each((*Measurement).judgeMetric)},
+		{of: []string{"coverage"}, run: each((*Measurement).judgeCoverage), late: true},
+		{of: []string{"wired"}, run: each((*Measurement).judgeWired), late: true},
+		{of: []string{"pushed"}, run: each((*Measurement).judgePushed)},
+		{of: []string{"manual"}, run: each((*Measurement).judgeManual)},
 	}
 }
 
@@ -128,6 +128,6 @@ func (m *Measurement) reuse(r *Result, key string, judge func() (check.Verdict, 
 // subject identifies the files that globs match, or all, but never those of the contract.
 func subject(files world.Files, globs []string) string {
 	return lab.Key(files, func(name string) bool {
-		return !claims.InContract(name) && (len(globs) == 0 || claims.Match(globs, name))
+		return !claims.InContract(name) && (len(globs) == 0 || paths.Match(globs, name))
 	})
 }

@@ -9,9 +9,9 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/internal/lazy"
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -38,7 +38,7 @@ func withHooks(name string) []string { return []string{"pre" + name, name, "post
 func packageScripts(manifest []byte) map[string]string {
 	var top map[string]json.RawMessage
 	var scripts map[string]string
-	_ = json.Unmarshal([]byte(claims.Text(manifest)), &top) // what does not parse has no script
+	_ = json.Unmarshal([]byte(text.Decode(manifest)), &top) // what does not parse has no script
 	_ = json.Unmarshal(top["scripts"], &scripts)
 	return scripts
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/fixture"
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/sense/internal/gotest"
 	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world"
@@ -46,7 +47,7 @@ const (
 
 // Boundary is the referee as a predicate over paths.
 func (r *Referee) Boundary(name string) string {
-	if why := r.fixed(name); why != "" || claims.Match(r.settings.Unprotect, name) {
+	if why := r.fixed(name); why != "" || paths.Match(r.settings.Unprotect, name) {
 		return why
 	}
 	switch base := path.Base(name); {
@@ -86,17 +87,17 @@ func (r *Referee) fixed(name string) string {
 			return why
 		}
 	}
-	return lo.Ternary(claims.Match(r.settings.Protect, name) && !claims.Match(r.settings.Unprotect, name), whyProtected, "")
+	return lo.Ternary(paths.Match(r.settings.Protect, name) && !paths.Match(r.settings.Unprotect, name), whyProtected, "")
 }
 
 // Describe lists the referee for people: each reason with its paths.
 func (r *Referee) Describe() map[string][]string {
 	all := lo.Assign(r.files, lo.MapKeys(r.packages, func(_, dir string) string { return dir + "/*" }))
-	maps.DeleteFunc(all, func(name, _ string) bool { return claims.Match(r.settings.Unprotect, name) })
+	maps.DeleteFunc(all, func(name, _ string) bool { return paths.Match(r.settings.Unprotect, name) })
 	for dir, why := range r.folders {
 		all[lo.Ternary(why == whyGit, dir, dir+"/")] = why
 	}
-	for name, scripts := range lo.OmitBy(r.recipes.packages, func(name string, _ []string) bool { return claims.Match(r.settings.Unprotect, name) }) {
+	for name, scripts := range lo.OmitBy(r.recipes.packages, func(name string, _ []string) bool { return paths.Match(r.settings.Unprotect, name) }) {
 		all["the scripts "+strings.Join(slices.Sorted(slices.Values(scripts)), ", ")+" in "+name] = whyScript
 	}
 	for _, name := range r.borrowed {

@@ -86,7 +86,7 @@ func (t Test) Collateral() bool { return t.result.Collateral }
 func (r *Result) ran() bool { return r.Failed || r.Status == Green }
 
 // mustFail reports whether the claim counts only once its check has been seen to fail.
-func (r *Result) mustFail() bool { return r.Claim.Kind != claims.Guard && !r.Claim.By().Owners }
+func (r *Result) mustFail() bool { return r.Claim.Kind != claims.Guard && !r.Claim.ByOwner() }
 
 func (r *Result) set(status Status, reason string) { r.Status, r.Reason = status, reason }
 

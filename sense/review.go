@@ -8,10 +8,10 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/internal/frontier/golang"
 	"github.com/recurve-go/recurve/internal/lazy"
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -114,7 +114,7 @@ func (m *Measurement) sort(changes []world.Change, texts map[string]fidelity.Rev
 		return why
 	}
 	for _, change := range changes {
-		free := claims.Match(m.Contract.Settings.Unprotect, change.Path)
+		free := paths.Match(m.Contract.Settings.Unprotect, change.Path)
 		switch text := texts[change.Path]; {
 		case free:
 			review.Target = append(review.Target, change)

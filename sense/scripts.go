@@ -43,7 +43,7 @@ type script struct{ dir, text string }
 func (m *Measurement) scripts(ctx context.Context) (found []string, run recipes, err error) {
 	queue, generates := []script{{".", m.Contract.Settings.Setup}}, false
 	for _, c := range m.Contract.Claims {
-		if dir, text := c.Script(m.Contract.Files); text != "" && !c.By().Builds {
+		if dir, text := c.Script(m.Contract.Files); text != "" && !c.Builds() {
 			queue = append(queue, script{dir, text})
 		}
 		generates = generates || c.Generated != nil

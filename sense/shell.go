@@ -14,6 +14,7 @@ import (
 	"github.com/recurve-go/recurve/internal/cache"
 	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/lab"
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense/internal/gotest"
 	"github.com/recurve-go/recurve/sense/internal/reported"
@@ -97,7 +98,7 @@ func (m *Measurement) shellKey(r *Result) string {
 			start = path.Dir(start[:wild] + "x")
 		}
 		files := append(world.Files{m.bench.Seen().Find(start)}, m.bench.Seen().Under(start)...)
-		inputs += lab.Key(files, func(name string) bool { return claims.Match([]string{glob}, name) })
+		inputs += lab.Key(files, func(name string) bool { return paths.Match([]string{glob}, name) })
 	}
 	if len(r.Claim.Inputs) == 0 {
 		inputs = m.bench.Everything()

@@ -71,7 +71,7 @@ func (m *Measurement) compare(req Request) {
 		}
 		switch {
 		case r.Status == Green || excused || r.Claim.Optional:
-		case before.regressed(r) && !r.Claim.By().Owners:
+		case before.regressed(r) && !r.Claim.ByOwner():
 			r.Counts = CountRegressed
 		case r.Status == Broken:
 			r.Counts = CountBroken
@@ -160,7 +160,7 @@ func (m *Measurement) Ledger() claims.Ledger {
 		switch {
 		case r.mustFail() && r.SeenRed != "":
 			l.Claims[r.ID] = claims.Entry{Closed: r.Status == Green, SeenRed: r.SeenRed, Check: m.checkHash(r)}
-		case r.mustFail() || r.Claim.By().Owners:
+		case r.mustFail() || r.Claim.ByOwner():
 		case r.Status == Skipped:
 			l.SkippedGuards = append(l.SkippedGuards, r.ID)
 		case r.Status != Green:

@@ -16,6 +16,7 @@ import (
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/git"
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/internal/preset"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/world/job"
@@ -119,7 +120,7 @@ func missing(ctx context.Context, p *project.Project, settings claims.Settings, 
 func leftBehind(ctx context.Context, p *project.Project, settings claims.Settings, path string) (string, error) {
 	name, inside := strings.CutPrefix(path, p.Repo.Root+"/")
 	if name = filepath.Clean(name); !strings.Contains(path, "/") || !filepath.IsLocal(name) || settings.Setup != "" ||
-		claims.Match(settings.Carry, name) || inside && !p.Config.Runner.Isolates() {
+		paths.Match(settings.Carry, name) || inside && !p.Config.Runner.Isolates() {
 		return "", nil
 	}
 	tree, err := p.Repo.TreeOf(ctx, p.Repo.Head)

@@ -89,7 +89,7 @@ func NextStep(results []*sense.Result) string {
 		return "mend the claim or its check, see with `recurve matrix` that it can be measured, then `recurve approve`"
 	case some(func(r *sense.Result) bool { return r.Status == sense.Manual }):
 		return "`recurve approve` and, once you have looked, `recurve confirm`"
-	case some(func(r *sense.Result) bool { return r.Counts != "" && !r.Claim.By().Owners }):
+	case some(func(r *sense.Result) bool { return r.Counts != "" && !r.Claim.ByOwner() }):
 		return "`recurve approve`, then `recurve run` to have it met"
 	}
 	return "`recurve approve`"

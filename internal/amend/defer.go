@@ -8,6 +8,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
 )
@@ -55,7 +56,7 @@ func findPoints(ctx context.Context, p *project.Project, names []string, bodies 
 	}
 	for _, name := range names {
 		found := lo.Filter(points, func(point frontier.Point, _ int) bool {
-			return point.ID == strings.TrimPrefix(name, "./") || point.State.OnFrontier() && claims.Match([]string{name}, point.File)
+			return point.ID == strings.TrimPrefix(name, "./") || point.State.OnFrontier() && paths.Match([]string{name}, point.File)
 		})
 		if len(found) == 0 {
 			return nil, project.Usagef("%q names no point to defer; %s", name, nearPoints(points, name))

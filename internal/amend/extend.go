@@ -13,6 +13,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/editor"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/sense"
 )
@@ -85,5 +86,5 @@ func extendedSuite(p *project.Project, e extension) (claims.Files, error) {
 		return nil, err
 	}
 	data, err = claims.Append(file, data, e.claim)
-	return claims.Files{file: claims.WithModeline(file, data)}, err
+	return claims.Files{file: editor.WithModeline(file, data)}, err
 }

@@ -15,8 +15,10 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/editor"
 	"github.com/recurve-go/recurve/internal/importer"
 	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/splice"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
@@ -101,11 +103,11 @@ func importedFiles(p *project.Project, c *importer.Conversion, contract *claims.
 		if p.Exists(file) {
 			return nil, project.Usagef("nothing was written, as %s exists; delete it to import again", file)
 		}
-		written[file] = claims.WithModeline(file, claims.EncodeSuite("Imported from "+text.Line(done.Source)+".", suite))
+		written[file] = editor.WithModeline(file, claims.EncodeSuite("Imported from "+text.Line(done.Source)+".", suite))
 	}
 	settings, err := os.ReadFile(filepath.Join(p.Repo.Root, claims.SettingsFile))
 	if errors.Is(err, fs.ErrNotExist) {
-		settings = claims.WithModeline(claims.SettingsFile, []byte(project.FirstSettings))
+		settings = editor.WithModeline(claims.SettingsFile, []byte(project.FirstSettings))
 		written[claims.SettingsFile] = settings
 	} else if err != nil {
 		return nil, err
@@ -115,7 +117,7 @@ func importedFiles(p *project.Project, c *importer.Conversion, contract *claims.
 		if len(contract.Settings.Protect) > 0 {
 			return nil, project.Usagef("nothing was written, as more paths must be protected; set `protect: %s` in %s, and import again", line, claims.SettingsFile)
 		}
-		written[claims.SettingsFile] = claims.AppendLine(settings, "protect: "+line)
+		written[claims.SettingsFile] = splice.AppendLine(settings, "protect: "+line)
 	}
 	done.Files, done.Left = written.Under(claims.Dir), append([]importer.Left{}, c.Left...)
 	done.Guards = lo.CountBy(c.Claims, func(claim claims.Claim) bool { return claim.Kind == claims.Guard })

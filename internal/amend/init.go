@@ -9,6 +9,8 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/internal/agents"
+	"github.com/recurve-go/recurve/internal/editor"
+	"github.com/recurve-go/recurve/internal/ids"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/sense"
 )
@@ -66,7 +68,7 @@ func Init(ctx context.Context, p *project.Project, areGoals func(failing []*sens
 	if contract.Files[project.FirstSuiteFile] != nil {
 		files[project.FirstSuiteFile] = claims.EncodeSuite("What must be true. Each claim has an id, a sentence and one check: test, run or probe.", suite)
 	}
-	files = lo.MapValues(files, func(data []byte, name string) []byte { return claims.WithModeline(name, data) })
+	files = lo.MapValues(files, func(data []byte, name string) []byte { return editor.WithModeline(name, data) })
 	if len(points) > 0 {
 		files[claims.DeferredFile] = withDeferred(contract.Deferrals, points, "No test ran it when recurve was set up.").Encode()
 	}
@@ -93,13 +95,13 @@ func (done *Setup) sort(results []*sense.Result, guards []claims.Claim, areGoals
 			return nil, err
 		}
 	}
-	suite, ids := []claims.Claim{}, claims.IDs{}
+	suite, taken := []claims.Claim{}, ids.Set{}
 	for _, guard := range guards {
-		ids.Take(guard.ID)
+		taken.Take(guard.ID)
 	}
 	for _, r := range failing {
 		test := r.Tests[0]
-		claim := claims.Claim{ID: ids.Take(test.Name), Says: test.Name + " passes.", Test: test.Check(), Optional: !goals}
+		claim := claims.Claim{ID: taken.Take(test.Name), Says: test.Name + " passes.", Test: test.Check(), Optional: !goals}
 		list := lo.Ternary(goals, &done.Goals, &done.Optional)
 		suite, *list = append(suite, claim), append(*list, claim.ID)
 	}

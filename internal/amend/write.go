@@ -13,6 +13,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/editor"
 	"github.com/recurve-go/recurve/internal/project"
 )
 
@@ -72,5 +73,5 @@ func WriteSchemas(p *project.Project) error {
 	if !p.Exists(claims.SettingsFile) {
 		return claims.ErrNoContract
 	}
-	return put(p, claims.SchemaFiles())
+	return put(p, editor.Files())
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/amend"
+	"github.com/recurve-go/recurve/internal/editor"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
@@ -85,13 +86,13 @@ func (a *app) schemaCommand() *cobra.Command {
 		Use:   "schema (claims | settings | --write)",
 		Short: "Print the JSON Schema of a contract file, for editors",
 		Long: `Print the JSON Schema of claims.yaml or of recurve.yaml. init and add keep both
-in ` + claims.SchemaDir + `, where a comment in each file leads editors. Git ignores that
+in ` + editor.Dir + `, where a comment in each file leads editors. Git ignores that
 folder, so use --write in a new clone, or after an upgrade. It changes no contract.`,
 		Example: `  recurve schema claims
   recurve schema --write`,
-		ValidArgsFunction: cobra.FixedCompletions([]string{string(claims.SuiteSchema), string(claims.SettingsSchema)}, cobra.ShellCompDirectiveNoFileComp),
+		ValidArgsFunction: cobra.FixedCompletions([]string{string(editor.Suite), string(editor.Settings)}, cobra.ShellCompDirectiveNoFileComp),
 		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != lo.Ternary(write, 0, 1) || !write && !slices.Contains(claims.Schemas, claims.Schema(args[0])) {
+			if len(args) != lo.Ternary(write, 0, 1) || !write && !slices.Contains(editor.Schemas, editor.Schema(args[0])) {
 				return errors.New("name one of claims and settings, or pass --write")
 			}
 			return nil
@@ -100,16 +101,16 @@ folder, so use --write in a new clone, or after an upgrade. It changes no contra
 			if write {
 				return a.inProject(a.writeSchemas)(cmd, args)
 			}
-			_, err := os.Stdout.Write(claims.Schema(args[0]).JSON())
+			_, err := os.Stdout.Write(editor.Schema(args[0]).JSON())
 			return err
 		},
 	}
-	cmd.Flags().BoolVar(&write, "write", false, "write both to "+claims.SchemaDir)
+	cmd.Flags().BoolVar(&write, "write", false, "write both to "+editor.Dir)
 	return cmd
 }
 
 func (a *app) writeSchemas(_ context.Context, p *project.Project, _ []string) error {
-	files := lo.Map(claims.Schemas, func(s claims.Schema, _ int) string { return s.File() })
+	files := lo.Map(editor.Schemas, func(s editor.Schema, _ int) string { return s.File() })
 	err := amend.WriteSchemas(p)
 	return a.reply(err, "schema", map[string]any{"files": files}, "Wrote %s.", text.List(files, len(files)))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/internal/fleet/store"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/internal/tape"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -97,7 +98,7 @@ func (w *worker) place(ctx context.Context, o *order, folder func(store.ID) (str
 // equip makes sure that the job finds the toolchains that it would have found at home.
 func (w *worker) equip(ctx context.Context, o *order, j job.Job) error {
 	names := lo.Map(o.Toolchains, func(t toolchain, _ int) string { return t.Name })
-	found, err := w.found.Get(ctx, fmt.Sprint(o.Tree.Dir, o.Tree.Borrow, getenv(j.Env, "PATH"), names), func() ([]toolchain, error) {
+	found, err := w.found.Get(ctx, fmt.Sprint(o.Tree.Dir, o.Tree.Borrow, system.Getenv(j.Env, "PATH"), names), func() ([]toolchain, error) {
 		return findToolchains(ctx, w.sandbox, j, names)
 	})
 	if missing := lo.Without(o.Toolchains, found...); err == nil && len(missing) > 0 {

@@ -15,6 +15,8 @@ import (
 	"github.com/samber/lo"
 	"golang.org/x/mod/module"
 
+	"github.com/recurve-go/recurve/internal/paths"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -34,7 +36,7 @@ func goRoot(j job.Job) string {
 
 // goSettings turns the file of `go env -w` into variables.
 func goSettings(env []string) []string {
-	settings, _ := os.ReadFile(getenv(env, "GOENV"))
+	settings, _ := os.ReadFile(system.Getenv(env, "GOENV"))
 	return lo.Filter(strings.Split(string(settings), "\n"), func(line string, _ int) bool { return strings.Contains(line, "=") && line[0] != '#' })
 }
 
@@ -99,7 +101,7 @@ func findGo(ctx context.Context) (own ownGo, err error) {
 func (g ownGo) bin() string { return filepath.Join(g.GOROOT, "bin") }
 
 func (g ownGo) adapt(j job.Job, kit *goKit) job.Job {
-	if shimmed := getenv(j.Env, "RECURVE_GO"); within(shimmed, kit.Root) {
+	if shimmed := system.Getenv(j.Env, "RECURVE_GO"); paths.Within(shimmed, kit.Root) {
 		j.Env = append(j.Env, "RECURVE_GO="+filepath.Join(g.bin(), "go"))
 	}
 	j.Env = append(j.Env, "GOCACHE="+g.GOCACHE, "GOPATH="+g.GOPATH, "GOENV=off")
@@ -114,7 +116,7 @@ func (w *worker) warm(ctx context.Context, j job.Job, kit *goKit) error {
 	if len(kit.Warm) == 0 {
 		return nil
 	}
-	_, err := w.warmed.Get(ctx, fmt.Sprint(j.Tree.At, kit.Modules, kit.Warm, getenv(j.Env, "GOFLAGS")), func() (job.Result, error) {
+	_, err := w.warmed.Get(ctx, fmt.Sprint(j.Tree.At, kit.Modules, kit.Warm, system.Getenv(j.Env, "GOFLAGS")), func() (job.Result, error) {
 		return w.sandbox.Run(ctx, job.Job{
 			Tree: job.Tree{Dir: j.Tree.Dir, At: j.Tree.At, Hide: j.Tree.Hide}, Brought: j.Brought, Read: j.Read, Write: []string{w.golang.GOCACHE},
 			Command: append([]string{"/bin/sh", "-c", warmScript, "sh"}, kit.Warm...), Limit: 30 * time.Minute,

@@ -17,6 +17,8 @@ import (
 	"github.com/recurve-go/recurve/internal/fleet/memo"
 	"github.com/recurve-go/recurve/internal/fleet/parcel"
 	"github.com/recurve-go/recurve/internal/fleet/store"
+	"github.com/recurve-go/recurve/internal/paths"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -37,7 +39,7 @@ func (l *luggage) pack(ctx context.Context, j job.Job, writes int64) (o *order, 
 	if j.Pace != nil {
 		o.Pace = lo.Must(json.Marshal(j.Pace))
 	}
-	path := getenv(j.Env, "PATH")
+	path := system.Getenv(j.Env, "PATH")
 	o.Toolchains, err = l.toolchains.Get(ctx, fmt.Sprint(j.Kit.State, path, j.Kit.Toolchains), func() ([]toolchain, error) {
 		return findToolchains(ctx, l.local, j, j.Kit.Toolchains)
 	})
@@ -50,7 +52,7 @@ func (l *luggage) pack(ctx context.Context, j job.Job, writes int64) (o *order, 
 	if err != nil {
 		return nil, err
 	}
-	dirs := lo.Reject(filepath.SplitList(path), func(dir string, _ int) bool { return o.travelsWith(dir) || within(dir, lo.FromPtr(o.Go).Root) })
+	dirs := lo.Reject(filepath.SplitList(path), func(dir string, _ int) bool { return o.travelsWith(dir) || paths.Within(dir, lo.FromPtr(o.Go).Root) })
 	o.Programs, err = l.ids.Get(ctx, fmt.Sprint(j.Kit.State, dirs), func() (store.ID, error) {
 		return l.Store.Add(ctx, []byte(strings.Join(programsIn(dirs), "\x00")))
 	})
@@ -93,7 +95,7 @@ func (l *luggage) packGo(ctx context.Context, j *job.Job, o *order, writes int64
 	if err != nil {
 		return err
 	}
-	modules := getenv(j.Env, "GOMODCACHE")
+	modules := system.Getenv(j.Env, "GOMODCACHE")
 	o.Go = &goKit{Root: goRoot(*j), Warm: lo.Ternary(j.Builds, tree.dirs, nil)}
 	o.Go.Modules, err = l.ids.Get(ctx, fmt.Sprint(j.Kit.State, modules, writes), func() (store.ID, error) {
 		names := tree.cached(modules)
@@ -101,6 +103,6 @@ func (l *luggage) packGo(ctx context.Context, j *job.Job, o *order, writes int64
 	})
 	o.Env = slices.Concat(goSettings(j.Env), j.Env)
 	o.Brought = append(o.Brought, job.Brought{Source: o.Go.Modules, At: modules, Scratch: true})
-	j.Read, j.Scratch = lo.Without(j.Read, o.Go.Root), lo.Without(j.Scratch, modules, getenv(j.Env, "GOCACHE"))
+	j.Read, j.Scratch = lo.Without(j.Read, o.Go.Root), lo.Without(j.Scratch, modules, system.Getenv(j.Env, "GOCACHE"))
 	return err
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/internal/fleet/store"
+	"github.com/recurve-go/recurve/internal/paths"
+	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/world/job"
 )
@@ -40,12 +42,12 @@ func programsIn(dirs []string) (names []string) {
 
 // travelsWith reports whether a folder of the PATH arrives with the order.
 func (o *order) travelsWith(dir string) bool {
-	return !filepath.IsAbs(dir) || within(dir, o.Tree.At) || slices.ContainsFunc(o.Brought, func(b job.Brought) bool { return within(dir, b.At) })
+	return !filepath.IsAbs(dir) || paths.Within(dir, o.Tree.At) || slices.ContainsFunc(o.Brought, func(b job.Brought) bool { return paths.Within(dir, b.At) })
 }
 
 // path puts the worker's own folders in the place of the client's.
 func (o *order) path(own []string) (dirs []string) {
-	for _, dir := range filepath.SplitList(getenv(o.Env, "PATH")) {
+	for _, dir := range filepath.SplitList(system.Getenv(o.Env, "PATH")) {
 		if o.travelsWith(dir) {
 			dirs = append(dirs, dir)
 		} else {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -39,7 +40,7 @@ func findToolchains(ctx context.Context, r job.Runner, j job.Job, names []string
 	j.Command, j.Limit = slices.Concat([]string{"/bin/sh", "-c", askVersions, "sh"}, names), time.Minute
 	result, err := r.Run(ctx, j)
 	return lo.Map(versionLine.FindAllStringSubmatch(result.Output, -1), func(match []string, _ int) toolchain {
-		return toolchain{match[1], match[2], within(match[3], j.Tree.At)}
+		return toolchain{match[1], match[2], paths.Within(match[3], j.Tree.At)}
 	}), err
 }
 
@@ -58,13 +59,4 @@ func subsets(all []toolchain) [][]toolchain {
 	return lo.Times(1<<len(all), func(bits int) []toolchain {
 		return lo.Filter(all, func(_ toolchain, i int) bool { return bits>>i&1 == 1 })
 	})
-}
-
-func within(name, dir string) bool {
-	return dir != "" && (name == dir || strings.HasPrefix(name, dir+"/"))
-}
-
-func getenv(env []string, name string) string {
-	pair, _, _ := lo.FindLastIndexOf(env, func(pair string) bool { return strings.HasPrefix(pair, name+"=") })
-	return strings.TrimPrefix(pair, name+"=")
 }

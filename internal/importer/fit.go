@@ -8,13 +8,14 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/ids"
 )
 
 // fit makes the claims valid beside a contract's own, and notes each change that this takes.
 func (c *converter) fit(contract *claims.Contract) error {
-	ids, renamed := claims.IDs{}, map[string]string{}
+	taken, renamed := ids.Set{}, map[string]string{}
 	for _, claim := range contract.Claims {
-		ids.Take(claim.ID)
+		taken.Take(claim.ID)
 	}
 	// A claim is tried with the settings, and with the files that a probe can be among.
 	files := lo.OmitBy(contract.Files, func(name string, _ []byte) bool {
@@ -34,7 +35,7 @@ func (c *converter) fit(contract *claims.Contract) error {
 			c.leave(old, "it is left out, as %s", strings.Replace(fault.Problem, `claim "x"`, "it", 1))
 			return claim, false
 		}
-		if claim.ID = ids.Take(old); claim.ID != old {
+		if claim.ID = taken.Take(old); claim.ID != old {
 			c.leave(old, "its id is taken or not valid, and is now %s", claim.ID)
 		}
 		renamed[old] = lo.ValueOr(renamed, old, claim.ID)

@@ -73,7 +73,7 @@ func (c *converter) read(name string) ([]byte, error) {
 	case len(data) > maxLedger:
 		return nil, &claims.Error{File: name, Problem: "the file is larger than 8 MiB", Fix: "split it"}
 	default:
-		return []byte(claims.Text(data)), nil
+		return []byte(text.Decode(data)), nil
 	}
 }
 

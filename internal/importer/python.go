@@ -12,6 +12,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/ids"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
@@ -87,7 +88,7 @@ func (c *converter) suite(s suite, harness []string) error {
 	// A suite that is where recurve keeps its own gets its claims.yaml there.
 	template := claims.Claim{File: path.Join(s.dir, "claims.yaml")}
 	if path.Dir(s.dir) != claims.SuitesDir {
-		template = claims.Claim{File: claims.SuiteFile(claims.IDs{}.Take(s.name)), Dir: s.dir}
+		template = claims.Claim{File: claims.SuiteFile(ids.Set{}.Take(s.name)), Dir: s.dir}
 	}
 	for i, gap := range gaps {
 		claim := template

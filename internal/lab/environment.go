@@ -5,9 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/recurve-go/recurve/internal/cache"
+	"github.com/recurve-go/recurve/internal/system"
 )
 
 // Tools is what a language's toolchain adds to every job.
@@ -56,14 +56,7 @@ func (b *Bench) environment(network bool) []string {
 }
 
 // Getenv returns a variable as a check gets it.
-func (b *Bench) Getenv(name string) (value string) {
-	for _, pair := range b.environment(false) {
-		if rest, ok := strings.CutPrefix(pair, name+"="); ok {
-			value = rest
-		}
-	}
-	return value
-}
+func (b *Bench) Getenv(name string) string { return system.Getenv(b.environment(false), name) }
 
 // resultsVersion changes whenever cached results of another recurve would be misread.
 const resultsVersion = "2"

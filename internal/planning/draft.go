@@ -11,6 +11,7 @@ import (
 
 	"github.com/recurve-go/recurve/admission"
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/editor"
 	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
@@ -47,7 +48,7 @@ func suiteFor(goal *GoalFile, contract claims.Files) string {
 func (plan *Plan) keep(ctx context.Context, p *project.Project, draft Draft) (err error) {
 	repo, tree, file := p.Repo, draft.Tree, claims.SuiteFile(plan.Suite)
 	if draft.Sound() {
-		if tree, err = repo.Write(ctx, tree, claims.Files{file: claims.WithModeline(file, draft.Baseline.Contract.Files[file])}); err != nil {
+		if tree, err = repo.Write(ctx, tree, claims.Files{file: editor.WithModeline(file, draft.Baseline.Contract.Files[file])}); err != nil {
 			return err
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/recurve-go/recurve/admission"
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/lab"
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/internal/prompt"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
@@ -73,7 +74,7 @@ func (p *drafter) Draft(ctx context.Context) (Draft, error) {
 		return Draft{}, err
 	}
 	closed := func(name string) string {
-		inSuite := path.Dir(name) != claims.SuitesDir && claims.Match([]string{claims.SuitesDir}, name)
+		inSuite := path.Dir(name) != claims.SuitesDir && paths.Match([]string{claims.SuitesDir}, name)
 		switch {
 		case !claims.InContract(name):
 			return ""

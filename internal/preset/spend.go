@@ -2,34 +2,24 @@ package preset
 
 import (
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/samber/lo"
 	"github.com/tidwall/gjson"
 	"mvdan.cc/sh/v3/shell"
-)
 
-// Getenv looks a variable up in a list of pairs. Of two with one name, the later counts.
-func Getenv(env []string, name string) string {
-	for _, pair := range slices.Backward(env) {
-		if value, ok := strings.CutPrefix(pair, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
+	"github.com/recurve-go/recurve/internal/system"
+)
 
 // Expand fills in the variables of one of a preset's paths.
 func Expand(path string, env []string) (string, error) {
-	return shell.Expand(path, func(name string) string { return Getenv(env, name) })
+	return shell.Expand(path, func(name string) string { return system.Getenv(env, name) })
 }
 
 // Payers lists the ways to pay that hold in env, the one in force first.
 func (p Preset) Payers(env []string) []Billing {
 	return lo.Filter(p.Billing, func(b Billing, _ int) bool {
 		if b.Env != "" {
-			return Getenv(env, b.Env) != ""
+			return system.Getenv(env, b.Env) != ""
 		}
 		name, _ := Expand(b.File, env) // as for a missing file, it then does not hold
 		data, _ := os.ReadFile(name)

@@ -9,6 +9,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/ids"
 	"github.com/recurve-go/recurve/sense"
 )
 
@@ -53,9 +54,9 @@ var FirstSuiteFile = claims.SuiteFile(FirstSuite)
 
 // EveryTest is the guards that together reach all that the runners find.
 func EveryTest(found []sense.Setup) []claims.Claim {
-	checks, ids := lo.FlatMap(found, func(s sense.Setup, _ int) []string { return s.Checks }), claims.IDs{}
+	checks, taken := lo.FlatMap(found, func(s sense.Setup, _ int) []string { return s.Checks }), ids.Set{}
 	return lo.Map(checks, func(check string, i int) claims.Claim {
-		return claims.Claim{ID: ids.Take(lo.Ternary(i == 0, "suite", check)), Kind: claims.Guard, Says: "The existing tests pass.", Test: check}
+		return claims.Claim{ID: taken.Take(lo.Ternary(i == 0, "suite", check)), Kind: claims.Guard, Says: "The existing tests pass.", Test: check}
 	})
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/recurve-go/recurve/internal/agents"
 	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/notify"
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
@@ -156,7 +157,7 @@ func (r *Run) requireCommitted(ctx context.Context, contract *claims.Contract) (
 func (r *Run) goalCopies(ctx context.Context, changes []world.Change) ([]string, error) {
 	committed, err := r.project.Repo.List(ctx, r.tree)
 	goals := lo.FilterSliceToMap(committed.Under(claims.SuitesDir), func(f world.File) (string, bool, bool) {
-		return f.ID, true, claims.Match([]string{claims.GoalFile("*")}, f.Path)
+		return f.ID, true, paths.Match([]string{claims.GoalFile("*")}, f.Path)
 	})
 	return lo.FilterMap(changes, func(c world.Change, _ int) (string, bool) { return c.Path, !c.Old.Exists() && goals[c.New.ID] }), err
 }

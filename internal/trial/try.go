@@ -131,7 +131,7 @@ func (s scenario) judge(name, events string, answers int) (report string, err er
 // checkHome requires that the agent has left no file in the user's home, and has kept a renewed login.
 func (s scenario) checkHome(name string, env []string, want int) error {
 	var files []string
-	err := filepath.WalkDir(preset.Getenv(env, "HOME"), func(name string, entry os.DirEntry, err error) error {
+	err := filepath.WalkDir(system.Getenv(env, "HOME"), func(name string, entry os.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			files = append(files, name)
 		}

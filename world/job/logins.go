@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/internal/system"
 )
 
@@ -25,16 +26,16 @@ type Login struct {
 
 // loginPaths lists where coding agents keep their logins, by default and by the user's variables.
 func loginPaths(home string) []string {
-	var paths []string
+	var found []string
 	for _, name := range logins {
-		paths = append(paths, filepath.Join(home, name))
+		found = append(found, filepath.Join(home, name))
 	}
 	for _, moved := range [][2]string{{"CLAUDE_CONFIG_DIR"}, {"CODEX_HOME"}, {"GEMINI_CLI_HOME", ".gemini"}, {"XDG_DATA_HOME", "opencode"}} {
-		if dir := filepath.Join(os.Getenv(moved[0]), moved[1]); filepath.IsAbs(dir) && !within(home, dir) && !slices.Contains(paths, dir) {
-			paths = append(paths, dir)
+		if dir := filepath.Join(os.Getenv(moved[0]), moved[1]); filepath.IsAbs(dir) && !paths.Within(home, dir) && !slices.Contains(found, dir) {
+			found = append(found, dir)
 		}
 	}
-	return paths
+	return found
 }
 
 // seesLogin reports whether one of [loginPaths] is shown to the job.
@@ -46,7 +47,7 @@ func (j Job) seesLogin(name string) bool {
 // loginMounts adds to a job's mounts those that hide the logins of others, and that show its own.
 func (v view) loginMounts(j Job, all []mount) []mount {
 	for _, m := range v.logins {
-		if !j.seesLogin(m.at) && !within(m.at, j.Tree.At) { // the job has another tree there
+		if !j.seesLogin(m.at) && !paths.Within(m.at, j.Tree.At) { // the job has another tree there
 			all = append(all, m)
 		}
 	}

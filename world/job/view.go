@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/paths"
 )
 
 // Under the home folder: what no job sees, and what only agents see.
@@ -54,14 +56,14 @@ func newView() view {
 	}
 	var roots []string
 	for _, dir := range slices.Sorted(slices.Values([]string{resolve("/tmp"), resolve(os.TempDir()), resolve(home)})) {
-		if len(dir) > 1 && !slices.ContainsFunc(roots, func(root string) bool { return within(dir, root) }) {
+		if len(dir) > 1 && !slices.ContainsFunc(roots, func(root string) bool { return paths.Within(dir, root) }) {
 			roots = append(roots, dir)
 			v.base = append(v.base, v.throwaway(dir, dir)...)
 		}
 	}
 	// A read-only mount does not stop a connection, so each other socket is covered.
 	for _, name := range sockets() {
-		if real := resolve(name); real != "" && !within(real, "/dev") && innermost(v.base, real).mode == readOnly {
+		if real := resolve(name); real != "" && !paths.Within(real, "/dev") && innermost(v.base, real).mode == readOnly {
 			v.base = append(v.base, hide(real)...)
 		}
 	}
@@ -130,7 +132,7 @@ func (v view) show(how mode, name string, there []mount) []mount {
 func innermost(mounts []mount, name string) mount {
 	found := mount{readOnly, "/", ""}
 	for _, m := range mounts {
-		if within(name, m.at) && byDepth(m, found) >= 0 {
+		if paths.Within(name, m.at) && byDepth(m, found) >= 0 {
 			found = m
 		}
 	}
@@ -140,7 +142,7 @@ func innermost(mounts []mount, name string) mount {
 // throwaway mounts a copy of a folder. The kernel refuses an overlay on a
 // folder with mounts inside, so such a folder is rebuilt from its entries.
 func (v view) throwaway(source, at string) []mount {
-	if !slices.ContainsFunc(v.mountPoints, func(point string) bool { return point != source && within(point, source) }) {
+	if !slices.ContainsFunc(v.mountPoints, func(point string) bool { return point != source && paths.Within(point, source) }) {
 		return []mount{{throwaway, source, at}}
 	}
 	mounts := []mount{{hidden, "", at}}
@@ -178,10 +180,6 @@ func resolve(name string) string {
 		return ""
 	}
 	return real
-}
-
-func within(name, dir string) bool {
-	return dir != "" && (name == dir || strings.HasPrefix(name, dir+"/"))
 }
 
 func readable(dir string) bool {

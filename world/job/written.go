@@ -13,6 +13,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/samber/lo"
+
+	"github.com/recurve-go/recurve/internal/paths"
 )
 
 // A Written is a path of the tree that a job wrote, and was asked to hand back.
@@ -26,7 +28,7 @@ type Written struct {
 func (t Tree) reaches(dir string) bool {
 	return slices.ContainsFunc(t.Collect, func(glob string) bool {
 		base, _ := doublestar.SplitPattern(glob)
-		return dir == "." || base == "." || within(dir, base) || within(base, dir)
+		return paths.Within(dir, base) || paths.Within(base, dir)
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/text"
 )
 
 // A State is how a check came out.
@@ -48,15 +49,15 @@ func (v Verdict) With(lines ...string) Verdict {
 }
 
 // number reads a decimal exactly, so that 0.1 and 0.2 add up to 0.3.
-func number(text string) (*big.Rat, bool) {
+func number(written string) (*big.Rat, bool) {
 	const longest = 400
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+	if n, err := strconv.ParseInt(written, 10, 64); err == nil {
 		return big.NewRat(n, 1), true
 	}
-	if len(text) > longest || !claims.Number.MatchString(text) {
+	if len(written) > longest || !text.Number().MatchString(written) {
 		return nil, false
 	}
-	return new(big.Rat).SetString(text)
+	return new(big.Rat).SetString(written)
 }
 
 // exact is the decimal that a float is written as.

@@ -117,7 +117,7 @@ func answer(c claims.Data, what, got string, at int) Verdict {
 	return Met.Saying("%s", found)
 }
 
-func literal(s string) string { return lo.Ternary(claims.Number.MatchString(s), s, text.Quote(s)) }
+func literal(s string) string { return lo.Ternary(text.Number().MatchString(s), s, text.Quote(s)) }
 
 func conditions(c claims.Data, filters []string) string {
 	if len(filters) == 0 {

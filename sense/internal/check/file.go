@@ -54,7 +54,7 @@ func patternFaults(name string, data []byte, has, lacks *regexp.Regexp) (faults 
 	if has == nil && lacks == nil {
 		return nil
 	}
-	decoded := claims.Text(data)
+	decoded := text.Decode(data)
 	if has != nil && !has.MatchString(lineEnds(decoded, has)) {
 		faults = append(faults, fmt.Sprintf("nothing in %s matches `%s`; add what it lacks", name, strings.TrimPrefix(has.String(), "(?m)")))
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/frontier"
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/internal/text"
 )
 
@@ -17,13 +18,13 @@ import (
 func Coverage(c claims.Coverage, points []frontier.Point) Verdict {
 	where := ""
 	for _, glob := range c.Paths { // or moving code away would rid the claim of it
-		if !slices.ContainsFunc(points, func(p frontier.Point) bool { return claims.Match([]string{glob}, p.File) }) {
+		if !slices.ContainsFunc(points, func(p frontier.Point) bool { return paths.Match([]string{glob}, p.File) }) {
 			return nothingToCount(" in " + glob)
 		}
 	}
 	if len(c.Paths) > 0 {
 		where = " in " + text.List(c.Paths, 3)
-		points = lo.Filter(points, func(p frontier.Point, _ int) bool { return claims.Match(c.Paths, p.File) })
+		points = lo.Filter(points, func(p frontier.Point, _ int) bool { return paths.Match(c.Paths, p.File) })
 	}
 	if len(points) == 0 {
 		return nothingToCount(where)

@@ -11,6 +11,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/sense/internal/runner"
 )
 
@@ -25,18 +26,18 @@ func (p *project) Discover(ctx context.Context, wanted []claims.Claim, rigour ru
 	slices.SortStableFunc(groups, func(a, b []claims.Claim) int { return cmp.Compare(precedence(b), precedence(a)) })
 	for _, group := range groups {
 		r := request{Invocation: Invocation{Home: p.Home(group[0].Tests.Dir)}, network: group[0].Network, limit: p.limits(wanted)}
-		paths := slices.Sorted(slices.Values(lo.UniqMap(group, func(c claims.Claim, _ int) string { return c.Tests.Dir })))
-		if slices.Contains(paths, r.Home) {
+		asked := slices.Sorted(slices.Values(lo.UniqMap(group, func(c claims.Claim, _ int) string { return c.Tests.Dir })))
+		if slices.Contains(asked, r.Home) {
 			if err := p.discover(ctx, r, wanted, rigour, slot); err != nil {
 				return err
 			}
 			// The runner's configuration may pass over a file that a claim names.
-			paths = lo.Reject(lo.Without(paths, r.Home), func(dir string, _ int) bool {
-				return lo.SomeBy(lo.Keys(p.units), func(file string) bool { return within(file, dir) })
+			asked = lo.Reject(lo.Without(asked, r.Home), func(dir string, _ int) bool {
+				return lo.SomeBy(lo.Keys(p.units), func(file string) bool { return paths.Within(file, dir) })
 			})
 		}
-		r.Paths = lo.Filter(paths, func(name string, _ int) bool {
-			inner := slices.ContainsFunc(paths, func(dir string) bool { return dir != name && within(name, dir) })
+		r.Paths = lo.Filter(asked, func(name string, _ int) bool {
+			inner := slices.ContainsFunc(asked, func(dir string) bool { return dir != name && paths.Within(name, dir) })
 			return !inner && p.units[name] == nil && (p.bench.Files.Find(name).Exists() || len(p.bench.Files.Under(name)) > 0)
 		})
 		if len(r.Paths) > 0 {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world/job"
@@ -121,11 +121,9 @@ func (s *session) seenBy(at Pick) *seen {
 // reached lists the test files that an invocation should load, as far as their names show.
 func (p *project) reached(in Invocation) []string {
 	return lo.Filter(p.files(runner.TestFile), func(file string, _ int) bool {
-		return !slices.Contains(in.Skip, Pick{File: file}) && slices.ContainsFunc(lo.CoalesceSliceOrEmpty(in.Paths, []string{in.Home}), func(dir string) bool { return within(file, dir) })
+		return !slices.Contains(in.Skip, Pick{File: file}) && slices.ContainsFunc(lo.CoalesceSliceOrEmpty(in.Paths, []string{in.Home}), func(dir string) bool { return paths.Within(file, dir) })
 	})
 }
-
-func within(name, dir string) bool { return claims.Selector{Dir: dir, Below: true}.InPackage(name) }
 
 // presume takes the source's word for the tests of a file that did not get to report them.
 func (p *project) presume(file string, u *unit) {

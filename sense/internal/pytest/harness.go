@@ -19,6 +19,7 @@ import (
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/cache"
 	"github.com/recurve-go/recurve/internal/lab"
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense/internal/engine"
@@ -62,7 +63,7 @@ func (h *harness) ID() string {
 
 // environmentsFor lists the virtual environments in the order in which a project prefers them: its own, those above it, the others.
 func (h *harness) environmentsFor(home string) []string {
-	above, others := lo.FilterReject(h.environments, func(dir string, _ int) bool { return under(home, path.Dir(dir)) })
+	above, others := lo.FilterReject(h.environments, func(dir string, _ int) bool { return paths.Within(home, path.Dir(dir)) })
 	slices.SortStableFunc(above, func(a, b string) int { return strings.Count(b, "/") - strings.Count(a, "/") })
 	return append(above, others...)
 }

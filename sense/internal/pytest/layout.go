@@ -9,8 +9,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/lazy"
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world"
 )
@@ -34,8 +34,6 @@ var (
 	entryPoints   = lazy.Regexp(`(?i)(dist|egg)-info/entry_points\.txt$`) // Python finds them in a hidden folder too, and in any letter case
 	harnessModule = lazy.Regexp(`^(_?pytest|py|pluggy|coverage|unittest|recurve_\w+)$`)
 )
-
-func under(name, dir string) bool { return claims.Selector{Dir: dir, Below: true}.InPackage(name) }
 
 // isForeign reports whether a file lies in a folder of what is not the project's code. A package may be named vendor or venv.
 func (l *layout) isForeign(name string) bool {
@@ -105,7 +103,7 @@ func (l *layout) Role(name string) runner.Role {
 	switch {
 	case litter().MatchString(name):
 		return runner.Litter
-	case slices.ContainsFunc(l.environments, func(dir string) bool { return under(name, dir) }), entryPoints().MatchString(name):
+	case slices.ContainsFunc(l.environments, func(dir string) bool { return paths.Within(name, dir) }), entryPoints().MatchString(name):
 		return runner.Harness
 	case l.isForeign(name):
 		return runner.Other
@@ -129,9 +127,9 @@ func (l *layout) isTest(name string) bool {
 	matches := func(pattern string) bool {
 		return doublestar.MatchUnvalidated(lo.Ternary(strings.Contains(pattern, "/"), "**/"+pattern, pattern), lo.Ternary(strings.Contains(pattern, "/"), name, path.Base(name)))
 	}
-	paths := lo.Map(l.homes[home].words("testpaths"), func(dir string, _ int) string { return path.Join(home, dir) })
+	dirs := lo.Map(l.homes[home].words("testpaths"), func(dir string, _ int) string { return path.Join(home, dir) })
 	return matches("test_*.py") || matches("*_test.py") ||
-		slices.ContainsFunc(l.homes[home].words("python_files"), matches) && (len(paths) == 0 || claims.Match(paths, name))
+		slices.ContainsFunc(l.homes[home].words("python_files"), matches) && (len(dirs) == 0 || paths.Match(dirs, name))
 }
 
 // inTestsFolder spares a package such as django/test, which holds no tests.

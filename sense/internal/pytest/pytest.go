@@ -15,6 +15,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/lab"
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/sense/internal/engine"
 	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world"
@@ -48,7 +49,7 @@ func (kit) Detect(ctx context.Context, repo *world.Repo, files world.Files) (run
 	}
 	homes := slices.Sorted(slices.Values(lo.UniqMap(l.having(runner.TestFile), func(name string, _ int) string { return l.Home(name) })))
 	for _, home := range homes {
-		inner := slices.ContainsFunc(homes, func(outer string) bool { return outer != home && under(home, outer) && l.homes[outer] != nil })
+		inner := slices.ContainsFunc(homes, func(outer string) bool { return outer != home && paths.Within(home, outer) && l.homes[outer] != nil })
 		carry := l.untracked(repo.Root, home)
 		// A stray test_*.py does not make a Python project of one in another language.
 		stray := l.homes[home] == nil && len(carry) == 0 && (files.Find("go.mod").Exists() || files.Find("package.json").Exists())

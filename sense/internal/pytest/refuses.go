@@ -7,6 +7,7 @@ import (
 
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/internal/lazy"
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/sense/internal/engine"
 	"github.com/recurve-go/recurve/sense/internal/runner"
 )
@@ -54,7 +55,7 @@ func (l *layout) Hiding(added fidelity.Revision) func(file string) bool {
 	isTop := top != "" && top != "conftest" && l.Role(module+".py") == runner.Source
 	return func(file string) bool {
 		other := strings.TrimSuffix(strings.TrimSuffix(file, ".py"), "/__init__")
-		return other == module || under(file, module) && !under(added.Path, module) ||
+		return other == module || paths.Within(file, module) && !paths.Within(added.Path, module) ||
 			isTop && path.Base(other) == top && !l.files.Find(path.Join(path.Dir(other), "__init__.py")).Exists()
 	}
 }

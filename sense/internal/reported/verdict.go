@@ -13,6 +13,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/lazy"
+	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense/internal/formats"
 	"github.com/recurve-go/recurve/sense/internal/runner"
@@ -62,14 +63,14 @@ func Read(c claims.Claim, result job.Result, tree Tree) Reading {
 // written returns the files of the globs, each of which must match one.
 func written(globs claims.Globs, result job.Result, tree Tree) (all []job.Written, err error) {
 	for _, glob := range globs {
-		if old, ok := lo.Find(tree.Files, func(f world.File) bool { return claims.Match([]string{glob}, f.Path) }); ok {
+		if old, ok := lo.Find(tree.Files, func(f world.File) bool { return paths.Match([]string{glob}, f.Path) }); ok {
 			return nil, fmt.Errorf("the report %s is stale: it was in the tree before the command ran; delete it, and have git ignore it", old.Path)
 		}
-		if !slices.ContainsFunc(result.Written, func(w job.Written) bool { return claims.Match([]string{glob}, w.Path) }) {
+		if !slices.ContainsFunc(result.Written, func(w job.Written) bool { return paths.Match([]string{glob}, w.Path) }) {
 			return nil, fmt.Errorf("the report %s is missing: the command did not write it", glob)
 		}
 	}
-	all = lo.Filter(result.Written, func(w job.Written, _ int) bool { return claims.Match(globs, w.Path) })
+	all = lo.Filter(result.Written, func(w job.Written, _ int) bool { return paths.Match(globs, w.Path) })
 	if w, ok := lo.Find(all, func(w job.Written) bool { return w.Refused != "" }); ok {
 		return nil, fmt.Errorf("the report %s is not read: %s", w.Path, w.Refused)
 	}

@@ -1,4 +1,5 @@
-package claims
+// Package ids says which words can be the id of a claim, and makes such words.
+package ids
 
 import (
 	"fmt"
@@ -9,15 +10,18 @@ import (
 	"github.com/recurve-go/recurve/internal/lazy"
 )
 
-// IDs makes valid ids that differ, also in a file system that ignores case.
-type IDs map[string]int
+// Valid matches an id.
+var Valid = lazy.Regexp(`^[\pL\pN][\pL\pN_.-]*$`)
+
+// A Set makes valid ids that differ, also in a file system that ignores case.
+type Set map[string]int
 
 var notInID = lazy.Regexp(`[^\pL\pN_.-]+`)
 
 // Take returns the id nearest to a name that is still free.
-func (used IDs) Take(name string) string {
+func (used Set) Take(name string) string {
 	id := name
-	if !validID().MatchString(id) {
+	if !Valid().MatchString(id) {
 		id = lo.CoalesceOrEmpty(strings.TrimRight(strings.TrimLeft(notInID().ReplaceAllString(name, "-"), "_.-"), "-"), "test")
 	}
 	if used[strings.ToLower(id)]++; used[strings.ToLower(id)] > 1 {
