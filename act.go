@@ -20,7 +20,7 @@ import (
 
 // act has the item's agent make the turn's candidate.
 func (r *run) act(ctx context.Context, t *turn) error {
-	brief, err := t.item.brief(ctx, r.green, r.current)
+	brief, err := t.item.Brief(ctx, r.green, r.current)
 	if err != nil {
 		return err
 	}

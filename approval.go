@@ -8,6 +8,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/actor"
+	"github.com/recurve-go/recurve/internal/agenda"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
@@ -18,17 +19,18 @@ const Owner actor.Role = "owner"
 
 // approved returns the next item that starts from what the owner has approved, or nil.
 func (r *run) approved() *item {
-	s, ok := lo.Find(r.mem().Settled, func(s Settled) bool { return s.Due && !r.agenda.approvals[s.ID] && !r.moot(s.Question) })
+	s, ok := lo.Find(r.mem().Settled, func(s Settled) bool { return s.Due && !r.approvals[s.ID] && !r.moot(s.Question) })
 	if !ok {
 		return nil
 	}
-	it := &item{name: s.Item, key: lo.FirstOr(s.Parks, s.Item), role: lo.Ternary(s.Kind == AskDeferral, Owner, s.Role), approval: &s}
-	it.claims = lo.Filter(r.green.Unmet(), func(result *sense.Result, _ int) bool { return slices.Contains(s.Claims, result.ID) })
-	if known, ok := lo.Find(r.agenda.items, func(known *item) bool { return known.role == it.role && known.name == it.name }); ok {
-		it.key, it.points = known.key, known.points
+	it := &agenda.Item{Name: s.Item, Key: lo.FirstOr(s.Parks, s.Item), Role: lo.Ternary(s.Kind == AskDeferral, Owner, s.Role)}
+	it.Claims = lo.Filter(r.green.Unmet(), func(result *sense.Result, _ int) bool { return slices.Contains(s.Claims, result.ID) })
+	if known := r.agenda.Find(it.Role, it.Name); known != nil {
+		it.Key, it.Points = known.Key, known.Points
 	}
-	r.agenda.approvals[s.ID], r.agenda.recent[it.key] = true, true
-	return it
+	r.approvals[s.ID] = true
+	r.agenda.Take(it)
+	return &item{Item: it, approval: &s}
 }
 
 // restore makes the approved edit the turn's candidate. The rules are lifted only for the very bytes that it leaves.
@@ -42,6 +44,6 @@ func (r *run) restore(ctx context.Context, t *turn, s *Settled) (err error) {
 	}
 	paths := lo.Uniq(lo.Map(s.Crossings, func(c world.Crossing, _ int) string { return c.Path }))
 	why := fmt.Sprint("the owner approved it, in question ", s.ID, lo.Ternary(s.Answer.Text == "", "", ": "+text.Line(s.Answer.Text)))
-	t.item.pinned, err = r.green.Pin(ctx, t.tree, paths, why)
+	t.item.Pinned, err = r.green.Pin(ctx, t.tree, paths, why)
 	return err
 }

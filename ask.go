@@ -7,6 +7,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/internal/agenda"
 	"github.com/recurve-go/recurve/internal/prompt"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
@@ -35,7 +36,7 @@ func (r *run) withdraw(q Question, why string) {
 // followQuestions parks what waits for an answer, and frees the rest.
 func (r *run) followQuestions() {
 	m := r.mem()
-	r.agenda.park(lo.FlatMap(m.Questions, func(q Question, _ int) []string { return q.Parks }))
+	r.agenda.Park(lo.FlatMap(m.Questions, func(q Question, _ int) []string { return q.Parks }))
 	// A claim that turned flaky is trusted again only on the owner's word.
 	r.flaky = lo.FlatMap(m.Questions, func(q Question, _ int) []string { return lo.Ternary(q.Kind == AskFlaky, q.Claims, nil) })
 }
@@ -64,10 +65,10 @@ func (r *run) closeMoot() {
 
 // about starts a question on the turn's item. Its crossings are those of the whole edit, as the owner will see it.
 func (r *run) about(ctx context.Context, t *turn, kind QuestionKind, words string) (err error) {
-	t.question = &Question{Kind: kind, Item: t.Item, Text: words, Role: t.Role, Claims: sense.IDs(t.item.claims), Parks: []string{t.item.key}}
+	t.question = &Question{Kind: kind, Item: t.Item, Text: words, Role: t.Role, Claims: sense.IDs(t.item.Claims), Parks: []string{t.item.Key}}
 	if t.tree != r.green.Tree {
 		var review sense.Review
-		review, err = r.green.Review(ctx, t.tree, t.item.rules(nil))
+		review, err = r.green.Review(ctx, t.tree, t.item.Rules(nil))
 		t.question.Crossings = review.Crossings
 	}
 	return err
@@ -86,7 +87,7 @@ func (r *run) askForExemption(ctx context.Context, t *turn) error {
 
 func (r *run) askToDefer() {
 	r.ask(Question{
-		Kind: AskDeferral, Item: frontierItem, Points: r.green.Deferrable(),
+		Kind: AskDeferral, Item: agenda.Frontier, Points: r.green.Deferrable(),
 		Text: fmt.Sprintf("every claim holds, but no check covers %s: %s; write tests, or decide with `recurve defer`",
 			text.Count(r.green.Vector.Uncovered, "function"), text.List(r.green.Frontier(), 10)),
 	})
@@ -96,6 +97,6 @@ func (r *run) askToDefer() {
 func (r *run) answers(it *item) []prompt.Answer {
 	return lo.FilterMap(r.mem().Settled, func(s Settled, _ int) (prompt.Answer, bool) {
 		return prompt.Answer{Question: s.Text, Words: s.Answer.Text, Approved: s.Answer.Choice == Approve, Rejected: s.Answer.Choice == Reject},
-			s.Answer.Choice != Moot && (s.Item == it.name || lo.Some(s.Claims, sense.IDs(it.claims)))
+			s.Answer.Choice != Moot && (s.Item == it.Name || lo.Some(s.Claims, sense.IDs(it.Claims)))
 	})
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/actor"
-	"github.com/recurve-go/recurve/internal/text"
+	"github.com/recurve-go/recurve/internal/agenda"
 	"github.com/recurve-go/recurve/sense"
 )
 
@@ -17,7 +17,7 @@ func (r *run) attack(ctx context.Context, closed []*sense.Result) error {
 	if r.Actors[actor.Adversary] == nil || len(closed) == 0 {
 		return nil
 	}
-	it := &item{name: text.List(sense.IDs(closed), mostListed), role: actor.Adversary, claims: closed}
+	it := &item{Item: &agenda.Item{Name: agenda.Name(closed), Role: actor.Adversary, Claims: closed}}
 	for range r.Limits.Attacks {
 		before := r.mem()
 		_, err := r.budget()

@@ -9,10 +9,26 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/actor"
+	"github.com/recurve-go/recurve/internal/agenda"
 	"github.com/recurve-go/recurve/internal/prompt"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
 )
+
+// An item is the work in hand.
+type item struct {
+	*agenda.Item
+	approval *Settled // what its first turn measures, in place of an agent's work
+	left     *Event   // or the end of an unfinished try, which its first turn measures
+}
+
+// picked returns the agenda's next item, or nil.
+func (r *run) picked() *item {
+	if it := r.agenda.Pick(); it != nil {
+		return &item{Item: it}
+	}
+	return nil
+}
 
 // A turn is one go at an item, and the event that will report it.
 type turn struct {
@@ -32,10 +48,10 @@ func (r *run) cycle(ctx context.Context) error {
 		return err
 	}
 	if r.item == nil {
-		if err := r.agenda.refresh(ctx, r.green); err != nil {
+		if err := r.agenda.Refresh(ctx, r.green); err != nil {
 			return err
 		}
-		for _, next := range []func() *item{r.approved, r.unfinished, r.agenda.pick} {
+		for _, next := range []func() *item{r.approved, r.unfinished, r.picked} {
 			if r.item = next(); r.item != nil {
 				break
 			}
@@ -62,7 +78,7 @@ func (r *run) cycle(ctx context.Context) error {
 
 // take runs a turn and has it judged. However that ends, the candidate is committed or saved; or else the turn stays open.
 func (r *run) take(ctx context.Context, cycle int, it *item, judge func(context.Context, *turn, sense.Candidate) error) (err error) {
-	t := &turn{Event: Event{Event: TurnStarted, Cycle: cycle, Role: it.role, Item: it.name}, item: it, from: r.from}
+	t := &turn{Event: Event{Event: TurnStarted, Cycle: cycle, Role: it.Role, Item: it.Name}, item: it, from: r.from}
 	if t.approval, it.approval = it.approval, nil; t.approval != nil {
 		t.Answer = &t.approval.Answer
 	}
@@ -81,7 +97,7 @@ func (r *run) take(ctx context.Context, cycle int, it *item, judge func(context.
 	if t.unread {
 		return err
 	} else if err == nil {
-		err = judge(ctx, t, sense.Candidate{Tree: t.tree, Rules: it.rules(slices.Concat(it.pinned, r.Exemptions)), Green: r.green, Head: r.head()})
+		err = judge(ctx, t, sense.Candidate{Tree: t.tree, Rules: it.Rules(slices.Concat(it.Pinned, r.Exemptions)), Green: r.green, Head: r.head()})
 	}
 	// A question shows all that would be measured, also what was only carried into this turn.
 	if t.tree != "" && !t.whole && (t.tree != t.from || t.question != nil && t.Outcome == Blocked && t.tree != r.green.Tree) {

@@ -47,7 +47,7 @@ func (r *run) judge(ctx context.Context, t *turn, c sense.Candidate) error {
 		r.decision = controller.Decision{Verdict: controller.Continue}
 	}
 	if r.decision.Keeps() && j.Measurement != nil {
-		r.agenda.progress()
+		r.agenda.Progress()
 		return r.checkpoint(ctx, t, j)
 	}
 	return r.setBack(ctx, t, j)

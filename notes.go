@@ -31,7 +31,7 @@ func whyNot(outcome Outcome, j sense.Judgement, green *sense.Measurement, it *it
 	}
 	before := green.ByID()
 	notes := unmetNotes(lo.Filter(j.Measurement.Unmet(), func(r *sense.Result, _ int) bool {
-		return r.Accepted() || before[r.ID] == nil || before[r.ID].Status != r.Status || lo.Contains(sense.IDs(it.claims), r.ID)
+		return r.Accepted() || before[r.ID] == nil || before[r.ID].Status != r.Status || lo.Contains(sense.IDs(it.Claims), r.ID)
 	}))
 	if len(notes) == 0 {
 		return []string{"no check covers " + text.Count(j.Measurement.Vector.Uncovered, "function") + ", which is no better"}

@@ -42,7 +42,7 @@ func (r *run) askProver(ctx context.Context, t *turn, j sense.Judgement) (actor.
 	if err != nil {
 		return actor.Proof{}, err
 	}
-	brief := prompt.Brief{Role: actor.Prover, Points: t.item.points, Diff: diff, Echoes: j.Echoes, Vector: j.Measurement.Vector}
+	brief := prompt.Brief{Role: actor.Prover, Points: t.item.Points, Diff: diff, Echoes: j.Echoes, Vector: j.Measurement.Vector}
 	met := sense.IDs(closed(r.green, j.Measurement))
 	brief.Claims = lo.Filter(r.green.Unmet(), func(result *sense.Result, _ int) bool { return lo.Contains(met, result.ID) })
 	c, err := r.call(ctx, t, j.Candidate, brief)

@@ -11,6 +11,7 @@ import (
 	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/goals"
 	"github.com/recurve-go/recurve/internal/orphan"
+	"github.com/recurve-go/recurve/internal/rails"
 	"github.com/recurve-go/recurve/internal/system"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
@@ -68,7 +69,7 @@ func Run(ctx context.Context, o Options) (_ Event, err error) {
 	defer branch.Close()
 	loop := Loop{
 		World: branch, Sensor: sensor, Actors: map[actor.Role]Actor{actor.Builder: o.Actor, actor.Author: o.Actor},
-		Limits: contract.Settings.Limits, Secrets: sense.Secrets(repo, contract.Settings), Observe: o.Observe,
+		Limits: contract.Settings.Limits, Secrets: rails.Secrets(repo, contract.Settings), Observe: o.Observe,
 	}
 	if o.Adjust != nil {
 		o.Adjust(&loop)
@@ -99,5 +100,5 @@ func committedContract(ctx context.Context, repo *world.Repo) (world.Tree, *clai
 	if err != nil {
 		return "", nil, err
 	}
-	return tree, contract, errors.Join(goals.RequireClaim(contract), goals.RequireTraced(contract), sense.CheckRails(repo, contract.Settings))
+	return tree, contract, errors.Join(goals.RequireClaim(contract), goals.RequireTraced(contract), rails.ForAgents(repo, contract.Settings))
 }

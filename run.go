@@ -11,6 +11,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/controller"
+	"github.com/recurve-go/recurve/internal/agenda"
 	"github.com/recurve-go/recurve/internal/prompt"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
@@ -33,10 +34,11 @@ type run struct {
 
 	green *sense.Measurement
 
-	state    controller.State
-	decision controller.Decision
-	agenda   *agenda
-	flaky    []string // claims that fail now and then whatever the agent does
+	state     controller.State
+	decision  controller.Decision
+	agenda    *agenda.Agenda
+	approvals map[int]bool // the questions whose approval has had its turn
+	flaky     []string     // claims that fail now and then whatever the agent does
 
 	// The work on the current item.
 	item    *item
@@ -49,7 +51,7 @@ type run struct {
 }
 
 func newRun(l Loop, base world.Commit, tree world.Tree, contract *claims.Contract) *run {
-	r := &run{Loop: l, base: base, tree: tree, contract: contract, memory: Recall(l.Past), agenda: newAgenda()}
+	r := &run{Loop: l, base: base, tree: tree, contract: contract, memory: Recall(l.Past), agenda: agenda.New(), approvals: map[int]bool{}}
 	r.meter.before, r.left, r.Past = r.memory.Spent, r.memory.Unfinished, nil
 	r.Sensor.Waive(r.Waivers)
 	r.followQuestions()
@@ -133,7 +135,7 @@ func (r *run) measureBase(ctx context.Context) error {
 func (r *run) restart() {
 	r.revert()
 	r.state = controller.State{}
-	r.agenda.progress()
+	r.agenda.Progress()
 	r.closeMoot()
 	e := Event{Event: BaseMeasured, Commit: r.head(), Measurement: r.green}
 	r.decide(r.green, &e)
@@ -154,7 +156,7 @@ func (r *run) vector(m *sense.Measurement) controller.Vector {
 		}
 	}
 	v.Open -= len(forOwner(m)) // or work that voids the owner's word could never be a best
-	v.Alternatives = r.agenda.alternatives()
+	v.Alternatives = r.agenda.Alternatives()
 	return v
 }
 
@@ -173,7 +175,7 @@ func (r *run) decide(m *sense.Measurement, e *Event) {
 		r.decision = controller.Decision{Verdict: controller.Continue, Reason: controller.Best}
 	}
 	// Points that neither the author nor the builder could cover go to the owner, as does a run whose claims all wait for answers.
-	if said.Verdict == controller.StopRevert && (len(r.green.Doable()) == 0 || len(r.item.claims) == 0 && len(r.agenda.parked) > 0) {
+	if said.Verdict == controller.StopRevert && (len(r.green.Doable()) == 0 || len(r.item.Claims) == 0 && r.agenda.Parks()) {
 		r.decision = controller.Decision{Verdict: Halt, Reason: NeedsOwner}
 	}
 	e.Vector, e.Verdict, e.Reason = &v, r.decision.Verdict, r.decision.Reason

@@ -61,7 +61,9 @@ func (r *run) takeUp(ctx context.Context) error {
 	r.closeMoot()
 	r.state, r.decision = past.state, controller.Decision{Verdict: controller.Continue}
 	r.emit(Event{Event: BaseMeasured, Commit: r.head(), Measurement: r.green, Vector: &v})
-	err := r.agenda.refresh(ctx, r.green)
-	r.agenda.recall(past.tried)
+	err := r.agenda.Refresh(ctx, r.green)
+	for _, e := range past.tried {
+		r.agenda.Recall(e.Role, e.Item, e.Verdict == controller.Pivot)
+	}
 	return err
 }

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/samber/lo"
-
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -16,11 +14,12 @@ func (r *run) unfinished() *item {
 	if r.left = nil; left == nil || r.mem().Unfinished != left {
 		return nil
 	}
-	it, ok := lo.Find(r.agenda.items, func(it *item) bool { return it.role == left.Role && it.name == left.Item })
-	if ok {
-		it.left, r.agenda.recent[it.key] = left, true
+	it := r.agenda.Find(left.Role, left.Item)
+	if it == nil {
+		return nil
 	}
-	return it
+	r.agenda.Take(it)
+	return &item{Item: it, left: left}
 }
 
 // bringBack makes a saved edit the turn's candidate. One that no longer applies changes nothing.

@@ -123,6 +123,9 @@ func (c Claim) Unseen() (Claim, bool) {
 	return unseen, c.Sealed != Sealed{}
 }
 
+// Expands reports whether the claim stands for one guard for each test that it reaches.
+func (c Claim) Expands() bool { return c.Kind == Guard && c.Test != "" && !c.Tests.Single() }
+
 // defaultTimeout is the go command's own limit for a test binary.
 const defaultTimeout = 10 * time.Minute
 

@@ -5,14 +5,11 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
-	"sync/atomic"
 
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/clone"
-	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
 )
@@ -56,21 +53,11 @@ func Run(ctx context.Context, m *sense.Measurement) (Report, error) {
 
 func attemptAll(ctx context.Context, bench *sense.Workbench, all []falsifier) ([]Attempt, error) {
 	scripts := lo.Map(all, func(f falsifier, _ int) string { return string(f.files[scriptFile]) })
-	if err := bench.Go.Prepare(ctx, strings.Join(scripts, "\n")); err != nil {
-		return nil, err
-	}
 	attempts := make([]Attempt, len(all))
-	var done atomic.Int64
-	group, ctx := bench.Group(ctx)
-	bench.Progress("running falsifiers", 0, len(all))
-	for i, f := range all {
-		group.Go(func() (err error) {
-			attempts[i], err = attempt(ctx, bench, f)
-			bench.Progress("running falsifiers", int(done.Add(1)), len(all))
-			return err
-		})
-	}
-	return attempts, group.Wait()
+	return attempts, bench.Each(ctx, "running falsifiers", scripts, func(ctx context.Context, i int) (err error) {
+		attempts[i], err = attempt(ctx, bench, all[i])
+		return err
+	})
 }
 
 // attempt calibrates a falsifier on its decoy, and only then lets it near the conjecture.
@@ -81,7 +68,7 @@ func attempt(ctx context.Context, bench *sense.Workbench, f falsifier) (a Attemp
 		return a, err
 	}
 	// A script also exits with 1 on a worker that lacks a library, so its survival counts where it kills the decoy.
-	_, err = bench.Vouch(ctx, &lab.Controls{}, "", func(ctx context.Context) (_ bool, err error) {
+	err = bench.Vouch(ctx, func(ctx context.Context) (_ bool, err error) {
 		a.Real, err = try(ctx, bench, f, false)
 		return !f.isGo() && a.Real.Outcome == Survived, err
 	}, func(ctx context.Context) (bool, error) {

@@ -13,7 +13,6 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
-	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
 	"github.com/recurve-go/recurve/world/job"
@@ -38,23 +37,18 @@ func tryGo(ctx context.Context, bench *sense.Workbench, f falsifier, decoy bool)
 			laid[path.Join(t.Dir, name)] = source
 		}
 	}
-	work, err := os.MkdirTemp(bench.Scratch(""), "falsifier-")
-	if err != nil {
-		return Trial{}, err
-	}
-	defer os.RemoveAll(work)
 	flags := []string{"-trimpath=false"} // a stack must show whose code panicked
 	if t.fuzzes() {
 		flags = append(flags, "-fuzz=^"+t.Name+"$")
 	}
-	bench.Settle()
-	binary, failure, err := bench.Go.Standalone(ctx, t.Dir, laid, work, flags...)
+	binary, failure, err := bench.BuildTest(ctx, t.Dir, laid, flags...)
 	if err != nil || failure != "" {
 		return fault("it does not compile", failure), err
 	}
-	j := t.job(f, binary, path.Join(bench.Root(), f.dir))
+	defer os.RemoveAll(filepath.Dir(binary))
+	j := t.job(f, binary, path.Join(bench.Root, f.dir))
 	result, err := bench.Run(ctx, j)
-	trial := t.judge(result, bench.Root())
+	trial := t.judge(result, bench.Root)
 	if err != nil || result.Worker == "" || trial.Outcome != Killed {
 		return trial, err
 	}
@@ -62,7 +56,8 @@ func tryGo(ctx context.Context, bench *sense.Workbench, f falsifier, decoy bool)
 	if err := keepInputs(result.Files, filepath.Join(filepath.Dir(binary), inputsFolder)); err != nil {
 		return Trial{}, err
 	}
-	again, err := bench.Run(lab.Here(ctx), j)
+	j.Travel = job.Stays
+	again, err := bench.Run(ctx, j)
 	if again.Exit != result.Exit || again.TimedOut {
 		trial = fault(fmt.Sprintf("%s failed on the worker %s but not here, so it is flaky or that worker lacks something", t.Name, result.Worker), trial.Output)
 	}

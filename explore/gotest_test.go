@@ -81,7 +81,7 @@ func TestAFaultOfTheMachineIsNoResult(t *testing.T) {
 	lo.Must0(run()) // a checkout's first update has a way round a failure
 	gittest.FailEach(t, "diff-tree", run)
 	gittest.FailEach(t, "cat-file", run)
-	scratch := lo.Must(m.Workbench(t.Context())).Scratch("")
+	scratch := filepath.Dir(lo.Must(filepath.Glob(filepath.Join(p.repo.Cache, "*", "*", "tree")))[0]) // the one checkout's
 	p.started = func() { lo.Must0(os.RemoveAll(scratch)) }
 	if err := run(); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("with no folder to work in: %v", err)

@@ -25,11 +25,10 @@ func tryScript(ctx context.Context, bench *sense.Workbench, f falsifier, decoy b
 	probe.Probe = lo.Must(filepath.Rel(probe.Folder(), path.Join(f.dir, scriptFile)))
 	j := sense.ProbeJob(probe)
 	if decoy {
-		j.Env = append(j.Env, targetVariable+"="+path.Join(bench.Root(), f.dir, decoyFolder))
+		j.Env = append(j.Env, targetVariable+"="+path.Join(bench.Root, f.dir, decoyFolder))
 	} else { // the contract's env may set it
 		j.Command = append([]string{"env", "-u", targetVariable}, j.Command...)
 	}
-	bench.Settle()
 	result, err := bench.Run(ctx, j)
 	return judgeScript(result), err
 }

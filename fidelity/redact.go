@@ -12,7 +12,7 @@ const Redacted = "[redacted]"
 
 // likely holds forms that are too common in honest code to fail a scan, and cost nothing to hide. Groups are kept.
 var likely = sync.OnceValue(func() []*regexp.Regexp {
-	return Patterns([]string{
+	return compile([]string{
 		`(?s)()-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)`,
 		`(://[^\s/:@]*:)[^\s/@]+(@)`,
 		`(Bearer )[\w.~+/=-]{12,}`,

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/fidelity"
 )
 
@@ -93,19 +92,6 @@ func TestEchoes(t *testing.T) {
 	got := fidelity.Echoes([]fidelity.Revision{revision("a.go", `var a = "old"`, `var a = []any{"old", 0, 137, "answer", "other"}`)}, tests, nil)
 	if want := []string{`"answer"`, "137"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-func TestRailsReadEnvFilesAsPeopleSaveThem(t *testing.T) {
-	rails := claims.Rails{Hosts: []string{`^db\.prod$`}}
-	for _, file := range []string{"HOST=db.prod", "\uFEFFHOST=db.prod\r\n", "export HOST = \"DB.PROD\"\n", "HOST='db.prod'"} {
-		err := fidelity.CheckRails(rails, fidelity.EnvFile(".env", []byte(file)))
-		if err == nil || !strings.HasPrefix(err.Error(), "HOST in .env:1 ") {
-			t.Errorf("%q: %v", file, err)
-		}
-	}
-	if err := fidelity.CheckRails(rails, fidelity.EnvFile(".env", []byte("# HOST=db.prod\nHOST=db.test"))); err != nil {
-		t.Error(err)
 	}
 }
 

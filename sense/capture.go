@@ -9,6 +9,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/fromgit"
 	"github.com/recurve-go/recurve/sense/internal/runner"
 	"github.com/recurve-go/recurve/world"
 )
@@ -163,7 +164,7 @@ func (c capture) prune(ctx context.Context, with *Measurement, tests []runner.Te
 			}
 		}
 	}
-	texts, err := ReadChanges(ctx, with.bench.Repo, lo.Filter(c.changes, func(c world.Change, _ int) bool { return dropped[c.Path] != nil }))
+	texts, err := fromgit.Revisions(ctx, with.bench.Repo, lo.Filter(c.changes, func(c world.Change, _ int) bool { return dropped[c.Path] != nil }))
 	if err != nil {
 		return "", err
 	}

@@ -19,11 +19,9 @@ func (m *Measurement) ReviewDraft(ctx context.Context, changes []world.Change, c
 	if err != nil {
 		return nil, err
 	}
-	texts, err := ReadChanges(ctx, m.bench.Repo, changes)
-	if tooLarge, ok := errors.AsType[world.TooLargeError](err); ok {
-		return []world.Crossing{{Path: tooLarge.Largest, Rule: world.RuleBoundary, Why: tooLarge.Error()}}, nil
-	} else if err != nil {
-		return nil, err
+	texts, tooLarge, err := m.readChanges(ctx, changes)
+	if err != nil || tooLarge != nil {
+		return tooLarge, err
 	}
 	crossings := world.Boundary(func(name string) string {
 		if why := closed(name); why != "" || claims.InContract(name) {

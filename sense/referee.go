@@ -134,7 +134,7 @@ func (s *Sensor) Named(ctx context.Context, req Request) ([]string, error) {
 	}
 	names, _, err := m.scripts(ctx)
 	for _, r := range expand(req.Contract, m.runners) {
-		for _, test := range lo.Ternary(Expands(r.Claim), nil, r.Tests) {
+		for _, test := range lo.Ternary(r.Claim.Expands(), nil, r.Tests) {
 			names = append(names, test.File)
 		}
 	}

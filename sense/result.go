@@ -90,9 +90,6 @@ func (r *Result) mustFail() bool { return r.Claim.Kind != claims.Guard && !r.Cla
 
 func (r *Result) set(status Status, reason string) { r.Status, r.Reason = status, reason }
 
-// Expands reports whether a claim stands for one guard for each test that it reaches.
-func Expands(c claims.Claim) bool { return c.Kind == claims.Guard && c.Test != "" && !c.Tests.Single() }
-
 // OnlyBuilds reports whether the result stands for a package without tests.
 func (r *Result) OnlyBuilds() bool { return len(r.Tests) == 1 && r.Tests[0].Name == runner.Builds }
 

@@ -9,9 +9,11 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/fidelity"
+	"github.com/recurve-go/recurve/internal/fromgit"
 	"github.com/recurve-go/recurve/internal/frontier/golang"
 	"github.com/recurve-go/recurve/internal/lazy"
 	"github.com/recurve-go/recurve/internal/paths"
+	"github.com/recurve-go/recurve/internal/rails"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -31,9 +33,6 @@ type Review struct {
 	Exempted  []Exemption    // those that it needed
 	Echoes    []string       // literals of the unmet claims' tests that its code repeats
 }
-
-// maxChange bounds the bytes of the files that one candidate changes.
-const maxChange = 256 << 20
 
 // Review holds a candidate to the boundary and the scan of a tree that has not been measured.
 func (s *Sensor) Review(ctx context.Context, base Request, candidate world.Tree, rules Rules) (Review, error) {
@@ -58,12 +57,12 @@ func (m *Measurement) Review(ctx context.Context, candidate world.Tree, rules Ru
 	if changes = lo.Reject(changes, m.isLitter); err != nil || len(changes) == 0 {
 		return Review{}, err
 	}
-	texts, err := ReadChanges(ctx, m.bench.Repo, changes)
-	if tooLarge, ok := errors.AsType[world.TooLargeError](err); ok {
-		return Review{Crossings: []world.Crossing{{Path: tooLarge.Largest, Rule: world.RuleBoundary, Why: tooLarge.Error()}}}, nil
+	texts, tooLarge, err := m.readChanges(ctx, changes)
+	if err != nil || tooLarge != nil {
+		return Review{Crossings: tooLarge}, err
 	}
-	referee, refereeErr := m.Referee(ctx)
-	if err = lo.CoalesceOrEmpty(err, refereeErr); err != nil {
+	referee, err := m.Referee(ctx)
+	if err != nil {
 		return Review{}, err
 	}
 	if err := inspect(ctx, texts, m.runners.Inspect, 1); err != nil {
@@ -96,6 +95,15 @@ func (m *Measurement) Review(ctx context.Context, candidate world.Tree, rules Ru
 	}
 	review.excuse(applying(rules.Exemptions, changes))
 	return review, nil
+}
+
+// readChanges returns the texts, or else the crossing of changes that are too large to scan.
+func (m *Measurement) readChanges(ctx context.Context, changes []world.Change) (map[string]fidelity.Revision, []world.Crossing, error) {
+	texts, err := fromgit.Revisions(ctx, m.bench.Repo, changes)
+	if tooLarge, ok := errors.AsType[world.TooLargeError](err); ok {
+		return nil, []world.Crossing{{Path: tooLarge.Largest, Rule: world.RuleBoundary, Why: tooLarge.Error()}}, nil
+	}
+	return texts, nil, err
 }
 
 func crossingOf(f fidelity.Finding) world.Crossing {
@@ -150,25 +158,10 @@ var linter = lazy.Regexp(`lint|staticcheck|gosec|revive|\b(ruff|flake8|mypy|pyri
 func (m *Measurement) scanner(rules Rules, referee *Referee) fidelity.Scanner {
 	return fidelity.Scanner{
 		Scope:   rules.Scope,
-		Secrets: Secrets(m.bench.Repo, m.Contract.Settings),
+		Secrets: rails.Secrets(m.bench.Repo, m.Contract.Settings),
 		Lenient: lo.SomeBy(lo.Values(m.project.Source), func(f *golang.File) bool { return f.Nolint }),
 		Linted:  linter().MatchString(referee.recipes.text),
 	}
-}
-
-// ReadChanges reads both sides of each change, for the scan.
-func ReadChanges(ctx context.Context, repo *world.Repo, changes []world.Change) (map[string]fidelity.Revision, error) {
-	side := func(pick func(world.Change) world.File) (map[string][]byte, error) {
-		return repo.ReadAtMost(ctx, maxChange, lo.FilterMap(changes, func(c world.Change, _ int) (world.File, bool) { return pick(c), pick(c).Exists() })...)
-	}
-	before, err := side(func(c world.Change) world.File { return c.Old })
-	if err != nil {
-		return nil, err
-	}
-	after, err := side(func(c world.Change) world.File { return c.New })
-	return lo.SliceToMap(changes, func(c world.Change) (string, fidelity.Revision) {
-		return c.Path, fidelity.Revision{Path: c.Path, Old: before[c.Path], New: after[c.Path], Link: c.New.IsLink()}
-	}), err
 }
 
 // asked reads the test files of the claims that are still to be met.

@@ -159,6 +159,10 @@ func TestReviewRefusesTooMuch(t *testing.T) {
 	if err != nil || len(r.Crossings) != 1 || r.Crossings[0].String() != "big0 may not be changed: with it, the changed files are larger than 256 MiB" {
 		t.Errorf("got %v, %v", r.Crossings, err)
 	}
+	open := func(string) string { return "" }
+	if draft, err := s.measurement().ReviewDraft(ctx, lo.Must(repo.Diff(ctx, s.req.Tree, tree)), open); err != nil || !slices.Equal(draft, r.Crossings) {
+		t.Errorf("as a draft, got %v, %v", draft, err)
+	}
 }
 
 // unreadable is a runner whose reader fails on one file.

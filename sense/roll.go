@@ -12,7 +12,7 @@ import (
 // Claims lists the contract's claims, and a guard for each captured test that no pattern reaches.
 func Claims(contract *claims.Contract) []claims.Claim {
 	all := slices.Clone(contract.Claims)
-	patterns := lo.Filter(all, func(c claims.Claim, _ int) bool { return Expands(c) && !c.Optional })
+	patterns := lo.Filter(all, func(c claims.Claim, _ int) bool { return c.Expands() && !c.Optional })
 	for _, capture := range contract.Ledger.Captured {
 		guard := capture.Guard()
 		test := runner.Test{Unit: runner.Unit{Runner: guard.Tests.Runner, Path: guard.Tests.Dir}, Name: guard.Tests.Name}
@@ -31,7 +31,7 @@ func expand(contract *claims.Contract, runners *runner.Set) []*Result {
 		if claim.Test != "" {
 			named[i] = lo.Map(roll.Named(claim.Tests), func(t runner.Test, _ int) Test { return Test{Listing: t} })
 		}
-		for _, test := range lo.Ternary(Expands(claim) || claim.Tests.Subtests(), nil, named[i]) {
+		for _, test := range lo.Ternary(claim.Expands() || claim.Tests.Subtests(), nil, named[i]) {
 			taken[test.Check()] = true
 		}
 	}
@@ -40,7 +40,7 @@ func expand(contract *claims.Contract, runners *runner.Set) []*Result {
 		results = append(results, &Result{ID: id, Claim: claim, Tests: tests, runners: runners})
 	}
 	for i, claim := range all {
-		if !Expands(claim) || len(named[i]) == 0 {
+		if !claim.Expands() || len(named[i]) == 0 {
 			add(claim.ID, claim, named[i]...)
 			continue
 		}
@@ -53,7 +53,7 @@ func expand(contract *claims.Contract, runners *runner.Set) []*Result {
 	}
 	// A runner fails if a unit with no test does not build. Its guard is listed only while it does not.
 	for _, unit := range lo.Filter(roll.Units(), func(u runner.Unit, _ int) bool { return len(roll[u]) == 0 }) {
-		if claim, ok := lo.Find(all, func(c claims.Claim) bool { return Expands(c) && !c.Optional && c.Tests.Name == "" && unit.In(c.Tests) }); ok {
+		if claim, ok := lo.Find(all, func(c claims.Claim) bool { return c.Expands() && !c.Optional && c.Tests.Name == "" && unit.In(c.Tests) }); ok {
 			test := Test{Listing: runner.Test{Unit: unit, Name: runner.Builds, Spelling: Runners()[unit.Runner]}}
 			add(test.Selector().ID(claim.ID), claim, test)
 		}

@@ -82,7 +82,7 @@ func (m *Measurement) Advice() []Advice { return m.runners.Advice() }
 // TestCommand runs a `test` check by hand, from the repository's root.
 func (r *Result) TestCommand() string {
 	s := r.Claim.Tests
-	if Expands(r.Claim) && len(r.Tests) == 1 {
+	if r.Claim.Expands() && len(r.Tests) == 1 {
 		s = r.Tests[0].Selector()
 		s.Name = lo.Ternary(r.OnlyBuilds(), "", s.Name)
 	}

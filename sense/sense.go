@@ -13,6 +13,7 @@ import (
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/internal/lab"
+	"github.com/recurve-go/recurve/internal/rails"
 	"github.com/recurve-go/recurve/sense/internal/gotest"
 	"github.com/recurve-go/recurve/sense/internal/reported"
 	"github.com/recurve-go/recurve/sense/internal/runner"
@@ -194,7 +195,7 @@ func (s *Sensor) describe(ctx context.Context, req Request) (*Measurement, error
 		return nil, err
 	}
 	settings := req.Contract.Settings
-	if err := checkRails(s.lab.Repo, settings); err != nil {
+	if err := rails.ForChecks(s.lab.Repo, settings); err != nil {
 		return nil, err
 	}
 	var toolchain gotest.Toolchain

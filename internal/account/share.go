@@ -21,8 +21,8 @@ import (
 	"github.com/recurve-go/recurve/fidelity"
 	"github.com/recurve-go/recurve/internal/owner"
 	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/rails"
 	"github.com/recurve-go/recurve/internal/report"
-	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -48,7 +48,7 @@ func Share(ctx context.Context, p *project.Project, name string) (Shared, error)
 	}
 	var secrets []*regexp.Regexp
 	for _, contract := range contractsOf(ctx, p, story.Report.Run) {
-		secrets, s.Conjectures = append(secrets, sense.Secrets(p.Repo, contract.Settings)...), leadsOf(p, contract)
+		secrets, s.Conjectures = append(secrets, rails.Secrets(p.Repo, contract.Settings)...), leadsOf(p, contract)
 	}
 	agents := lo.FromPtr(story.Report.Run).Agents
 	story.Runs, story.Report = []report.Listed{}, story.Report.Discreet()

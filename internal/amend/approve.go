@@ -11,6 +11,7 @@ import (
 	"github.com/recurve-go/recurve/controller"
 	"github.com/recurve-go/recurve/internal/approval"
 	"github.com/recurve-go/recurve/internal/clone"
+	"github.com/recurve-go/recurve/internal/fromgit"
 	"github.com/recurve-go/recurve/internal/pin"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/sense"
@@ -92,7 +93,7 @@ func uncommittedChecks(ctx context.Context, p *project.Project, baseline *sense.
 		}
 		names = append(names, lo.Filter(gone, func(name string, _ int) bool { return former.IsCheck(name) })...)
 	}
-	committed, err := sense.ContractFiles(ctx, p.Repo, head)
+	committed, err := fromgit.Contract(ctx, p.Repo, head)
 	if names = lo.Without(names, claims.LedgerFile); !slices.Equal(committed[claims.LedgerFile], baseline.Contract.Files[claims.LedgerFile]) {
 		names = append(names, claims.LedgerFile)
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/editor"
+	"github.com/recurve-go/recurve/internal/fromgit"
 	"github.com/recurve-go/recurve/internal/importer"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/splice"
@@ -85,7 +86,7 @@ func contractToExtend(ctx context.Context, p *project.Project) (*claims.Contract
 	if contract, err := p.Contract(ctx); !errors.Is(err, claims.ErrNoContract) {
 		return contract, err
 	}
-	files, err := sense.ContractFiles(ctx, p.Repo, p.Tree)
+	files, err := fromgit.Contract(ctx, p.Repo, p.Tree)
 	if err != nil {
 		return nil, err
 	}
@@ -142,5 +143,5 @@ func (t workTree) at(name string) world.Files {
 }
 
 func (t workTree) Read(name string) (claims.Files, error) {
-	return sense.ReadContract(t.ctx, t.repo, t.at(name))
+	return fromgit.Files(t.ctx, t.repo, t.at(name))
 }

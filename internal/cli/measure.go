@@ -71,7 +71,7 @@ func (a *app) matrixCommand() *cobra.Command {
 
 func describeClaim(r *sense.Result, _ int) any {
 	check := r.Claim.Check()
-	if sense.Expands(r.Claim) && len(r.Tests) == 1 {
+	if r.Claim.Expands() && len(r.Tests) == 1 {
 		check = "test: " + r.Tests[0].Check()
 	}
 	return struct {

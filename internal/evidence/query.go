@@ -45,25 +45,6 @@ func (rs Records) Last(events ...string) int {
 	return i
 }
 
-// Number counts the runs up to the one with this id. The owner knows a run by that number.
-func (rs Records) Number(id int) int { return len(rs.Before(id + 1).Named(RunStarted)) }
-
-// LastRun finds the run that was last started or resumed among those that match. Its id is 0 if there is none.
-func (rs Records) LastRun(match func(Started) bool) (id int, _ Started, _ error) {
-	for _, r := range slices.Backward(rs.Named(RunStarted, RunResumed)) {
-		var started Started
-		if err := r.Decode(&started); err != nil {
-			return 0, started, err
-		} else if match(started) {
-			return r.Run, started, nil
-		}
-	}
-	return 0, Started{}, nil
-}
-
-// Ended reports whether these records of a run hold an end since it was last taken up.
-func (rs Records) Ended() bool { return rs.Last(recurve.RunEnded) > rs.Last(RunStarted, RunResumed) }
-
 // Events decodes those of a run's records that the loop or the owner wrote.
 func (rs Records) Events() ([]recurve.Event, error) {
 	return Decode[recurve.Event](rs.pick(func(r Record) bool {

@@ -12,6 +12,7 @@ import (
 	"github.com/recurve-go/recurve"
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/cache"
+	"github.com/recurve-go/recurve/internal/rails"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
 )
@@ -39,7 +40,7 @@ func (r *Recorder) Checked(m *sense.Measurement) {
 
 // Hide redacts the secrets of a project with these settings, and any more, from now on. Only the first call counts.
 func (r *Recorder) Hide(settings claims.Settings, more ...*regexp.Regexp) {
-	r.hidden.Do(func() { r.Log.Secrets = append(sense.Secrets(r.Repo, settings), more...) })
+	r.hidden.Do(func() { r.Log.Secrets = append(rails.Secrets(r.Repo, settings), more...) })
 }
 
 // Append writes the checks that have run, and then the entries.

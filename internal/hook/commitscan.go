@@ -10,7 +10,9 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/fidelity"
+	"github.com/recurve-go/recurve/internal/fromgit"
 	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/rails"
 	"github.com/recurve-go/recurve/internal/verify"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
@@ -26,7 +28,7 @@ type commitScan struct {
 
 func (in inspector) scan(ctx context.Context, s commitScan, changes []world.Change) (found Inspection, err error) {
 	changes = lo.Reject(changes, func(c world.Change, _ int) bool { return c.Old.IsSubmodule() || c.New.IsSubmodule() })
-	texts, err := sense.ReadChanges(ctx, in.repo, changes)
+	texts, err := fromgit.Revisions(ctx, in.repo, changes)
 	if tooLarge, ok := errors.AsType[world.TooLargeError](err); ok {
 		return Inspection{Notes: []verify.Fix{{File: tooLarge.Largest, What: "nothing was scanned: " + tooLarge.Error()}}}, nil
 	} else if err != nil {
@@ -41,7 +43,7 @@ func (in inspector) scan(ctx context.Context, s commitScan, changes []world.Chan
 	}
 	findings := func() []fidelity.Finding {
 		revisions := lo.Map(changes, func(c world.Change, _ int) fidelity.Revision { return texts[c.Path] })
-		return slices.DeleteFunc(fidelity.Scanner{Secrets: sense.Secrets(in.repo, s.bare.Settings), Lenient: true}.Scan(revisions), s.excuses)
+		return slices.DeleteFunc(fidelity.Scanner{Secrets: rails.Secrets(in.repo, s.bare.Settings), Lenient: true}.Scan(revisions), s.excuses)
 	}
 	all := findings()
 	if lo.SomeBy(all, func(f fidelity.Finding) bool { return f.Rule == fidelity.TestDetection }) {

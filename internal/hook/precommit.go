@@ -9,9 +9,9 @@ import (
 
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/internal/approval"
+	"github.com/recurve-go/recurve/internal/fromgit"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/verify"
-	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -80,7 +80,7 @@ func (in inspector) inspect(ctx context.Context, tree world.Tree, parents []worl
 	return found, err
 }
 
-// contract is [sense.ContractFiles] without a listing of the whole tree. It also names the contract's folders.
+// contract is [fromgit.Contract] without a listing of the whole tree. It also names the contract's folders.
 func (in inspector) contract(ctx context.Context, tree world.Tree) (files claims.Files, folders []string, err error) {
 	folders = []string{claims.Dir}
 	for i := 0; i < len(folders); i++ {
@@ -88,7 +88,7 @@ func (in inspector) contract(ctx context.Context, tree world.Tree) (files claims
 		if err != nil {
 			return nil, nil, err
 		}
-		more, err := sense.ReadContract(ctx, in.repo, listed)
+		more, err := fromgit.Files(ctx, in.repo, listed)
 		if err != nil {
 			return nil, nil, err
 		}

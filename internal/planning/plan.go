@@ -17,6 +17,7 @@ import (
 	"github.com/recurve-go/recurve/internal/goals"
 	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/rails"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
 )
@@ -62,7 +63,7 @@ func Start(ctx context.Context, p *project.Project, goal *GoalFile, o Options) (
 	}
 	o.Suite = cmp.Or(o.Suite, suiteFor(goal, contract.Files))
 	others := lo.FlatMap(traces, func(t goals.Trace, _ int) []error { return lo.Ternary(t.Suite == o.Suite, nil, t.Faults()) })
-	err = cmp.Or(err, lo.FirstOrEmpty(others), amend.CheckSuite(o.Suite), keepsGoal(goal, o.Suite, traces), team.Ready(actor.Author), p.RequireSandbox(), sense.CheckRails(p.Repo, contract.Settings))
+	err = cmp.Or(err, lo.FirstOrEmpty(others), amend.CheckSuite(o.Suite), keepsGoal(goal, o.Suite, traces), team.Ready(actor.Author), p.RequireSandbox(), rails.ForAgents(p.Repo, contract.Settings))
 	return &Session{o, team.Of(actor.Author), p, contract, goal, team}, err
 }
 

@@ -13,8 +13,8 @@ import (
 	"github.com/recurve-go/recurve/internal/goals"
 	"github.com/recurve-go/recurve/internal/lab"
 	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/rails"
 	"github.com/recurve-go/recurve/internal/rater"
-	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -33,7 +33,7 @@ func Rating(ctx context.Context, p *project.Project, goal *GoalFile, agent strin
 
 // agentRater makes a rater of a preset or a shell command. It can read a checkout of the work tree.
 func agentRater(ctx context.Context, p *project.Project, settings claims.Settings, command string) (admission.Rater, error) {
-	if err := cmp.Or(p.RequireSandbox(), sense.CheckRails(p.Repo, settings)); err != nil {
+	if err := cmp.Or(p.RequireSandbox(), rails.ForAgents(p.Repo, settings)); err != nil {
 		return nil, err
 	}
 	agent, err := agents.Hire(ctx, p, settings, command)

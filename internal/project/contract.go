@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/fromgit"
 	"github.com/recurve-go/recurve/internal/goals"
-	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -38,7 +38,7 @@ func measurable(contract *claims.Contract) error {
 }
 
 func (p *Project) contractOf(ctx context.Context, tree world.Tree) (*claims.Contract, error) {
-	files, err := sense.ContractFiles(ctx, p.Repo, tree)
+	files, err := fromgit.Contract(ctx, p.Repo, tree)
 	if err != nil {
 		return nil, err
 	}

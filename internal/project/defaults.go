@@ -9,6 +9,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/recurve-go/recurve/claims"
+	"github.com/recurve-go/recurve/internal/fromgit"
 	"github.com/recurve-go/recurve/internal/ids"
 	"github.com/recurve-go/recurve/sense"
 )
@@ -18,7 +19,7 @@ func (p *Project) ContractOrDefault(ctx context.Context) (*claims.Contract, erro
 	if contract, err := p.Contract(ctx); !errors.Is(err, claims.ErrNoContract) {
 		return contract, err
 	}
-	files, err := sense.ContractFiles(ctx, p.Repo, p.Tree)
+	files, err := fromgit.Contract(ctx, p.Repo, p.Tree)
 	if err != nil {
 		return nil, err
 	}

@@ -16,14 +16,10 @@ import (
 	"github.com/recurve-go/recurve/world"
 )
 
-// A PastRun is a run as the log has it.
+// A PastRun is a run of the log with all its events, to be resumed or steered.
 type PastRun struct {
-	evidence.Started     // when it was last taken up
-	ID               int // in the log
-	Number           int // as the owner knows it
-	Events           []recurve.Event
-	Ended            bool // since it was last taken up
-	Torn             bool // a record after its last was lost
+	evidence.Run
+	Events []recurve.Event
 }
 
 // Memory adds up the run's events.
@@ -34,16 +30,12 @@ func (r *PastRun) Head() world.Commit { return cmp.Or(r.Memory().Head, r.Base) }
 
 // FindRun returns the run that was last started or resumed among those that match, or nil.
 func FindRun(history evidence.History, match func(evidence.Started) bool) (*PastRun, error) {
-	records := history.Records
-	id, started, err := records.LastRun(match)
-	if id == 0 {
+	run, err := history.LastRun(match)
+	if run == nil {
 		return nil, err
 	}
-	own := records.Of(id)
-	run, last := &PastRun{Started: started, ID: id, Number: records.Number(id), Ended: own.Ended()}, own[len(own)-1].Seq
-	run.Torn = last == len(records) && history.Torn > 0 || last < len(records) && records[last].Event == evidence.LogMended
-	run.Events, err = own.Events()
-	return run, err
+	events, err := run.Records.Events()
+	return &PastRun{*run, events}, err
 }
 
 // ErrNoRun means that the evidence log has no run.

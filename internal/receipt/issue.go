@@ -16,9 +16,9 @@ import (
 
 	"github.com/recurve-go/recurve"
 	"github.com/recurve-go/recurve/internal/evidence"
+	"github.com/recurve-go/recurve/internal/fromgit"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/report"
-	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
 )
 
@@ -97,7 +97,7 @@ func subjectOf(ctx context.Context, p *project.Project, commit world.Commit) (Su
 	if err != nil {
 		return Subject{}, err
 	}
-	files, err := sense.ContractFiles(ctx, p.Repo, tree)
+	files, err := fromgit.Contract(ctx, p.Repo, tree)
 	return Subject{Commit: commit, Tree: tree, Contract: files.Digest()}, err
 }
 

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 	"time"
 
 	"github.com/samber/lo"
@@ -63,34 +62,24 @@ type Run struct {
 	mismatch error             // why its vectors do not give its verdicts
 }
 
-// ReadRun finds the last run or, given a name, the last with that branch or the one with that number; or nil.
+// ReadRun sums up what [evidence.History.NamedRun] finds, and decodes as little as it can.
 // working says whether a process holds the repository's run lock.
 func ReadRun(log evidence.History, name string, working bool) (*Run, error) {
-	id, started, err := find(log.Records, name)
-	if id == 0 {
+	found, err := log.NamedRun(name)
+	if found == nil {
 		return nil, err
 	}
 	r := &Run{
-		Number: log.Records.Number(id), ID: id, Branch: started.Branch, Base: started.Base, Contract: started.Contract,
-		Agents: started.Agents, Limits: started.Limits, records: log.Records.Of(id),
+		Number: found.Number, ID: found.ID, Branch: found.Branch, Base: found.Base, Contract: found.Contract,
+		Agents: found.Agents, Limits: found.Limits, records: found.Records, latest: found.Latest,
 	}
 	replayed := lo.Async(func() error { _, err := evidence.Replay(r.records); return err })
 	err = cmp.Or(r.recall(), r.findGreen())
 	if r.mismatch = <-replayed; err != nil {
 		return nil, err
 	}
-	r.latest = log.Records[log.Records.Last(evidence.RunStarted, evidence.RunResumed)].Run == id
-	r.settle(working && r.latest, log.Damage != nil)
+	r.settle(found.Ended, working && r.latest, log.Damage != nil)
 	return r, nil
-}
-
-func find(records evidence.Records, name string) (int, evidence.Started, error) {
-	id, started, err := records.LastRun(func(s evidence.Started) bool { return name == "" || s.Branch == name })
-	all := records.Named(evidence.RunStarted)
-	if n, _ := strconv.Atoi(name); id == 0 && err == nil && n > 0 && n <= len(all) {
-		return records.Of(all[n-1].Run).LastRun(func(evidence.Started) bool { return true })
-	}
-	return id, started, err
 }
 
 // recall decodes no more than it must: of the turns before the last, only what came of them.
@@ -124,12 +113,12 @@ func (r *Run) findGreen() error {
 	return record.Decode(&r.green)
 }
 
-func (r *Run) settle(working, damaged bool) {
+func (r *Run) settle(ended, working, damaged bool) {
 	last := func(events ...string) string {
 		return lo.NthOrEmpty(r.records, r.records.Last(append(events, evidence.RunStarted, evidence.RunResumed)...)).Event
 	}
 	switch end := r.memory.Ended; {
-	case r.records.Ended() && end != nil:
+	case ended && end != nil:
 		r.State, r.Verdict, r.Reason, r.Why, r.Notes = Ended, end.Verdict, end.Reason, Why(end.Reason), end.Notes
 		r.Updated = r.records[r.records.Last(recurve.RunEnded)].Time()
 	case damaged:

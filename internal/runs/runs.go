@@ -15,11 +15,13 @@ import (
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/claims"
 	"github.com/recurve-go/recurve/controller"
+	"github.com/recurve-go/recurve/internal/agenda"
 	"github.com/recurve-go/recurve/internal/agents"
 	"github.com/recurve-go/recurve/internal/clone"
 	"github.com/recurve-go/recurve/internal/notify"
 	"github.com/recurve-go/recurve/internal/paths"
 	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/rails"
 	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
@@ -75,7 +77,7 @@ func Plan(ctx context.Context, p *project.Project, o Options) (_ *Run, err error
 	l.Cycles, l.Patience, l.Tokens = cmp.Or(o.Cycles, l.Cycles), cmp.Or(o.Patience, l.Patience), cmp.Or(o.Tokens, l.Tokens)
 	l.Hours, l.Dollars = min(cmp.Or(o.Hours, l.Hours), claims.MaxHours), cmp.Or(o.Dollars, l.Dollars)
 	settings := r.contract.Settings
-	if err := sense.CheckRails(p.Repo, settings); err != nil {
+	if err := rails.ForAgents(p.Repo, settings); err != nil {
 		return nil, err
 	}
 	settings.Limits = r.Limits
@@ -102,7 +104,7 @@ func (r *Run) planNew(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(project.Admit(contract), sense.CheckRails(p.Repo, contract.Settings)); err != nil {
+	if err := cmp.Or(project.Admit(contract), rails.ForAgents(p.Repo, contract.Settings)); err != nil {
 		return err
 	}
 	if r.Branch, r.Base, r.Limits = r.options.Branch, p.Repo.Head, contract.Settings.Limits; r.Branch == "" {
@@ -182,7 +184,7 @@ func (r *Run) Preview(ctx context.Context) (Preview, error) {
 	if err != nil {
 		return Preview{}, err
 	}
-	turn, _, err := recurve.FirstTurn(ctx, m)
+	turn, _, err := agenda.FirstTurn(ctx, m)
 	return Preview{m.Vector, referee.Describe(), turn.Role, turn.Item, turn.Prompt, lo.Filter(m.Unmet(), func(r *sense.Result, _ int) bool { return r.Faulty })}, err
 }
 

@@ -8,9 +8,9 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve"
 	"github.com/recurve-go/recurve/actor"
 	"github.com/recurve-go/recurve/controller"
+	"github.com/recurve-go/recurve/internal/agenda"
 	"github.com/recurve-go/recurve/internal/pin"
 	"github.com/recurve-go/recurve/internal/project"
 	"github.com/recurve-go/recurve/internal/text"
@@ -69,7 +69,7 @@ func assign(ctx context.Context, v Verification) (item, brief string, err error)
 	case len(v.Crossings) > 0:
 		return world.RuleBoundary, "Nothing is measured while these changes stand:\n\n" + list + "\n" + Undo + "\n" + WayOut + "\n", nil
 	}
-	turn, ok, err := recurve.Assign(ctx, v.measured, v.Unmet, v.Frontier)
+	turn, ok, err := agenda.Assign(ctx, v.measured, v.Unmet, v.Frontier)
 	if !ok {
 		return "", "What is left needs the owner, or waits for another claim:\n\n" + list, err
 	}
