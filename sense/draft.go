@@ -12,9 +12,37 @@ import (
 	"github.com/recurve-go/recurve/world"
 )
 
-// ReviewDraft holds a planning author to the other side of the boundary: it may add, edit and delete
-// checks, and nothing else. closed has the first word on every path, and the only word in the contract.
-func (m *Measurement) ReviewDraft(ctx context.Context, changes []world.Change, closed world.Boundary) ([]world.Crossing, error) {
+// A Draft is what is left of a planning author's tree.
+type Draft struct {
+	Tree   world.Tree
+	Kept   []world.Change
+	Undone []world.Crossing
+}
+
+// Confine holds a planning author to the other side of the boundary: it may add, edit and delete checks, and any
+// other change since start is undone. closed has the first word on every path, and the only word in the contract.
+func (m *Measurement) Confine(ctx context.Context, start, tree world.Tree, closed world.Boundary) (d Draft, err error) {
+	if m, err = m.withRunnersOf(ctx, tree); err != nil {
+		return d, err
+	}
+	if tree, err = m.swept(ctx, tree); err != nil {
+		return d, err
+	}
+	changes, err := m.bench.Repo.Diff(ctx, start, tree)
+	if err != nil {
+		return d, err
+	}
+	if d.Undone, err = m.reviewDraft(ctx, changes, closed); err != nil {
+		return d, err
+	}
+	crossed := lo.KeyBy(d.Undone, func(c world.Crossing) string { return c.Path })
+	refused, kept := lo.FilterReject(changes, func(c world.Change, _ int) bool { return lo.HasKey(crossed, c.Path) })
+	d.Kept = kept
+	d.Tree, err = m.bench.Repo.Put(ctx, tree, lo.Map(refused, func(c world.Change, _ int) world.File { return c.Old })...)
+	return d, err
+}
+
+func (m *Measurement) reviewDraft(ctx context.Context, changes []world.Change, closed world.Boundary) ([]world.Crossing, error) {
 	referee, err := m.Referee(ctx)
 	if err != nil {
 		return nil, err
@@ -44,9 +72,9 @@ func (m *Measurement) ReviewDraft(ctx context.Context, changes []world.Change, c
 	return lo.UniqBy(crossings, func(c world.Crossing) string { return c.Path }), nil
 }
 
-// WithRunnersOf returns a copy for judging a draft, which may be the first to name a test runner.
+// withRunnersOf returns a copy for judging a draft, which may be the first to name a test runner.
 // It knows that runner's test files, and its referee is still this tree's.
-func (m *Measurement) WithRunnersOf(ctx context.Context, draft world.Tree) (*Measurement, error) {
+func (m *Measurement) withRunnersOf(ctx context.Context, draft world.Tree) (*Measurement, error) {
 	drafted, err := LoadContract(ctx, m.bench.Repo, draft)
 	if _, invalid := errors.AsType[*claims.Error](err); invalid {
 		return m, nil // its author is told of that once the draft is measured

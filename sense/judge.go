@@ -49,7 +49,7 @@ func (s *Sensor) Start(ctx context.Context, tree world.Tree, head world.Commit, 
 // Judge holds a candidate to the boundary, measures it without the tests that
 // it offers, and then applies the capture rule to those.
 func (s *Sensor) Judge(ctx context.Context, c Candidate) (_ Judgement, err error) {
-	if c.Tree, err = c.Green.Swept(ctx, c.Tree); err != nil {
+	if c.Tree, err = c.Green.swept(ctx, c.Tree); err != nil {
 		return Judgement{}, err
 	}
 	review, err := c.Green.Review(ctx, c.Tree, c.Rules)
@@ -80,7 +80,7 @@ func (s *Sensor) Judge(ctx context.Context, c Candidate) (_ Judgement, err error
 // Challenge judges an adversary's candidate: its changes to the target are a
 // wrong implementation, and its tests must tell that from the last green.
 func (s *Sensor) Challenge(ctx context.Context, c Candidate) (_ Judgement, err error) {
-	if c.Tree, err = c.Green.Swept(ctx, c.Tree); err != nil {
+	if c.Tree, err = c.Green.swept(ctx, c.Tree); err != nil {
 		return Judgement{}, err
 	}
 	review, err := c.Green.Review(ctx, c.Tree, c.Rules)

@@ -68,7 +68,11 @@ func (m *Measurement) Frontier() []string {
 }
 
 // Surface lists every point with its state, unranked.
-func (m *Measurement) Surface() []frontier.Point { return slices.Clone(m.points) }
+func (m *Measurement) Surface() []frontier.Point {
+	points := slices.Clone(m.points)
+	m.markPinned(points)
+	return points
+}
 
 // recentCommits is how far back a change still counts towards a point's risk.
 const recentCommits = 50
@@ -110,13 +114,6 @@ func (m *Measurement) attribute(points []frontier.Point) {
 		}
 	}
 	m.markPinned(points)
-}
-
-// States lists the state of every point.
-func (m *Measurement) States() []frontier.State {
-	points := slices.Clone(m.points)
-	m.markPinned(points)
-	return frontier.States(points)
 }
 
 func (m *Measurement) markPinned(points []frontier.Point) {

@@ -160,7 +160,7 @@ func TestReviewRefusesTooMuch(t *testing.T) {
 		t.Errorf("got %v, %v", r.Crossings, err)
 	}
 	open := func(string) string { return "" }
-	if draft, err := s.measurement().ReviewDraft(ctx, lo.Must(repo.Diff(ctx, s.req.Tree, tree)), open); err != nil || !slices.Equal(draft, r.Crossings) {
+	if draft, err := s.measurement().Confine(ctx, s.req.Tree, tree, open); err != nil || !slices.Equal(draft.Undone, r.Crossings) {
 		t.Errorf("as a draft, got %v, %v", draft, err)
 	}
 }

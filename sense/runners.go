@@ -104,8 +104,8 @@ func (m *Measurement) isLitter(c world.Change, _ int) bool {
 	return m.runners.Role(c.Path) == runner.Litter
 }
 
-// Swept returns a candidate without what running its tests left behind, where git does not ignore that.
-func (m *Measurement) Swept(ctx context.Context, candidate world.Tree) (world.Tree, error) {
+// swept returns a candidate without what running its tests left behind, where git does not ignore that.
+func (m *Measurement) swept(ctx context.Context, candidate world.Tree) (world.Tree, error) {
 	changes, err := m.bench.Repo.Diff(ctx, m.Tree, candidate)
 	if err != nil {
 		return "", err

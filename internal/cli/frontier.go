@@ -42,7 +42,7 @@ riskiest first. With no contract, every Go test counts as a claim.`,
 				}
 				ranked, err := p.Points(ctx, m, all)
 				if err == nil {
-					a.frontier(ranked, m.States(), gate)
+					a.frontier(ranked, frontier.States(m.Surface()), gate)
 				}
 				return err
 			})(cmd, args)

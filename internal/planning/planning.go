@@ -110,12 +110,13 @@ func (p *drafter) revise(ctx context.Context, stage Stage, start world.Tree, bas
 		if d = (Draft{Tree: product.Tree, Blocked: reply.Blocked}); err != nil || d.Blocked != "" {
 			return d, err
 		}
-		var kept []world.Change
-		var undone []string
-		if from, kept, undone, err = p.confine(ctx, start, product.Tree, base, closed); err != nil {
+		confined, err := base.Confine(ctx, start, product.Tree, closed)
+		if err != nil {
 			return d, err
 		}
-		if d, err = examine(ctx, from, kept); err != nil {
+		from = confined.Tree
+		undone := lo.Map(confined.Undone, func(c world.Crossing, _ int) string { return c.String() + "; that change was undone" })
+		if d, err = examine(ctx, from, confined.Kept); err != nil {
 			return Draft{Tree: from}, err
 		}
 		if d.Faults = slices.Concat(undone, ignoredFaults(product.Ignored), d.Faults); len(d.Faults) > 0 {
@@ -147,28 +148,6 @@ func (p *drafter) turn(ctx context.Context, from world.Tree, turn actor.Turn) (p
 	}
 	product.Tree = lo.CoalesceOrEmpty(product.Tree, from)
 	return product, reply, notes, errors.Join(err, actErr)
-}
-
-// confine undoes each change that the author may not make, and says which those were.
-func (p *drafter) confine(ctx context.Context, start, tree world.Tree, base *sense.Measurement, closed world.Boundary) (_ world.Tree, kept []world.Change, undone []string, err error) {
-	if base, err = base.WithRunnersOf(ctx, tree); err != nil {
-		return "", nil, nil, err
-	}
-	if tree, err = base.Swept(ctx, tree); err != nil {
-		return "", nil, nil, err
-	}
-	changes, err := p.Lab.Repo.Diff(ctx, start, tree)
-	if err != nil {
-		return "", nil, nil, err
-	}
-	crossings, err := base.ReviewDraft(ctx, changes, closed)
-	if err != nil {
-		return "", nil, nil, err
-	}
-	crossed := lo.KeyBy(crossings, func(c world.Crossing) string { return c.Path })
-	refused, kept := lo.FilterReject(changes, func(c world.Change, _ int) bool { return lo.HasKey(crossed, c.Path) })
-	tree, err = p.Lab.Repo.Put(ctx, tree, lo.Map(refused, func(c world.Change, _ int) world.File { return c.Old })...)
-	return tree, kept, lo.Map(crossings, func(c world.Crossing, _ int) string { return c.String() + "; that change was undone" }), err
 }
 
 // baseline runs every check of a draft. A claim that waited for another could hide that it is broken.
