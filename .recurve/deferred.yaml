@@ -131,7 +131,7 @@ deferred:
       - "internal/trial/tape.go#newTape@7da01022c54e7af5402f"
       - "internal/trial/tape.go#recorder@861c156329d5272c9bb7"
       - "internal/trial/tape.go#tape.played@8057ca00052879c80ccb"
-      - "internal/trial/try.go#scenario.checkHome@c69bfeaaebe6a722eba5"
+      - "internal/trial/try.go#scenario.checkHome@cabc905d560fcf18b652"
       - "internal/trial/try.go#scenario.judge@b61435c1389b658deea1"
       - "internal/trial/try.go#tryAll@da3480f82e4298f58c3e"
   - reason: One line, which hands the arguments to the code that the scripts run.
