@@ -22,7 +22,7 @@ func (m *Measurement) doubts(c claims.Claim) bool {
 func (m *Measurement) discovering() Rigour {
 	listed := slices.ContainsFunc(m.Contract.Ledger.Captured, func(c claims.Capture) bool { return c.Guard().Tests.Runner != "" })
 	if m.Rigour == Wary && listed || slices.ContainsFunc(m.Contract.Claims, func(c claims.Claim) bool { return c.Tests.Runner != "" && m.doubts(c) }) {
-		return Fresh
+		return Anew
 	}
 	return m.Rigour
 }

@@ -34,7 +34,7 @@ func (m *Measurement) runSealed(ctx context.Context, started []*Result) error {
 	if err != nil {
 		return err
 	}
-	sealed, err := m.sensor.check(ctx, Request{Tree: tree, Head: m.bench.Head, Contract: contract, Rigour: lo.Ternary(m.Rigour == Wary, Fresh, m.Rigour), unsealed: true, slot: "sealed"})
+	sealed, err := m.sensor.check(ctx, Request{Tree: tree, Head: m.bench.Head, Contract: contract, Rigour: lo.Ternary(m.Rigour == Wary, Anew, m.Rigour), unsealed: true, slot: "sealed"})
 	if err != nil {
 		return err
 	}

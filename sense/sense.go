@@ -57,6 +57,7 @@ const (
 	Fresh       = runner.Fresh       // reuse none
 	Final       = runner.Final       // and take the verdicts from new, uninstrumented binaries
 	Wary        = runner.Wary        // reuse only guards that pass, of which a ledger says nothing
+	Anew        = runner.Anew        // reuse none, but unlike Fresh run a passing test only once
 )
 
 // Work counts the test binaries that a measurement Built, and the tests that it Ran and Reused.

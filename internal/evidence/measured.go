@@ -49,7 +49,7 @@ func fold(results []*sense.Result) (heads []*sense.Result, members map[*sense.Re
 	return heads, members
 }
 
-var rigours = map[sense.Rigour]string{sense.Incremental: "incremental", sense.Wary: "incremental", sense.Fresh: "fresh", sense.Final: "final"}
+var rigours = map[sense.Rigour]string{sense.Incremental: "incremental", sense.Wary: "incremental", sense.Fresh: "fresh", sense.Anew: "fresh", sense.Final: "final"}
 
 // Describe makes the record of a measurement.
 func Describe(m *sense.Measurement) Measured {

@@ -195,7 +195,7 @@ func judgeWork(ctx context.Context, p *project.Project, v *Verification, contrac
 	}
 	green.Contract = contract.With(green.Contract.Ledger, nil)
 	rules := sense.Rules{Role: string(actor.Builder), Scope: sense.Scope(green.Unmet()), Exemptions: exemptions}
-	j, err := p.Sensor.Judge(ctx, sense.Candidate{Tree: tree, Green: green, Head: v.Base, Rigour: lo.Ternary(o.quick, sense.Incremental, sense.Fresh), Rules: rules})
+	j, err := p.Sensor.Judge(ctx, sense.Candidate{Tree: tree, Green: green, Head: v.Base, Rigour: lo.Ternary(o.quick, sense.Incremental, sense.Anew), Rules: rules})
 	v.Crossings, v.Offers, v.Exempted, v.before = append(v.Crossings, j.Crossings...), j.Offers, j.Exempted, green
 	if err != nil || j.Measurement == nil || j.Candidate == tree {
 		return j.Measurement, err

@@ -35,7 +35,7 @@ type task struct {
 func (p *Project) Measure(ctx context.Context, selections map[string]Selection, rigour Rigour) (map[string]Report, error) {
 	var tasks []*task
 	for _, dir := range slices.Sorted(maps.Keys(selections)) {
-		tasks = append(tasks, p.plan(p.Packages[dir], selections[dir], lo.Ternary(selections[dir].Doubted, Fresh, rigour)))
+		tasks = append(tasks, p.plan(p.Packages[dir], selections[dir], lo.Ternary(selections[dir].Doubted, Anew, rigour)))
 	}
 	if err := p.buildFor(ctx, tasks); err != nil {
 		return nil, err
@@ -67,7 +67,7 @@ func (p *Project) Measure(ctx context.Context, selections map[string]Selection, 
 
 // plan finds what must run for a package.
 func (p *Project) plan(pkg *Package, s Selection, rigour Rigour) *task {
-	t := &task{pkg: pkg, Selection: s, eager: rigour == Fresh || s.Network, thrifty: rigour == Wary || rigour == Final}
+	t := &task{pkg: pkg, Selection: s, eager: rigour == Fresh || s.Network, thrifty: rigour != Incremental}
 	key := p.selectionKey(pkg, s)
 	var changed func(in inputs, steady bool) bool
 	last := &record{}

@@ -31,7 +31,7 @@ const (
 	Incremental = runner.Incremental
 	Fresh       = runner.Fresh
 	Final       = runner.Final
-	Wary        = runner.Wary
+	Anew        = runner.Anew
 
 	Builds = runner.Builds
 )

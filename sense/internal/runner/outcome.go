@@ -67,6 +67,7 @@ const (
 	Fresh                     // run everything again
 	Final                     // and take the verdicts from new, uninstrumented processes
 	Wary                      // reuse them only where every test passed
+	Anew                      // run everything again, but trace a test alone only if a result needs that
 )
 
 // Reuses reports whether results whose inputs have not changed are taken as they are.
