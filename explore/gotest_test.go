@@ -58,9 +58,6 @@ func TestADecoyThatDoesNotCompileKillsNothing(t *testing.T) {
 	if got := p.expect("\nBROKEN c C. .recurve/claims/s/probes/c.falsifiers\n- a numeric BROKEN it does not compile\n").Conjectures[0].Attempts[0].Decoy.Output; !strings.Contains(got, "undefined: One") {
 		t.Errorf("the compiler is said to say %q", got)
 	}
-	if left := lo.Must(filepath.Glob(filepath.Join(p.repo.Cache, "*", "*", "falsifier-*"))); len(left) > 0 {
-		t.Errorf("it leaves %q", left)
-	}
 	p.failsAt("test -c")
 }
 

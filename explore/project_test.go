@@ -70,7 +70,13 @@ func (p *project) measure() *sense.Measurement {
 	return lo.Must(p.sensor.Sense(ctx, sense.Request{Tree: tree, Head: p.repo.Head, Contract: contract, Rigour: sense.Fresh}))
 }
 
-func (p *project) explore() explore.Report { return lo.Must(explore.Run(p.t.Context(), p.measure())) }
+func (p *project) explore() explore.Report {
+	report := lo.Must(explore.Run(p.t.Context(), p.measure()))
+	if left := lo.Must(filepath.Glob(filepath.Join(p.repo.Cache, "*", "*", "falsifier-*"))); len(left) > 0 {
+		p.t.Errorf("it leaves %q", left)
+	}
+	return report
+}
 
 // expect holds a report to a line for each conjecture and each falsifier.
 func (p *project) expect(want string) explore.Report {
