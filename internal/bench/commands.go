@@ -29,10 +29,10 @@ esac`
 var userPath = []visit{
 	repeated("--version"), repeated("doctor"), once("init", "--yes"), once("approve", "--yes"),
 	repeated("sense"), repeated("matrix"), repeated("frontier"), repeated("status"), repeated("digest"), repeated("explore"),
-	repeated("decide --open 1"), repeated("decide"),
 	once("add", "THERE", "The module is there.", "--run", "test -f go.mod", "--kind", "guard"),
 	once("propose", "IDEA", "An idea.", "--run", "test -f idea"), once("approve", "--yes"),
 	once("plan", "--suite", "made", "--agent", pathAgent, "--no-sealed", "--yes", "- M: The command `test -f made` exits with 0."),
+	repeated("decide --open 1"), repeated("decide"),
 	repeated("trace"), repeated("next"), repeated("run --dry-run --agent true"), once("run", "--let-sleep", "--branch", "made", "--agent", pathAgent),
 	repeated("report"), repeated("receipt --unsigned"), repeated("answer"), repeated("waive"), repeated("exempt"),
 	once("verify"), once("drill", "./p0"),

@@ -16,21 +16,22 @@ func (b *bench) mcpCommand() *cobra.Command {
 	tools := cmd.Flags().StringSlice("tools", []string{"status", "matrix", "frontier", "explore", "next", "verify"}, "the tools to time")
 	cmd.Run = func(cmd *cobra.Command, args []string) {
 		if len(args) > 0 {
-			b.tools(cmd.Context(), b.clone(args[0]), *tools)
+			b.tools(cmd.Context(), b.clone(args[0]), everyTest, *tools)
 			return
 		}
 		for _, size := range []int{*tests / 10, *tests} {
 			fmt.Println(size, "tests")
 			repo := b.generate(size)
 			repo.commit()
-			b.tools(cmd.Context(), repo, *tools)
+			// With nothing left to hand out, `next` would verify the work.
+			b.tools(cmd.Context(), repo, everyTest+"  - {id: MADE, says: It is made., run: test -f made}\n", *tools)
 		}
 	}
 	return cmd
 }
 
-func (b *bench) tools(ctx context.Context, repo dir, tools []string) {
-	repo.contract(everyTest)
+func (b *bench) tools(ctx context.Context, repo dir, claims string, tools []string) {
+	repo.contract(claims)
 	repo.must(b.recurve, "approve", "--yes")
 	transport := &mcp.CommandTransport{Command: repo.command(b.recurve, "mcp")}
 	session := lo.Must(mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil).Connect(ctx, transport, nil))
