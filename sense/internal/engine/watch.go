@@ -49,7 +49,15 @@ const longestLine, mostPrinted = 1 << 20, 64 << 10
 func (w *watch) Write(data []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.lines.Feed(data, func(partial []byte) bool { return len(partial) > longestLine && !bytes.Contains(partial, w.secret) }, w.take)
+	full := func(partial []byte) bool { return len(partial) > longestLine && !bytes.Contains(partial, w.secret) }
+	var held []byte // the end of a line that is too long, where the secret may have begun
+	w.lines.Feed(data, full, func(line []byte) {
+		if end := len(line) - len(w.secret); line[len(line)-1] != '\n' {
+			line, held = line[:end], bytes.Clone(line[end:])
+		}
+		w.take(line)
+	})
+	w.lines.Feed(held, full, w.take)
 	return len(data), nil
 }
 
