@@ -18,7 +18,7 @@ func CheckBranch(ctx context.Context, r *world.Repo, name string) error {
 		return fmt.Errorf("%q cannot name a branch; pick another name", name)
 	}
 	if r.HasRefs(ctx, "refs/heads/"+name) {
-		return fmt.Errorf("the branch %s exists; pick another name, or merge or delete it", name)
+		return fmt.Errorf("the branch %s exists; pick another name, or delete it once you have merged it", name)
 	}
 	for above := path.Dir(name); above != "."; above = path.Dir(above) {
 		if user(r).Run(ctx, "show-ref", "--verify", "--quiet", "refs/heads/"+above) == nil {

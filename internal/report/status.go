@@ -66,7 +66,9 @@ func NewStatus(log evidence.History, run *Run, repo Repository, work WorkTree) (
 		case log.Damage != nil:
 			why = "the log is damaged"
 		case !found:
-			why = work.change(c, own)
+			why = work.change(c, lo.FindOrElse(known, own, func(m measurement) bool {
+				return m.Inputs[c.ID] != "" && m.Inputs[c.ID].SameFiles(work.Inputs[c.ID]) // as a merged run's does
+			}))
 		case slices.ContainsFunc(m.rows[c.ID], func(row evidence.Claim) bool { return work.waiverDiffers(c, row) }):
 			why = "its waiver has changed"
 		case slices.ContainsFunc(c.Needs, func(id string) bool { return unsettled[id] }):
@@ -115,7 +117,7 @@ func recent(records evidence.Records, root string) ([]measurement, error) {
 	}), err
 }
 
-// change names the likeliest difference from the work tree's last measurement.
+// change names the likeliest difference from an earlier measurement.
 func (w WorkTree) change(c claims.Claim, last measurement) string {
 	switch {
 	case len(last.rows[c.ID]) == 0:
