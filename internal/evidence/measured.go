@@ -75,7 +75,7 @@ func Checks(m *sense.Measurement, secrets []*regexp.Regexp) []Entry {
 		if tests := members[r]; len(tests) > 0 {
 			ran = &sense.Execution{
 				Took:   lo.SumBy(tests, func(t *sense.Result) time.Duration { return t.Ran.Took }),
-				Output: strings.Join(lo.Uniq(lo.Map(tests, func(t *sense.Result, _ int) string { return t.Ran.Output })), ""),
+				Output: strings.Join(lo.Compact(lo.UniqMap(tests, func(t *sense.Result, _ int) string { return strings.TrimRight(t.Ran.Output, "\n") })), "\n"),
 			}
 		}
 		c := Check{

@@ -37,3 +37,13 @@ func TestLargeSuiteMakesFewRecords(t *testing.T) {
 		}
 	}
 }
+
+func TestEachTestOfAGroupHasLinesOfItsOwn(t *testing.T) {
+	suite := claims.Claim{ID: "suite", Kind: claims.Guard, Test: "./...", Tests: claims.Selector{Dir: ".", Below: true}}
+	m := &sense.Measurement{Results: lo.Map([]string{"needs bash", "", "needs Windows\n", "needs bash", "needs root"}, func(output string, i int) *sense.Result {
+		return &sense.Result{ID: fmt.Sprint("suite/Test", i), Claim: suite, Status: sense.Skipped, Ran: &sense.Execution{Output: output}}
+	})}
+	if got := evidence.Checks(m, nil)[0].Fields.(evidence.Check).Excerpt; got != "needs bash\nneeds Windows\nneeds root" {
+		t.Errorf("the excerpt is %q", got)
+	}
+}
