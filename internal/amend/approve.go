@@ -2,6 +2,7 @@ package amend
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/recurve-go/recurve/internal/fromgit"
 	"github.com/recurve-go/recurve/internal/pin"
 	"github.com/recurve-go/recurve/internal/project"
+	"github.com/recurve-go/recurve/internal/text"
 	"github.com/recurve-go/recurve/sense"
 	"github.com/recurve-go/recurve/world"
 )
@@ -103,6 +105,9 @@ func uncommittedChecks(ctx context.Context, p *project.Project, baseline *sense.
 
 // Approve records the approval, and the baseline in the ledger. With the file of a private key, it signs the contract too.
 func Approve(ctx context.Context, p *project.Project, proposal *Proposal, key string) (err error) {
+	if len(proposal.Refused) > 0 {
+		return fmt.Errorf("the check of %s can show nothing; mend it, and approve again", text.List(sense.IDs(proposal.Refused), 5))
+	}
 	if err := p.RequireOwner(); err != nil {
 		return err
 	}

@@ -68,11 +68,8 @@ func (a *app) mutants(mutants []frontier.Mutant, gate bool) {
 		}
 		a.say("    %s", faint(text.Line(m.ID)))
 	}
-	byPoint := lo.GroupBy(mutants, func(m frontier.Mutant) string { return m.Point })
-	pinned := lo.CountBy(lo.Values(byPoint), func(all []frontier.Mutant) bool {
-		return slices.ContainsFunc(all, func(m frontier.Mutant) bool { return m.Status == frontier.Killed })
-	})
+	pinned, of := project.Pinned(mutants)
 	a.say("%s", strings.TrimSuffix(text.Count(len(mutants), "mutant")+": "+
 		tally(fates, frontier.Killed, frontier.Survived, frontier.Excused, frontier.Hung, frontier.Unsure, frontier.Unreached, frontier.Invalid), ": "))
-	a.say("%d of %s pinned", pinned, text.Count(len(byPoint), "function"))
+	a.say("%d of %s pinned", pinned, text.Count(of, "function"))
 }

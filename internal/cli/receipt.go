@@ -65,7 +65,7 @@ else; 2 nothing here vouches for it.`,
 			if err != nil {
 				return err
 			}
-			if a.answer(v.Verified && v.Result == receipt.Passed); !v.Verified && len(v.Problems) == 0 {
+			if a.answer(v.Passed()); v.Unvouched() {
 				a.exit = exitUnsure
 			}
 			if a.json {

@@ -44,6 +44,13 @@ func Withstands(m *sense.Measurement, mutants []frontier.Mutant) bool {
 	return m.Vector.Broken == 0 && lo.None(fates, gaps) && !slices.Equal(fates, []frontier.Fate{frontier.Invalid})
 }
 
+// Pinned counts the points with a mutant that was killed, and all that have mutants.
+func Pinned(mutants []frontier.Mutant) (pinned, of int) {
+	point := func(m frontier.Mutant, _ int) string { return m.Point }
+	killed := lo.Filter(mutants, func(m frontier.Mutant, _ int) bool { return m.Status == frontier.Killed })
+	return len(lo.UniqMap(killed, point)), len(lo.UniqMap(mutants, point))
+}
+
 // Packages reads package patterns as the go command does, from the folder dir.
 func (p *Project) Packages(ctx context.Context, dir string, patterns []string) ([]claims.Selector, error) {
 	files, err := p.Repo.List(ctx, p.Tree)

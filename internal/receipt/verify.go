@@ -46,6 +46,12 @@ type Verification struct {
 	Subject
 }
 
+// Passed reports whether the receipt is verified, and says that the run passed.
+func (v Verification) Passed() bool { return v.Verified && v.Result == Passed }
+
+// Unvouched reports whether nothing shows the receipt to be false, nor true.
+func (v Verification) Unvouched() bool { return !v.Verified && len(v.Problems) == 0 }
+
 // Verify measures nothing: it says whether the receipt is about this clone's commit, and who vouches for it.
 func (r Receipt) Verify(w Witnesses) Verification {
 	run := r.Run()

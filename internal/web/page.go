@@ -57,18 +57,6 @@ func livePage() http.HandlerFunc {
 func File(shared account.Shared) []byte {
 	data := lo.Must(json.Marshal(shared)) // it escapes <, so nothing in it can end the element
 	page, _ := assemble("file", "'none'", fmt.Sprintf("<noscript><pre>%s</pre></noscript>\n<script id=\"shared\" type=\"application/json\">%s</script>",
-		html.EscapeString(plain(shared.Outline)), data))
+		html.EscapeString(shared.Outline.Plain()), data))
 	return page
-}
-
-// plain is for a mail program's preview, which runs no script.
-func plain(outline report.Outline) string {
-	var out strings.Builder
-	for _, section := range outline {
-		fmt.Fprintf(&out, "\n%s\n", section.Title)
-		for _, e := range section.Entries {
-			fmt.Fprintf(&out, "  %s\n", strings.Join(lo.Compact([]string{e.Label, e.Text, e.Command}), " "))
-		}
-	}
-	return out.String()
 }
