@@ -81,7 +81,7 @@ type World interface {
 	Tidy(ctx context.Context, keep ...world.Tree) error
 }
 
-// A Sensor measures trees. [sense.Sensor] is one.
+// A Sensor measures trees. [sense.Sensor] is one, and says what each method must do.
 type Sensor interface {
 	Start(context.Context, world.Tree, world.Commit, *claims.Contract, sense.Rigour) (*sense.Measurement, error)
 	Judge(context.Context, sense.Candidate) (sense.Judgement, error)

@@ -85,7 +85,7 @@ func (s Selector) ID(claim string) string {
 // Runners gives the spelling of each test runner that a program has beside Go's, by its word.
 type Runners map[string]Spelling
 
-// Words lists them in order.
+// Words lists the runners' words in order.
 func (r Runners) Words() []string { return slices.Sorted(maps.Keys(r)) }
 
 // Check returns an [Error] for the first claim whose `test` check, or sealed one, none of the runners can run.

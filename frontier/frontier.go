@@ -1,5 +1,6 @@
 // Package frontier finds the code that no passing claim runs, and ranks it by
-// risk. Subpackages read the surface of one language each.
+// risk. It holds points, traces and mutants of any language, and reads no source:
+// package sense finds them in a tree.
 package frontier
 
 import (

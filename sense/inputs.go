@@ -29,7 +29,7 @@ func (was Inputs) hash() string {
 	return hash
 }
 
-// Inputs finds those of each claim in a tree, by id. It runs no check.
+// Inputs finds what each claim's status rests on in a tree, by id. It runs no check.
 func (s *Sensor) Inputs(ctx context.Context, req Request) (map[string]Inputs, error) {
 	m, err := s.describe(ctx, req)
 	if err != nil {
@@ -38,7 +38,7 @@ func (s *Sensor) Inputs(ctx context.Context, req Request) (map[string]Inputs, er
 	return m.Inputs(), nil
 }
 
-// Inputs gives those of each claim, by id.
+// Inputs gives what each claim's status rests on, by id.
 func (m *Measurement) Inputs() map[string]Inputs {
 	if m.bench == nil {
 		return nil

@@ -28,7 +28,7 @@ type Judgement struct {
 type Candidate struct {
 	Tree   world.Tree
 	Rules  Rules
-	Green  *Measurement
+	Green  *Measurement // what it is judged against: the base, or the last tree that was certified
 	Head   world.Commit // the commit of Green
 	Rigour Rigour
 }

@@ -76,7 +76,7 @@ func (m *Measurement) openRunners(ctx context.Context, previous *runner.Set) err
 // Advice is what a prompt says of a test runner.
 type Advice = runner.Advice
 
-// Advice gives that of each of the tree's test runners.
+// Advice gives what a prompt should say of each of the tree's test runners.
 func (m *Measurement) Advice() []Advice { return m.runners.Advice() }
 
 // TestCommand runs a `test` check by hand, from the repository's root.

@@ -1,5 +1,12 @@
 // Package sense measures a tree against a contract: checks become statuses, and
 // statuses become a progress vector. "Could not measure" is never a pass.
+//
+// [LoadContract] reads a tree's contract, and [New] makes a [Sensor]. [Sensor.Sense] gives a
+// [Measurement], with a [Result] for each claim. To referee a change, measure its base with
+// [Sensor.Start], and give the changed tree to [Sensor.Judge]. [Measurement.Points] ranks the
+// frontier, and [Measurement.Drill] sabotages the code.
+//
+// The rest serves hooks, planning, falsifiers and the owner's decisions. A loop needs none of it.
 package sense
 
 import (
@@ -55,7 +62,7 @@ type Rigour = runner.Rigour
 const (
 	Incremental = runner.Incremental // reuse results whose inputs have not changed
 	Fresh       = runner.Fresh       // reuse none
-	Final       = runner.Final       // and take the verdicts from new, uninstrumented binaries
+	Final       = runner.Final       // reuse none, and take the verdicts from new, uninstrumented processes
 	Wary        = runner.Wary        // reuse only guards that pass, of which a ledger says nothing
 	Anew        = runner.Anew        // reuse none, but unlike Fresh run a passing test only once
 )
@@ -230,5 +237,5 @@ func (s *Sensor) describe(ctx context.Context, req Request) (*Measurement, error
 // Tools is what toolchains add to a job: its Env, the folders to Read, and Caches.
 type Tools = lab.Tools
 
-// Tools gives those of this tree.
+// Tools gives what a job needs to use this tree's toolchains.
 func (m *Measurement) Tools() Tools { return m.bench.Tools }

@@ -24,7 +24,7 @@ type Workbench struct {
 	m       *Measurement
 }
 
-// Workbench starts no job. The sensor must measure nothing else while it is in use.
+// Workbench makes the tree ready for falsifiers, and starts no job. The sensor must measure nothing else while it is in use.
 func (m *Measurement) Workbench(ctx context.Context) (*Workbench, error) {
 	bench, err := m.bench.Bench(ctx, m.Tree, m.bench.Head, m.bench.Settings, m.bench.Tools)
 	if err != nil {

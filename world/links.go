@@ -12,7 +12,7 @@ import (
 // Links are the symbolic links of a tree, each with its target as it is written.
 type Links map[string]string
 
-// Links reads those among the files.
+// Links reads the symbolic links among the files.
 func (r *Repo) Links(ctx context.Context, files Files) (Links, error) {
 	targets, err := r.Read(ctx, lo.Filter(files, func(f File, _ int) bool { return f.IsLink() })...)
 	return lo.MapValues(targets, func(target []byte, _ string) string { return string(target) }), err

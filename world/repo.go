@@ -2,7 +2,8 @@
 // checkouts, checkpoints and the write boundary.
 //
 // It works through private indexes and a private object store. Into the user's
-// repository it writes only commits and the refs that hold them.
+// repository it writes only commits and the refs that hold them. Only [Repo.Lay]
+// changes the user's files.
 package world
 
 import (
