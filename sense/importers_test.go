@@ -62,3 +62,21 @@ func TestImportersAreCompiledAgainOnlyForWhatTheyRead(t *testing.T) {
 	expect(edit{"low/low.go", "return *p // kept", "return *p + 1 // more"}, false, "TestShow", "TestLine")
 	expect(edit{"low/low.go", "return *p + 1 // more", "return *p + 0 // less"}, true, "TestLine")
 }
+
+func TestBuildErrorsAreThoseOfTheSource(t *testing.T) {
+	t.Parallel()
+	s := subjectOf(t, "testdata/layers.txtar")
+	for want, e := range map[string]edit{
+		"cannot infer T (declared at ./low/low.go)": {"top/top.go", "low.Twice(n)", "low.Twice(nil)"},
+		"relocation target lost.look not defined": {
+			"low/low.go", "var Kept *int\n\nfunc Look(p *int) int {",
+			"import _ \"unsafe\"\nvar Kept *int\n//go:linkname look lost.look\nfunc look()\nfunc Look(p *int) int { look()",
+		},
+	} {
+		s.swap(e)
+		if _, m := s.measure(sense.Incremental, false); !lo.SomeBy(m.Results, func(r *sense.Result) bool { return strings.Contains(r.Output, want) }) {
+			t.Errorf("want %q in %q", want, m.Results[0].Output)
+		}
+		s.swap(edit{e.file, e.b, e.a})
+	}
+}

@@ -18,11 +18,14 @@ type diagnostic struct {
 
 var diagnosticLine = lazy.Regexp(`^(\s*)(?:vet: )?(\S.*?\.go):(\d+)(?::(\d+))?(.*)`)
 
+// paddedPlace is the line of a declaration in a package that split/ has padded. Only the file's name before it is true.
+var paddedPlace = lazy.Regexp(`:\d+:\d+\[[^]]*\.steady\.go:\d+:\d+]`)
+
 // diagnose reads what the go command printed in a module. It returns the text
 // with every path from the tree's root, and the complaints that have a place.
 func (p *Project) diagnose(m *Module, output string) (text string, found []diagnostic) {
 	var all strings.Builder
-	for line := range strings.Lines(output) {
+	for line := range strings.Lines(paddedPlace().ReplaceAllString(output, "")) {
 		if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "FAIL\t") {
 			continue
 		}

@@ -46,10 +46,10 @@ func (p *Project) splitProgram() string {
 	return filepath.Join(p.toolchain.GOCACHE, name[:2], name+"-d")
 }
 
-// withSplit returns a wrapper that builds the program if it is missing. That is no job of its own, since a sealed job's cache does not outlive it.
+// withSplit returns a wrapper that builds the program if it is missing or damaged. That is no job of its own, since a sealed job's cache does not outlive it.
 func (p *Project) withSplit(dir string) (wrapper []string, err error) {
 	const script = `tool=$1; shift
-[ -x "$tool" ] || (cd "$0" && GOFLAGS=-buildvcs=false GOWORK=off "$1" build -o split . && new=$(mktemp "$tool.XXXXXX") && cp -p split "$new" && mv "$new" "$tool")
+[ "$("$tool" echo works 2>&1)" = works ] 2>/dev/null || (cd "$0" && GOFLAGS=-buildvcs=false GOWORK=off "$1" build -o split . && new=$(mktemp "$tool.XXXXXX") && cp -p split "$new" && mv "$new" "$tool")
 touch -c "$tool"; exec "$@"`
 	files, _ := splitSource()
 	dir = filepath.Join(dir, "split")

@@ -22,12 +22,13 @@ func (s store) path(buildID string) string {
 }
 
 // link points the linker at the code of each package that was split.
-func link(command []string, s store, output io.Writer) error {
+func link(command []string, s store) error {
 	name := value(command, "-importcfg")
 	config, err := os.ReadFile(name)
 	if err != nil {
 		return err
 	}
+	var archives []string
 	lines := strings.Split(string(config), "\n")
 	for i, line := range lines {
 		entry, archive, _ := strings.Cut(line, "=")
@@ -36,19 +37,20 @@ func link(command []string, s store, output io.Writer) error {
 			continue
 		}
 		code := s.path(id)
-		if lines[i] = entry + "=" + code; soleMember(code) == "" {
-			_ = os.Remove(archive) // so that a later build compiles the package again
-			err = fmt.Errorf("%s: the build cache has lost the code of %s", os.Args[0], archive)
-		}
+		lines[i], archives = entry+"="+code, append(archives, archive)
 		_ = os.Chtimes(code, time.Time{}, time.Now()) // or the go command would take it for unused
 	}
-	if err == nil {
-		err = os.WriteFile(name, []byte(strings.Join(lines, "\n")), 0o600)
-	}
-	if err != nil {
+	if err := os.WriteFile(name, []byte(strings.Join(lines, "\n")), 0o600); err != nil {
 		return err
 	}
-	return call(command, output)
+	if call(command, io.Discard) == nil {
+		return nil
+	}
+	// The linker does not say whose code is lost or damaged. If the source is at fault, a build without this program will say so.
+	for _, archive := range archives {
+		_ = os.Remove(archive) // so that a later build compiles the package again
+	}
+	return fmt.Errorf("%s: the code in the build cache does not link", os.Args[0])
 }
 
 // soleMember returns how an archive's member starts, if it has just one, and all of it.

@@ -27,7 +27,7 @@ func run(command []string, s store, output io.Writer) int {
 	case tool == "compile" && slices.ContainsFunc(command, isMark):
 		err = compile(slices.DeleteFunc(command, isMark), s, output)
 	case tool == "link" && value(command, "-importcfg") != "":
-		err = link(command, s, output)
+		err = link(command, s)
 	default:
 		err = call(command, output)
 	}

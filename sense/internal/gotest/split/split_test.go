@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -135,12 +136,20 @@ func TestSourceThatCannotBePaddedStillCompiles(t *testing.T) {
 	if !bytes.Equal(steady(huge), huge) {
 		t.Error("it was padded past the compiler's last line")
 	}
+	if raw := []byte("package lib\r\nvar S = `a\r\nb\r\nc`\r\n"); !bytes.Equal(steady(raw), raw) {
+		t.Error("it was padded where older parsers misplace the string's end")
+	}
 }
 
 func TestLostCodeTakesItsExportDataAlong(t *testing.T) {
 	t.Parallel()
 	b := newBuild(t)
-	for _, damage := range []func(string) error{os.Remove, func(name string) error { return os.Truncate(name, 200) }} {
+	cut := func(name string) error { return os.Truncate(name, 200) }
+	zeroed := func(name string) error {
+		size := lo.Must(os.Stat(name)).Size()
+		return errors.Join(cut(name), os.Truncate(name, size))
+	}
+	for _, damage := range []func(string) error{os.Remove, cut, zeroed} {
 		b.export("actionA", library)
 		b.compile("main", "actionM", program)
 		lo.Must0(damage(b.store.path("actionA")))

@@ -18,7 +18,8 @@ const (
 func steady(source []byte) []byte {
 	fset := token.NewFileSet()
 	file, err := parser.ParseFile(fset, "", source, parser.SkipObjectResolution)
-	if err != nil {
+	// Before Go 1.26, a raw string with carriage returns seems to end early, and the padding would become part of it.
+	if err != nil || bytes.ContainsRune(source, '\r') {
 		return source
 	}
 	var out []byte
