@@ -80,3 +80,14 @@ func TestBuildErrorsAreThoseOfTheSource(t *testing.T) {
 		s.swap(edit{e.file, e.b, e.a})
 	}
 }
+
+func TestATestThatAsksWhereAFunctionStartsIsTracedToItsEnd(t *testing.T) {
+	t.Parallel()
+	s := subjectOf(t, "testdata/layers.txtar")
+	s.swap(edit{"top/top_test.go", `"testing"`, `"reflect"; "runtime"; "testing"`})
+	s.swap(edit{"top/top_test.go", "if low.Line() != 16 {", `pc := reflect.ValueOf(low.Line).Pointer()
+	if _, first := runtime.FuncForPC(pc).FileLine(pc); first != 15 || low.Line() != 16 {`})
+	if seen, m := s.measure(sense.Incremental, false); m.Vector.Regressed+m.Vector.Broken+m.Vector.Uncovered != 0 {
+		t.Error(seen)
+	}
+}

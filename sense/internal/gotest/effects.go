@@ -101,14 +101,14 @@ func (p *Project) asserts(pkg *Package, test Test) bool {
 	return strings.HasPrefix(test.Name(), "Example")
 }
 
-// mentions reports whether a package's tests use an imported name.
+// mentions reports whether a package's tests use an imported name, or call a .Method.
 func (p *Project) mentions(pkg *Package, use string) bool {
 	return remember(p, "mentions "+use+" "+pkg.Dir, func() bool { return uses(p.files(pkg.TestFiles), use) })
 }
 
 func uses(files []*golang.File, names ...string) bool {
 	return slices.ContainsFunc(files, func(file *golang.File) bool {
-		return slices.ContainsFunc(file.Decls, func(d golang.Decl) bool { return lo.Some(d.Uses, names) })
+		return slices.ContainsFunc(file.Decls, func(d golang.Decl) bool { return lo.Some(d.Uses, names) || lo.Some(d.Calls, names) })
 	})
 }
 

@@ -40,13 +40,16 @@ func linkOthers(packages []*Package) bool {
 // quickly returns the compiler's flags that save a quarter of its time, unless the
 // user has chosen others. Counts of allocations need inlining.
 func (p *Project) quickly(packages []*Package) string {
-	const count = "testing.AllocsPerRun"
-	counts := func(dir string) bool {
-		return remember(p, "counts "+dir, func() bool { return uses(p.files(p.Packages[dir].Files), count) })
-	}
-	own := strings.Contains(p.toolchain.GOFLAGS, "-gcflags") ||
-		lo.SomeBy(packages, func(pkg *Package) bool { return p.mentions(pkg, count) || lo.SomeBy(pkg.Linked, counts) })
+	own := strings.Contains(p.toolchain.GOFLAGS, "-gcflags") || p.anyNames(packages, "testing.AllocsPerRun")
 	return lo.Ternary(own, "", "-l -dwarf=false")
+}
+
+// anyNames reports whether the tree's code in the packages' test binaries uses an imported name, or calls a .Method.
+func (p *Project) anyNames(packages []*Package, name string) bool {
+	names := func(dir string) bool {
+		return remember(p, "names "+name+" "+dir, func() bool { return uses(p.files(p.Packages[dir].Files), name) })
+	}
+	return lo.SomeBy(packages, func(pkg *Package) bool { return p.mentions(pkg, name) || lo.SomeBy(pkg.Linked, names) })
 }
 
 func plain(secret string) flavour {

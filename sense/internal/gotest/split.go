@@ -29,8 +29,10 @@ var splitSource = sync.OnceValues(func() (overlay, string) {
 })
 
 // splits reports whether the traced build of these packages goes through split/. Where bodies are inlined, they are part of the export data.
+// Func.FileLine can ask for a function's own first line, which the padding hides.
 func (p *Project) splits(packages []*Package) bool {
-	return linkOthers(packages) && p.quickly(packages) != "" && !p.splitFailed.Load() && !strings.Contains(p.toolchain.GOFLAGS, "-toolexec")
+	return linkOthers(packages) && p.quickly(packages) != "" && !p.splitFailed.Load() && !strings.Contains(p.toolchain.GOFLAGS, "-toolexec") &&
+		!p.anyNames(packages, ".FileLine")
 }
 
 // splitFlags returns a flag for the go command, and one for the compiler of each package to split.
