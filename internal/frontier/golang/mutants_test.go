@@ -49,6 +49,11 @@ func TestOperators(t *testing.T) {
 		"() (T, error) { return t, err }":  {"gut", "return return *new(T), err", "return return t, nil"},
 		`() (a, b int) { return 0, n }`:    {"gut", "return return 1, n", "return return 0, 0"},
 		`() string { return "" }`:          {`return return "?"`},
+
+		"() (T, T) { return A, B }\nconst (A T = iota; B)":             {"gut", "return return A, *new(T)"},
+		"() (T, T) { return A, B }\nconst (B = 1; C; A = iota)":        {"gut", "return return *new(T), B", "return return A, *new(T)"},
+		"() int { return none }\nconst none = 0":                       {"return return 1"},
+		"() (T, T) { return A, B }\nconst (A = B; B = A) // in a ring": {"gut", "return return *new(T), B", "return return A, *new(T)"},
 	} {
 		var got []string
 		for _, m := range sabotage("package p\nfunc f" + src).Mutants {

@@ -209,8 +209,22 @@ func isZero(e dst.Expr) bool {
 		return e.Value == "0" || e.Value == `""`
 	case *dst.CompositeLit:
 		return len(e.Elts) == 0
+	case *dst.Ident:
+		if e.Obj != nil && e.Obj.Kind == dst.Con {
+			return isZeroConstant(e.Obj)
+		}
 	}
 	return isName(e, "nil", "false")
+}
+
+// isZeroConstant knows the constants of the same file that are written as zero, or as the first iota.
+func isZeroConstant(c *dst.Object) bool {
+	spec, ok := c.Decl.(*dst.ValueSpec)
+	if !ok || len(spec.Values) != 1 {
+		return false
+	}
+	_, literal := spec.Values[0].(*dst.BasicLit)
+	return literal && isZero(spec.Values[0]) || isName(spec.Values[0], "iota") && c.Data == 0
 }
 
 func isName(e dst.Expr, names ...string) bool {
