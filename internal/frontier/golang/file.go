@@ -3,6 +3,7 @@
 package golang
 
 import (
+	"bytes"
 	"go/ast"
 	"go/doc"
 	"go/parser"
@@ -23,6 +24,7 @@ type File struct {
 	Error     string // why it does not parse
 	Generated bool
 	Nolint    bool // it silences a linter somewhere
+	Marked    bool // it starts with [ByteOrderMark]
 	Opaque    bool // cgo or //line: positions and bodies cannot be taken at face value
 
 	Header      string   // a hash of what the go command reads to load the package
@@ -31,6 +33,9 @@ type File struct {
 	Imports     []string // each is "name path"; the name is empty unless it is written
 	Decls       []Decl
 }
+
+// ByteOrderMark is what some editors put at the start of a file.
+const ByteOrderMark = "\uFEFF"
 
 // IsTest reports whether the file is compiled only into tests.
 func (f *File) IsTest() bool { return strings.HasSuffix(f.Path, "_test.go") }
@@ -88,6 +93,7 @@ func Parse(path, blob string, src []byte) *File {
 	fset := token.NewFileSet()
 	tree, err := parser.ParseFile(fset, path, src, parser.ParseComments|parser.SkipObjectResolution)
 	r := reader{File: &File{Path: path, Blob: blob, Package: tree.Name.Name, Generated: ast.IsGenerated(tree)}, src: src}
+	r.Marked = bytes.HasPrefix(src, []byte(ByteOrderMark))
 	fset.Iterate(func(f *token.File) bool { r.tokens = f; return false })
 	if err != nil {
 		r.Error = err.Error()

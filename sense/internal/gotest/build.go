@@ -81,7 +81,7 @@ func (p *Project) link(ctx context.Context, m *Module, f flavour, pending []*bin
 	if err != nil {
 		return nil, err
 	}
-	j, err := p.linkJob(work, lists, split)
+	j, err := p.linkJob(ctx, work, f, lists, split)
 	if err != nil {
 		return nil, err
 	}

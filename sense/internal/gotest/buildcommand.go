@@ -1,11 +1,13 @@
 package gotest
 
 import (
+	"context"
 	"maps"
 	"path"
 
 	"github.com/samber/lo"
 
+	"github.com/recurve-go/recurve/internal/frontier/golang"
 	"github.com/recurve-go/recurve/world/job"
 )
 
@@ -36,12 +38,28 @@ func (p *Project) linkArgs(work string, f flavour, flags []string, pending []*bi
 }
 
 // linkJob returns the job that leaves each binary in the folder work, under its package's path.
-func (p *Project) linkJob(work string, lists overlay, split bool) (j job.Job, err error) {
+func (p *Project) linkJob(ctx context.Context, work string, f flavour, lists overlay, split bool) (j job.Job, err error) {
 	j = job.Job{Write: []string{work}, Env: []string{"GOTMPDIR=" + work, "RECURVE_LINKED=" + work}}
-	if j.Command, err = lists.copyIn(work, p.bench.Root()); err != nil || !split {
+	if !f.traced {
+		return j, nil
+	}
+	if j.Command, err = p.forCover(ctx, work, lists); err != nil || !split {
 		return j, err
 	}
 	wrapper, err := p.withSplit(work)
 	j.Command = append(j.Command, wrapper...)
 	return j, err
+}
+
+// forCover returns a wrapper that adds files to a job's own tree. It also takes off each byte order mark,
+// which the cover tool would move from the start of its file, where alone the compiler allows one.
+func (p *Project) forCover(ctx context.Context, dir string, added overlay) (wrapper []string, err error) {
+	marked, err := p.read(ctx, lo.Keys(lo.PickBy(p.Source, func(_ string, f *golang.File) bool { return f.Marked && !f.IsTest() }))...)
+	if err != nil {
+		return nil, err
+	}
+	unmarked := lo.MapEntries(marked, func(name string, source []byte) (string, []byte) {
+		return p.bench.Links.Resolve(name), source[len(golang.ByteOrderMark):] // so that nothing is written through a link
+	})
+	return overlay(lo.Assign(unmarked, added)).copyIn(dir, p.bench.Root())
 }

@@ -95,15 +95,22 @@ func (p *Project) Profile(ctx context.Context, j job.Job) ([]byte, error) {
 	}
 	j = p.building(j, "-cover -coverpkg="+strings.Join(patterns, ","))
 	j.Env, j.Travel = append(j.Env, "GOCOVERDIR="+job.Out), job.Strictly
-	result, err := p.bench.Run(ctx, j)
-	if err != nil {
-		return nil, err
-	}
 	dir, err := os.MkdirTemp(p.bench.Scratch(""), "counters-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
+	wrapper, err := p.forCover(ctx, dir, nil)
+	if err != nil {
+		return nil, err
+	}
+	if len(wrapper) > 0 {
+		j.Command, j.Travel, j.Read = append(wrapper, j.Command...), job.Stays, append(j.Read, dir)
+	}
+	result, err := p.bench.Run(ctx, j)
+	if err != nil {
+		return nil, err
+	}
 	for name, data := range result.Files {
 		if err := os.WriteFile(filepath.Join(dir, name), data, 0o600); err != nil {
 			return nil, err

@@ -74,7 +74,7 @@ func (p *Project) read(ctx context.Context, names ...string) (map[string][]byte,
 
 // readSource parses only the files that have changed since any earlier measurement.
 func (p *Project) readSource(ctx context.Context, previous *Project) error {
-	const key = "go-source-1"
+	const key = "go-source-2"
 	var known map[string]*golang.File
 	if previous != nil {
 		known = previous.Source
