@@ -26,6 +26,9 @@ author) echo 'claims: [{id: MADE, says: It is made., run: test -f made, asserts:
 *) echo made >made ;;
 esac`
 
+const foreignLedger = `{"schema": "proofline/1", "tasks": [{"id": "A", "title": "Keep it", "criteria": [
+  {"id": "A-1", "statement": "It is kept.", "verifier": {"type": "file_exists", "path": "made"}}]}]}`
+
 var userPath = []visit{
 	repeated("--version"), repeated("doctor"), once("init", "--yes"), once("approve", "--yes"),
 	repeated("sense"), repeated("matrix"), repeated("frontier"), repeated("status"), repeated("digest"), repeated("explore"),
@@ -36,6 +39,9 @@ var userPath = []visit{
 	repeated("trace"), repeated("next"), repeated("run --dry-run --agent true"), once("run", "--let-sleep", "--branch", "made", "--agent", pathAgent),
 	repeated("report"), repeated("receipt --unsigned"), repeated("answer"), repeated("waive"), repeated("exempt"),
 	once("verify"), once("drill", "./p0"),
+	repeated("schema claims"), repeated("admit .recurve/claims/made/goal.md"), once("import", "--dry-run"), once("hook", "install", "git"),
+	once("conjecture", "GUESS", "It may hold."), once("add", "LOOK", "It looks right.", "--check", "manual: Look at it."), once("confirm", "LOOK"),
+	once("defer", "spare", "--reason", "It is spare."), once("pin", "--remove"),
 }
 
 func (b *bench) commandsCommand() *cobra.Command {
@@ -54,8 +60,13 @@ func (b *bench) walk(tests int) []time.Duration {
 	repo := b.generate(tests)
 	repo.commit()
 	return lo.Map(userPath, func(v visit, _ int) time.Duration {
-		if v.args[0] == "verify" {
+		switch v.args[0] {
+		case "verify":
 			repo.must("git", "merge", "--quiet", "made")
+		case "import":
+			repo.write("proofline.json", foreignLedger)
+		case "defer":
+			repo.write("spare/spare.go", "package spare\n\nfunc Spare() {}\n")
 		}
 		return medianOf(lo.Ternary(v.repeats, 3, 1), func() time.Duration { return repo.must(append([]string{b.recurve}, v.args...)...).took })
 	})

@@ -13,7 +13,7 @@ import (
 func (b *bench) mcpCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "mcp [PATH]", Short: "Time each MCP tool beside its command; with no PATH, in two generated repositories", Args: cobra.MaximumNArgs(1)}
 	tests := cmd.Flags().Int("tests", 5_000, "the size of the larger suite")
-	tools := cmd.Flags().StringSlice("tools", []string{"status", "matrix", "frontier", "explore", "next", "verify"}, "the tools to time")
+	tools := cmd.Flags().StringSlice("tools", []string{"status", "matrix", "frontier", "explore", "next", "admit", "report", "propose", "verify"}, "the tools to time")
 	cmd.Run = func(cmd *cobra.Command, args []string) {
 		if len(args) > 0 {
 			b.tools(cmd.Context(), b.clone(args[0]), everyTest, *tools)
@@ -33,6 +33,7 @@ func (b *bench) mcpCommand() *cobra.Command {
 func (b *bench) tools(ctx context.Context, repo dir, claims string, tools []string) {
 	repo.contract(claims)
 	repo.must(b.recurve, "approve", "--yes")
+	repo.run(b.recurve, "run", "--let-sleep", "--cycles=1", "--agent=true") // for `report`
 	transport := &mcp.CommandTransport{Command: repo.command(b.recurve, "mcp")}
 	session := lo.Must(mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil).Connect(ctx, transport, nil))
 	defer func() { _ = session.Close() }()
@@ -40,9 +41,22 @@ func (b *bench) tools(ctx context.Context, repo dir, claims string, tools []stri
 		runs := lo.Ternary(tool == "verify", 3, 7)
 		ratio(tool, medianOf(runs, func() time.Duration {
 			start := time.Now()
-			result := lo.Must(session.CallTool(ctx, &mcp.CallToolParams{Name: tool}))
+			result := lo.Must(session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: toolInputs[tool].fields}))
 			lo.Must0(!result.IsError, fmt.Sprint(result.Content[0]))
 			return time.Since(start)
-		}), medianOf(runs, func() time.Duration { return repo.run(b.recurve, tool).took }), "over MCP, against the command")
+		}), medianOf(runs, func() time.Duration {
+			return repo.run(append([]string{b.recurve, tool}, toolInputs[tool].args...)...).took
+		}), "over MCP, against the command")
 	}
+}
+
+const sentence = "The command exits with 0."
+
+// toolInputs is what the tools that need any are given, over MCP and as a command.
+var toolInputs = map[string]struct {
+	fields map[string]string
+	args   []string
+}{
+	"admit":   {map[string]string{"goal": sentence}, []string{sentence}},
+	"propose": {map[string]string{"id": "IDEA", "says": sentence, "run": "true"}, []string{"IDEA", sentence, "--run=true"}},
 }
