@@ -65,6 +65,8 @@ type Decl struct {
 
 	Uses  []string // the identifiers that it mentions; imported ones as path.Name
 	Calls []string // the same for what it calls; a method is .Name
+	// Asks are the lines on which it may ask the runtime for line numbers.
+	Asks []int
 }
 
 // A Position counts lines and bytes from 1, and ignores //line directives.
@@ -152,7 +154,7 @@ func (r *reader) add(node ast.Decl) {
 		}
 	}
 	d.Text = hash(r.text(withDoc(node, comment), node.End()))
-	r.imported.inspect(node, &d)
+	r.imported.inspect(node, &d, r.position)
 	r.Decls = append(r.Decls, d)
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/token"
 	"path"
+	"slices"
 	"sort"
 	"strings"
 
@@ -93,6 +94,17 @@ func (s *Surface) at(file string, at Position) int32 {
 // lines is the set of the function's lines from..to.
 func (f Function) lines(from, to int) frontier.Lines {
 	return frontier.LinesOf(from, to, f.Start.Line, f.End.Line)
+}
+
+// Asked reports whether a trace ran a line that asks for line numbers.
+func (s *Surface) Asked(trace frontier.Trace) bool {
+	for i, point := range trace.Points {
+		f := s.Functions[point]
+		if slices.ContainsFunc(f.Asks, func(line int) bool { return trace.Lines[i]&f.lines(line, line) != 0 }) {
+			return true
+		}
+	}
+	return false
 }
 
 // Trace reads a coverage profile. dirs gives the folder of each import path that is the tree's own.

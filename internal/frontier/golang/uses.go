@@ -90,8 +90,10 @@ func (in imports) name(expr ast.Expr) string {
 	return ""
 }
 
+var askingForLines = []string{"runtime.Caller", "runtime.Callers", "runtime.Stack", "runtime/debug.Stack", "log.Lshortfile", "log.Llongfile", ".FileLine"}
+
 // inspect fills in what a declaration mentions, calls and branches on.
-func (in imports) inspect(decl ast.Node, d *Decl) {
+func (in imports) inspect(decl ast.Node, d *Decl, position func(token.Pos) Position) {
 	d.Uses, d.Calls = slices.Clone(in.unseen), slices.Clone(in.unseen)
 	var visit func(ast.Node) bool
 	visit = func(node ast.Node) bool {
@@ -99,8 +101,12 @@ func (in imports) inspect(decl ast.Node, d *Decl) {
 		case *ast.Ident:
 			d.Uses = append(d.Uses, n.Name)
 		case *ast.SelectorExpr:
-			if name := in.name(n); name[0] != '.' {
+			name := in.name(n)
+			if name[0] != '.' {
 				d.Uses = append(d.Uses, name)
+			}
+			if slices.Contains(askingForLines, name) {
+				d.Asks = append(d.Asks, position(n.Pos()).Line)
 			}
 			ast.Inspect(n.X, visit)
 			return false

@@ -8,7 +8,6 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/recurve-go/recurve/frontier"
 	"github.com/recurve-go/recurve/internal/frontier/golang"
 	"github.com/recurve-go/recurve/internal/lazy"
 )
@@ -124,18 +123,15 @@ func (p *Project) silencesTests(pkg *Package) bool {
 	return false
 }
 
-var askingForLines = []string{"runtime.Caller", "runtime.Callers", "runtime.FuncForPC", "runtime.Stack", "runtime/debug.Stack", "log.Lshortfile", "log.Llongfile"}
-
-// seesLines reports whether a process with this trace may have asked for line numbers, so that a function changes by being moved.
-func (p *Project) seesLines(pkg *Package, trace frontier.Trace) bool {
-	asks := func(d golang.Decl) bool { return lo.Some(d.Uses, askingForLines) }
+// seesLines reports whether a process may have asked for line numbers, so that a function changes by being moved.
+func (p *Project) seesLines(pkg *Package, in inputs) bool {
 	untraced := func(names []string) bool {
 		return slices.ContainsFunc(p.files(names), func(file *golang.File) bool {
 			traced := file.OnSurface() && !file.Opaque
-			return slices.ContainsFunc(file.Decls, func(d golang.Decl) bool { return (!traced || d.Kind != golang.Func) && asks(d) })
+			return slices.ContainsFunc(file.Decls, func(d golang.Decl) bool { return (!traced || d.Kind != golang.Func) && len(d.Asks) > 0 })
 		})
 	}
-	return slices.ContainsFunc(trace.Points, func(i int32) bool { return asks(*p.Surface.Functions[i].Decl) }) ||
+	return in.Asked ||
 		remember(p, "lines of tests "+pkg.Dir, func() bool { return untraced(pkg.TestFiles) }) ||
 		slices.ContainsFunc(pkg.Linked, func(dir string) bool {
 			return remember(p, "lines "+dir, func() bool { return untraced(p.Packages[dir].Files) })

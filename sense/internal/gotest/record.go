@@ -55,7 +55,7 @@ type pointAt struct {
 	Line     int
 }
 
-func (t *task) slot() string { return cache.Key("go-record", t.pkg.Dir, t.Slot) }
+func (t *task) slot() string { return cache.Key("go-record-2", t.pkg.Dir, t.Slot) }
 
 func (r *record) inputs() []*inputs {
 	return append(lo.MapToSlice(r.Tests, func(_ string, e *entry) *inputs { return &e.Inputs }), &r.Rest)
@@ -104,11 +104,11 @@ func (p *Project) adopt(t *task, r *record) (*record, func(in inputs, steady boo
 	}
 	// What one test has asked can reach any other, but for a steady one.
 	seesLines := sync.OnceValue(func() bool {
-		return slices.ContainsFunc(r.inputs(), func(in *inputs) bool { return p.seesLines(t.pkg, in.Trace) })
+		return slices.ContainsFunc(r.inputs(), func(in *inputs) bool { return p.seesLines(t.pkg, *in) })
 	})
 	return r, func(in inputs, steady bool) bool {
 		return in.Unseen && r.Everything != p.bench.Everything() || in.Spawned && r.Spawning != p.spawningKey(t.pkg) ||
-			runs(in, edited) || runs(in, moved) && seesLines() && (!steady || p.seesLines(t.pkg, in.Trace)) ||
+			runs(in, edited) || runs(in, moved) && seesLines() && (!steady || p.seesLines(t.pkg, in)) ||
 			slices.ContainsFunc(in.Reads, func(name string) bool { return r.Reads[name] != p.readKey(name) })
 	}
 }
@@ -173,7 +173,7 @@ func (r *record) setRest(whole inputs, rest map[int32]frontier.Lines) {
 		}
 		whole.Unseen, whole.Spawned = whole.Unseen && !e.Inputs.Unseen && !e.Inputs.Spawned, whole.Spawned && !e.Inputs.Spawned
 	}
-	r.Rest = inputs{Trace: frontier.NewTrace(rest), Reads: slices.Sorted(maps.Keys(reads)), Spawned: whole.Spawned, Unseen: whole.Unseen}
+	r.Rest = inputs{Trace: frontier.NewTrace(rest), Reads: slices.Sorted(maps.Keys(reads)), Spawned: whole.Spawned, Unseen: whole.Unseen, Asked: whole.Asked}
 }
 
 // results credits the rest to the tests that pass only among the others or, if there are none, to all.

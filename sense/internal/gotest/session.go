@@ -52,6 +52,7 @@ type inputs struct {
 	// Spawned is set if it had children, which may have run the binary again, or looked for any name.
 	Spawned bool
 	Unseen  bool // it crashed, or had children that nothing watched, so it may depend on anything
+	Asked   bool // it asked for line numbers
 }
 
 // counters is where a test binary that its tests start again leaves its trace, as under `go test -cover`. The witness makes it.
@@ -111,6 +112,7 @@ func (p *Project) run(ctx context.Context, b *binary, s Selection, names []strin
 	}
 	profile, traced := result.Files["profile"]
 	done.inputs.Trace, err = p.Surface.Trace(profile, p.moduleOf(b.pkg.Module).Dirs)
+	done.inputs.Asked = p.Surface.Asked(done.inputs.Trace)
 	done.inputs.Reads, done.inputs.Spawned = lo.Union(p.reads(b.pkg, result.Files["log"]), t.opened), t.spawned
 	// With its index, git tells which files have changed without opening them.
 	askedGit := slices.Contains(t.opened, ".git/index")
