@@ -106,8 +106,12 @@ func (s speed) edited(n int) {
 	var ratios []float64
 	for i := range n {
 		p := points[s.random.IntN(len(points))]
+		source := s.repo.read(p.File)
 		s.addLine(p, i)
 		ours, theirs = append(ours, s.sense()), append(theirs, s.goTest())
+		// Edits must not pile up: the go command would link again, every time, each binary that an earlier one left the same.
+		s.repo.write(p.File, source)
+		s.sense()
 		ratios = append(ratios, theirs[i].Seconds()/ours[i].Seconds())
 		ratio("  "+lo.Ellipsis(p.ID[strings.Index(p.ID, "#")+1:], 22), ours[i], theirs[i], p.File)
 	}
