@@ -25,8 +25,6 @@ deferred:
       - "internal/bench/long.go#bench.longCommand@668e417864dc60ee72af"
       - "internal/bench/long.go#kilobytes@f2a9dc7616db380f1c36"
       - "internal/bench/main.go#bench.clone@aae04bbd203f53ad5ecf"
-      - "internal/bench/mcp.go#bench.mcpCommand@6e172ff368703d2dee9a"
-      - "internal/bench/mcp.go#bench.tools@e23147a3b6cf93b364b1"
       - "internal/bench/replay.go#bench.checkFrontier@b33309ed7eb893302557"
       - "internal/bench/replay.go#bench.replay@ca8060f791b25d0b14d4"
       - "internal/bench/replay.go#bench.replayCommand@9904daf3c0835c66fc77"
@@ -41,7 +39,6 @@ deferred:
       - "internal/bench/scale.go#bench.watch@a3ce443cff741da2a611"
       - "internal/bench/speed.go#bench.speedCommand@4c69d831d4e75eb986cd"
       - "internal/bench/speed.go#speed.addLine@a579d4f83a72b048cf74"
-      - "internal/bench/speed.go#speed.edited@dcd2d0fa3f19a94f1f26"
       - "internal/bench/speed.go#speed.fresh@39b21d7dd1d977c0576d"
       - "internal/bench/speed.go#speed.goTest@ccd74e05ed613f437354"
       - "internal/bench/speed.go#speed.sense@796f61441b4c3af1b16b"
@@ -56,11 +53,15 @@ deferred:
   - reason: A benchmark, which is run by hand. It is no part of the product.
     points:
       - "internal/bench/commands.go#bench.commandsCommand@ff6a6a61ddaac18e8cb1"
-      - "internal/bench/commands.go#bench.walk@48a0260a794718ee99f9"
+      - "internal/bench/commands.go#bench.walk@9b1b8b6f09625465a822"
       - "internal/bench/commands.go#once@47bf932de6a57c89949d"
       - "internal/bench/commands.go#repeated@2d213279be9d640b2018"
+      - "internal/bench/main.go#main@f40b3846cf7c0e0e075b"
+      - "internal/bench/mcp.go#bench.mcpCommand@19c93c229457281e924e"
+      - "internal/bench/mcp.go#bench.tools@202a10583a3f69607205"
       - "internal/bench/scale.go#bench.generate@8626cbcdeaae19accabb"
       - "internal/bench/scale.go#bench.suite@24589875192dd9775634"
+      - "internal/bench/speed.go#speed.edited@f4af4c79c8e47ee0c985"
       - "internal/fleet/bench/figures.go#bare.Run@f919046757fba83f3175"
       - "internal/fleet/bench/figures.go#bench.dispatch@4fa47f4248ec23ca6d11"
       - "internal/fleet/bench/figures.go#bench.many@e690cd450f74a61201fa"
@@ -68,6 +69,7 @@ deferred:
       - "internal/fleet/bench/figures.go#processorTime@04899ff44a416331bc18"
       - "internal/fleet/bench/main.go#bench.grow@fb39127f8adde64d1f62"
       - "internal/fleet/bench/main.go#bench.run@4e678e0485157ebb7005"
+      - "internal/fleet/bench/main.go#main@f1d125664c6aa2a8f2fa"
   - reason: A name whose only high bytes are 0x80 is not UTF-8, and both ways fold it alike.
     points:
       - "world/boundary.go#fold~boundary.1@e747fb291e7d07ffaabb"
@@ -113,6 +115,8 @@ deferred:
     points:
       - "internal/trial/hooks.go#lay@44a355404d51f25aa618"
       - "internal/trial/hooks.go#sitting.judge@1f90e1dfbc4e0d3ea08c"
+      - "internal/trial/hooks.go#sitting.try@f1bffb19f581d3124947"
+      - "internal/trial/main.go#confine@28f55f05c7f4c7be6521"
       - "internal/trial/main.go#installation@7beecbc936d57a058be3"
       - "internal/trial/main.go#main@e5da9a78b29b6623b7b8"
       - "internal/trial/main.go#show@9f30a4e9536772bc23e3"
@@ -134,11 +138,13 @@ deferred:
       - "internal/trial/tape.go#tape.played@8057ca00052879c80ccb"
       - "internal/trial/try.go#scenario.checkHome@cabc905d560fcf18b652"
       - "internal/trial/try.go#scenario.judge@b61435c1389b658deea1"
+      - "internal/trial/try.go#scenario.try@738383a0f569127320d4"
       - "internal/trial/try.go#tryAll@da3480f82e4298f58c3e"
-  - reason: One line, which hands the arguments to the code that the scripts run.
+  - reason: One line, which hands the arguments to the code that the tests run.
     points:
       - "cmd/recurve-fleet/main.go#main@fa78ec9e1aac34a892c1"
       - "cmd/recurve/main.go#main@ff341566a091e6221f18"
+      - "sense/internal/gotest/split/main.go#main@476f9316ecf5d06c9ec5"
   - reason: The result comes with an error, so nothing reads it.
     points:
       - "explore/gotest.go#patched~return.4@e2b72b86de597a1b3902"
