@@ -61,5 +61,5 @@ func (p *Project) forCover(ctx context.Context, dir string, added overlay) (wrap
 	unmarked := lo.MapEntries(marked, func(name string, source []byte) (string, []byte) {
 		return p.bench.Links.Resolve(name), source[len(golang.ByteOrderMark):] // so that nothing is written through a link
 	})
-	return overlay(lo.Assign(unmarked, added)).copyIn(dir, p.bench.Root())
+	return lo.Assign(unmarked, added).copyIn(dir, p.bench.Root())
 }
